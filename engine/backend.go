@@ -1,0 +1,162 @@
+package engine
+
+// Backend is one client's view of the pool: its pins, its batch of the hand
+// and its rings.
+type Backend struct {
+	_ [cacheLine]byte // keeps neighbours on the heap off the counters' lines
+	actor
+	pins    pinSet
+	batch   Batch
+	forcing bool   // the present sweep has fallen back to cooling
+	lastLSN uint64 // the last WAL record of the open transaction
+	rings   [strategies]ring
+	_       [cacheLine]byte
+}
+
+// NewBackend adds a backend. It is safe to call while others run.
+func (p *Pool) NewBackend(d Driver) *Backend {
+	return &Backend{actor: actor{pool: p, driver: d}}
+}
+
+// Pin returns the buffer that holds a page, loading the page if it must
+// (ReadBuffer). The page stays there until a matching [Backend.Unpin].
+//
+// A backend that finds another already reading the page waits, and has a hit.
+// The error is [ErrNoUnpinnedBuffers] or comes from the [Storage].
+func (b *Backend) Pin(req Request) (buf Buffer, hit bool, err error) {
+	p := b.pool
+	onHit := &p.heat.hit
+	if req.Strategy != Normal || req.Intent == Repin {
+		req.Strategy, onHit = p.route(req)
+	}
+
+	bkt := p.table.bucketOf(req.Page)
+	lock := &p.table.locks[bkt.partition()].word
+	b.step(OpLockShared, bkt.partition())
+	if lock.Add(1) >= heldExclusive {
+		b.retryShared(bkt.partition())
+	}
+	var s State
+	if buf = p.table.lookup(bkt, req.Page); buf != noBuffer {
+		s = b.pin(buf, onHit)
+	}
+	b.step(OpUnlockShared, bkt.partition())
+	lock.Add(-1)
+
+	if s.Valid() {
+		b.stats.io(req.Strategy, req.Kind).Hits++
+		return buf, true, nil
+	}
+	if buf == noBuffer {
+		if buf, err = b.allocate(req, bkt, onHit); err != nil {
+			return noBuffer, false, err
+		}
+	}
+	if hit, err = b.load(buf, req); err != nil {
+		b.Unpin(buf)
+		return noBuffer, false, err
+	}
+	return buf, hit, nil
+}
+
+// route gives the strategy that a request really has under this pool's policy
+// and ring sizes, and what a hit then does.
+func (p *Pool) route(req Request) (Strategy, *transition) {
+	strategy, onHit := req.Strategy%strategies, &p.heat.ringHit
+	if p.ringSizes[strategy] == 0 {
+		strategy, onHit = Normal, &p.heat.hit
+	}
+	if req.Intent == Repin {
+		onHit = &unchanged
+	}
+	return strategy, onHit
+}
+
+// pin pins a mapped buffer (PinBuffer). The caller holds its partition lock, so
+// the page cannot leave first. Only a backend's first pin writes the state word.
+func (b *Backend) pin(buf Buffer, onHit *transition) State {
+	d := &b.pool.descriptors[buf]
+	if b.pins.add(buf) {
+		return d.load()
+	}
+	b.step(OpPin, int32(buf))
+	for {
+		s := d.load()
+		if s&flagLocked != 0 {
+			s = b.awaitHeader(buf)
+		}
+		if d.cas(s, s.withUsage(onHit[s.Usage()])+onePin) {
+			return s
+		}
+	}
+}
+
+// allocate maps a missing page to a victim and returns that buffer, pinned
+// (the second half of BufferAlloc).
+func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (Buffer, error) {
+	p := b.pool
+	buf, err := b.victim(req.Strategy)
+	if err != nil {
+		return noBuffer, err
+	}
+
+	b.lockPartition(bkt)
+	if winner := p.table.lookup(bkt, req.Page); winner != noBuffer {
+		// Another backend mapped the page while we held no lock. Our victim's
+		// old page stays evicted.
+		b.unpin(buf)
+		b.pushFree(buf)
+		b.pin(winner, onHit)
+		b.unlockPartition(bkt)
+		b.stats.counts[Collisions]++
+		return winner, nil
+	}
+	p.table.insert(bkt, req.Page, buf)
+	b.lockHeader(buf)
+	d := &p.descriptors[buf]
+	d.setTag(req.Page, req.Kind)
+	d.lsn = 0
+	b.unlockHeader(buf, 0, p.admitted)
+	b.unlockPartition(bkt)
+	b.pins.add(buf)
+	return buf, nil
+}
+
+// Unpin drops one of this backend's pins (ReleaseBuffer). It panics if the
+// backend holds none on the buffer.
+func (b *Backend) Unpin(buf Buffer) {
+	if b.pins.drop(buf) {
+		b.unpin(buf)
+	}
+}
+
+// Update changes the page in a buffer that this backend has pinned. Under the
+// exclusive content lock it calls [Storage].Modify, logs the change if the pool
+// is logged, and marks the buffer dirty.
+func (b *Backend) Update(buf Buffer) {
+	p := b.pool
+	d := &p.descriptors[buf]
+	b.lockContent(buf, contentExclusive)
+	if p.storage != nil {
+		page, _ := d.tag()
+		p.storage.Modify(buf, page)
+	}
+	if p.logged {
+		b.step(OpInsertWAL, 0)
+		d.lsn = p.wal.inserted.Add(1)
+		b.lastLSN = d.lsn
+	}
+	b.unlockContent(buf, flagDirty)
+}
+
+// Commit ends a transaction, and waits until the WAL that it wrote is flushed.
+func (b *Backend) Commit() error {
+	if b.lastLSN != 0 {
+		if err := b.flushWAL(b.lastLSN, CommitFlushes); err != nil {
+			return err
+		}
+		b.lastLSN = 0
+	}
+	b.stats.counts[Commits]++
+	return nil
+}

@@ -1,0 +1,203 @@
+package engine
+
+import "time"
+
+// BgWriterConfig holds the background writer's settings.
+type BgWriterConfig struct {
+	Delay      time.Duration // bgwriter_delay: the sleep between rounds
+	MaxPages   int           // bgwriter_lru_maxpages; 0 turns writing and cooling off
+	Multiplier float64       // bgwriter_lru_multiplier
+
+	// Patch v8 makes two changes to the pacing, which all HOT/COOL policies
+	// follow here. These undo them.
+	StockWriteCap  bool // stop at MaxPages writes even when the target is higher
+	StockSmoothing bool // smooth the scan's density over 16 samples, not 4
+}
+
+// DefaultBgWriter gives PostgreSQL's default settings.
+func DefaultBgWriter() BgWriterConfig {
+	return BgWriterConfig{Delay: 200 * time.Millisecond, MaxPages: 100, Multiplier: 2}
+}
+
+const (
+	smoothingSamples   = 16
+	v8SmoothingSamples = 4
+	initialDensity     = 10
+	wholePoolScanMs    = 120000 // an idle pool is scanned once in this time
+	hibernateDelays    = 50
+)
+
+// BgWriter scans ahead of the hand and cleans the buffers that the hand will
+// take. Under the policies that precool, it also cools the buffers it passes.
+//
+// Its arithmetic is float32, rounded after every operation, so that it matches
+// the server bit for bit on every platform.
+type BgWriter struct {
+	actor
+	config BgWriterConfig
+
+	cursor     Buffer
+	cursorPass uint32
+	started    bool // cursor, lastHand and lastPasses hold values
+	lastHand   Buffer
+	lastPasses uint32
+
+	rate    float32 // allocations per round
+	density float32 // buffers scanned for each reusable one
+
+	idleRounds int
+}
+
+// NewBgWriter makes the pool's background writer.
+func (p *Pool) NewBgWriter(d Driver) *BgWriter {
+	return &BgWriter{actor: actor{pool: p, driver: d}, config: p.config.BgWriter, density: initialDensity}
+}
+
+// Round is one turn of the writer (BgBufferSync). The driver sleeps for the
+// configured delay after it and then calls [BgWriter.Hibernate].
+func (w *BgWriter) Round() error {
+	w.pool.hand.wake.Store(nil)
+	w.stats.counts[BgWriterRounds]++
+
+	w.lockHand() // StrategySyncStart
+	hand, passes := w.pool.hand.position(w.pool.size)
+	allocs := w.pool.hand.allocs.Swap(0)
+	w.unlockHand()
+
+	if w.config.MaxPages <= 0 {
+		w.started = false
+		w.idleRounds++
+		return nil
+	}
+	moved, room := w.follow(hand, passes)
+	if w.idleRounds++; room != 0 || allocs != 0 {
+		w.idleRounds = 0
+	}
+	ready, target := w.estimate(moved, room, allocs)
+	return w.scan(room, ready, target)
+}
+
+// follow notes how far the hand has moved, and returns the room that the cursor
+// has before it is a whole lap ahead.
+func (w *BgWriter) follow(hand Buffer, passes uint32) (moved, room int64) {
+	n := int64(w.pool.size)
+	if w.started {
+		moved = int64(hand-w.lastHand) + n*int64(int32(passes-w.lastPasses))
+	}
+	switch ahead := int32(w.cursorPass - passes); {
+	case w.started && ahead > 0:
+		room = int64(hand - w.cursor)
+	case w.started && ahead == 0 && w.cursor >= hand:
+		room = n - int64(w.cursor-hand)
+	default:
+		w.cursor, w.cursorPass, room = hand, passes, n
+	}
+	w.started, w.lastHand, w.lastPasses = true, hand, passes
+	return moved, room
+}
+
+// estimate returns how many reusable buffers should already lie between the
+// hand and the cursor, and how many the next round's allocations call for.
+func (w *BgWriter) estimate(moved, room int64, allocs uint32) (ready, target int64) {
+	n := int64(w.pool.size)
+	if moved > 0 && allocs > 0 {
+		w.density = approach(w.density, float32(moved)/float32(allocs), smoothingSamples)
+	}
+	ready = int64(float32(n-room) / w.density)
+
+	if float32(allocs) >= w.rate {
+		w.rate = float32(allocs)
+	} else {
+		w.rate = approach(w.rate, float32(allocs), smoothingSamples)
+	}
+	if target = int64(float64(w.rate) * w.config.Multiplier); target == 0 {
+		w.rate = 0
+	}
+	delayMs := float32(float64(w.config.Delay) / float64(time.Millisecond))
+	minScan := int64(float32(n) / float32(wholePoolScanMs/delayMs))
+	return ready, max(target, minScan+ready)
+}
+
+// approach moves a smoothed value towards a sample. The conversions stop arm64
+// from fusing operations, which would round differently.
+func approach(value, sample, samples float32) float32 {
+	return value + float32(float32(float32(sample)-value)/samples)
+}
+
+// scan visits buffers until enough are reusable. Cooling has no budget of its own.
+func (w *BgWriter) scan(room, ready, target int64) error {
+	writeCap, samples := int64(w.config.MaxPages), float32(smoothingSamples)
+	if w.pool.policy.HotCool() {
+		if !w.config.StockWriteCap {
+			writeCap = max(writeCap, target)
+		}
+		if !w.config.StockSmoothing {
+			samples = v8SmoothingSamples
+		}
+	}
+
+	var visited, found, writes int64
+	for visited < room && ready+found < target {
+		reusable, written, err := w.visit(w.cursor)
+		if err != nil {
+			return err
+		}
+		if w.cursor++; uint32(w.cursor) == w.pool.size {
+			w.cursor = 0
+			w.cursorPass++
+		}
+		visited++
+		if reusable {
+			found++
+		}
+		if written {
+			w.stats.counts[BgWriterWrites]++
+			if writes++; writes >= writeCap {
+				w.stats.counts[BgWriterCapped]++
+				break
+			}
+		}
+	}
+	if found > 0 {
+		w.density = approach(w.density, float32(visited)/float32(found), samples)
+	}
+	return nil
+}
+
+// visit is SyncOneBuffer. A buffer that it has just made COOL is reusable at once.
+func (w *BgWriter) visit(buf Buffer) (reusable, written bool, err error) {
+	d := &w.pool.descriptors[buf]
+	w.step(OpVisit, int32(buf))
+	s := d.load()
+	for w.pool.policy.precools && s.Pins() == 0 && s.Usage() != Cool {
+		next := s.withUsage(w.pool.heat.cool[s.Usage()])
+		if s&flagLocked != 0 || !d.cas(s, next) {
+			s = w.awaitHeader(buf)
+			continue
+		}
+		if s = next; s.Usage() == Cool {
+			w.stats.counts[BgWriterCooled]++
+		} else {
+			w.stats.counts[BgWriterRefsCleared]++
+		}
+		break
+	}
+	if s.Pins() != 0 || s.Usage() != 0 {
+		return false, false, nil
+	}
+	if s.Dirty() {
+		written, err = w.clean(buf, 0)
+	}
+	return true, written, err
+}
+
+// Hibernate returns how much longer the writer should sleep: 50 delays after
+// two idle rounds, and otherwise 0. During that sleep, the first backend to
+// allocate a buffer calls *wake, and the next round is then due at once.
+func (w *BgWriter) Hibernate(wake *func()) time.Duration {
+	if w.idleRounds < 2 {
+		return 0
+	}
+	w.pool.hand.wake.Store(wake)
+	return hibernateDelays * w.config.Delay
+}

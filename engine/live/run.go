@@ -1,0 +1,202 @@
+// Package live runs the engine at full speed: each backend, the bgwriter and the
+// checkpointer is a goroutine, and no hook is set. All times are measured, and
+// no two runs are alike. Goroutines are not pinned to processors.
+package live
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+)
+
+// Config describes a run.
+type Config struct {
+	Pool    *engine.Pool
+	Clients []workload.Client
+}
+
+// Run is a set of actors on a pool. They work only inside [Run.RunUntil].
+// Meanwhile one other goroutine may call Step, Elapsed, Observe and Interrupt.
+type Run struct {
+	backends     []*backend
+	bgwriter     *bgwriter     // nil if it is turned off
+	checkpointer *checkpointer // likewise
+	reporters    []*reporter
+	chunk        int64
+	rotation     int
+
+	clock       clock
+	interrupted atomic.Bool
+	failure     atomic.Pointer[error]
+
+	_      [64]byte
+	handed atomic.Int64 // accesses handed out to backends
+	_      [64]byte
+
+	// running says whether actors own their counters. No actor takes the mutex.
+	mu      sync.Mutex
+	running bool
+}
+
+// A backend takes accesses in chunks, so that the shared count and the clock
+// cost nothing. A chunk is small beside the pool, or the bgwriter would be late.
+const (
+	maxChunk        = 512
+	buffersPerChunk = 32
+)
+
+// New sets a run up at step 0.
+func New(c Config) (*Run, error) {
+	if c.Pool == nil || len(c.Clients) == 0 {
+		return nil, errors.New("live: a run needs a Pool and at least one of Clients")
+	}
+	r := &Run{chunk: int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))}
+	driver := engine.Driver{Wait: backOff}
+	for _, client := range c.Clients {
+		b := newBackend(c.Pool.NewBackend(driver), client)
+		r.backends, r.reporters = append(r.backends, b), append(r.reporters, &b.reporter)
+	}
+	settings := c.Pool.Config()
+	if settings.BgWriter.MaxPages > 0 {
+		r.bgwriter = newBgWriter(c.Pool.NewBgWriter(driver), settings.BgWriter.Delay, &r.clock)
+		r.reporters = append(r.reporters, &r.bgwriter.reporter)
+	}
+	if settings.Checkpoint.Timeout > 0 {
+		r.checkpointer = newCheckpointer(c.Pool.NewCheckpointer(driver), settings.Checkpoint.Timeout)
+		r.reporters = append(r.reporters, &r.checkpointer.reporter)
+	}
+	return r, nil
+}
+
+// RunUntil runs until so many accesses are complete, or until Interrupt is
+// called. The pool is at rest when it returns.
+func (r *Run) RunUntil(step int64) error {
+	r.setRunning(true)
+	defer r.setRunning(false)
+	defer r.interrupted.Store(false)
+
+	for r.Step() < step && !r.stopping() {
+		from := r.Step()
+		active, until := r.activeAt(from)
+		if len(active) == 0 {
+			return fmt.Errorf("live: no backend can run at step %d; give some group a phase there", from)
+		}
+		r.runStretch(active, from, min(step, until))
+	}
+	if err := r.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// activeAt lists the backends that work from a step on, and when that may change.
+func (r *Run) activeAt(step int64) (active []*backend, until int64) {
+	until = workload.Forever
+	for _, b := range r.backends {
+		if b.enter(step) {
+			active = append(active, b)
+		}
+		until = min(until, b.until)
+	}
+	return active, until
+}
+
+// runStretch runs a stretch in which no phase begins or ends.
+func (r *Run) runStretch(active []*backend, from, until int64) {
+	s := stretch{
+		run: r, from: from, until: until,
+		chunk:   min(r.chunk, max((until-from)/int64(len(active)), 1)),
+		crowded: len(active) > runtime.GOMAXPROCS(0),
+		done:    make(chan struct{}),
+	}
+	var backends, background sync.WaitGroup
+	r.clock.start()
+	if r.bgwriter != nil {
+		background.Go(func() { r.fail(r.bgwriter.work(s.done)) })
+	}
+	if r.checkpointer != nil {
+		background.Go(func() { r.fail(r.checkpointer.work(&r.clock, s.done)) })
+	}
+	// Backends take turns to start, so that short stretches reach them all.
+	for range min(int64(len(active)), until-from) {
+		r.rotation++
+		b := active[r.rotation%len(active)]
+		backends.Go(func() { r.fail(b.work(&s)) })
+	}
+	backends.Wait()
+	r.clock.stop()
+	close(s.done)
+	background.Wait()
+}
+
+func (r *Run) fail(err error) {
+	if err != nil {
+		r.failure.CompareAndSwap(nil, &err)
+	}
+}
+
+func (r *Run) stopping() bool { return r.interrupted.Load() || r.failure.Load() != nil }
+
+func (r *Run) setRunning(running bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if running {
+		for _, rep := range r.reporters {
+			rep.refresh()
+		}
+	}
+	r.running = running
+}
+
+// Interrupt makes the present or the next call of RunUntil return soon.
+func (r *Run) Interrupt() { r.interrupted.Store(true) }
+
+// Step is the number of accesses completed, or while actors run, begun.
+func (r *Run) Step() int64 { return r.handed.Load() }
+
+// Elapsed is the measured time for which backends have run.
+func (r *Run) Elapsed() time.Duration { return r.clock.now() }
+
+// Observe fills a, reusing its memory. While actors run, it gives what each one
+// reported after the previous call, and holds none of them up.
+func (r *Run) Observe(a *engine.Activity) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	a.Stats = engine.Stats{}
+	for _, rep := range r.reporters {
+		if r.running {
+			rep.collect()
+		} else {
+			rep.refresh()
+		}
+		a.Stats.Add(&rep.latest.stats)
+	}
+	if len(a.Backends) != len(r.backends) {
+		a.Backends = make([]engine.BackendView, len(r.backends))
+	}
+	for i, b := range r.backends {
+		ring := append(a.Backends[i].Ring[:0], b.latest.backend.Ring...)
+		a.Backends[i] = b.latest.backend
+		a.Backends[i].Ring = ring
+	}
+	a.BgWriter = engine.BgWriterView{}
+	if r.bgwriter != nil {
+		a.BgWriter = r.bgwriter.latest.bgwriter
+	}
+}
+
+// ResetStats zeroes every actor's counters, as at the end of a warm-up. Call it
+// between calls of RunUntil.
+func (r *Run) ResetStats() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, rep := range r.reporters {
+		*rep.stats = engine.Stats{}
+	}
+}

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+)
+
+// The limits on a pool's size. PostgreSQL's own minimum is 16.
+const (
+	MinBuffers = 2
+	MaxBuffers = 1 << 30
+)
+
+// Config describes a pool.
+type Config struct {
+	Buffers int
+	Policy  *Policy
+
+	// Batch is the number of buffers in one claim of the hand, under the
+	// policies that batch. Zero means 1.
+	Batch int
+
+	Rings      RingSizes
+	BgWriter   BgWriterConfig
+	Checkpoint CheckpointConfig
+
+	// Logged makes every change leave WAL that must be flushed before the page
+	// is written.
+	Logged bool
+
+	Storage Storage // optional
+}
+
+func (c Config) validate() error {
+	switch {
+	case c.Policy == nil || c.Policy.heat == nil:
+		return errors.New("engine: Config.Policy is not set; take one from PolicyNamed")
+	case c.Buffers < MinBuffers || c.Buffers > MaxBuffers:
+		return fmt.Errorf("engine: Config.Buffers is %d; use %d to %d", c.Buffers, MinBuffers, MaxBuffers)
+	case c.Batch < 0:
+		return fmt.Errorf("engine: Config.Batch is %d; use 1 or more", c.Batch)
+	case min(c.Rings.BulkRead, c.Rings.BulkWrite, c.Rings.Vacuum) < 0:
+		return fmt.Errorf("engine: Config.Rings is %+v; use 0 for no ring", c.Rings)
+	case c.BgWriter.MaxPages > 0 && (c.BgWriter.Delay <= 0 || !(c.BgWriter.Multiplier >= 0)):
+		return errors.New("engine: Config.BgWriter needs a positive Delay and a Multiplier of 0 or more; start from DefaultBgWriter")
+	case c.Checkpoint.Timeout < 0 || !(c.Checkpoint.CompletionTarget >= 0 && c.Checkpoint.CompletionTarget <= 1):
+		return errors.New("engine: Config.Checkpoint needs a Timeout of 0 or more and a CompletionTarget from 0 to 1")
+	}
+	return nil
+}
+
+// Pool is the shared memory of a buffer manager. Its own fields never change
+// after New, so every actor can keep them in its cache.
+type Pool struct {
+	descriptors []descriptor
+	table       table
+	hand        *hand
+	wal         *wal
+
+	policy    *Policy
+	heat      *heat
+	size      uint32
+	batch     uint32
+	ringSizes [strategies]int
+	admitted  State // the bits that a newly mapped page gets
+	logged    bool
+	storage   Storage
+
+	config Config
+}
+
+// Footprint is the memory that a pool of this size takes, in bytes.
+func Footprint(buffers int) int64 {
+	perBuffer := int64(unsafe.Sizeof(descriptor{}) + unsafe.Sizeof(entry{}))
+	return int64(buffers)*perBuffer + int64(unsafe.Sizeof(noBuffer))<<bucketBits(buffers)
+}
+
+// New makes an empty pool.
+func New(c Config) (*Pool, error) {
+	if err := c.validate(); err != nil {
+		return nil, err
+	}
+	c.Batch = min(max(c.Batch, 1), c.Buffers)
+	if !c.Policy.batched {
+		c.Batch = 1
+	}
+	c.Rings = c.Rings.Capped(c.Buffers)
+	if !c.Policy.rings {
+		c.Rings = RingSizes{}
+	}
+	p := &Pool{
+		descriptors: make([]descriptor, c.Buffers),
+		table:       newTable(c.Buffers),
+		hand:        new(hand),
+		wal:         new(wal),
+		policy:      c.Policy,
+		heat:        c.Policy.heat,
+		size:        uint32(c.Buffers),
+		batch:       uint32(c.Batch),
+		ringSizes:   [strategies]int{BulkRead: c.Rings.BulkRead, BulkWrite: c.Rings.BulkWrite, Vacuum: c.Rings.Vacuum},
+		admitted:    (flagTagValid | flagPermanent).withUsage(c.Policy.heat.load),
+		logged:      c.Logged,
+		storage:     c.Storage,
+		config:      c,
+	}
+	if c.Policy.freelist {
+		p.rebuildFreelist()
+	}
+	return p, nil
+}
+
+// Config is the pool's configuration as it applies: the batch is 1 under a
+// policy that does not batch, and the rings are capped or absent.
+func (p *Pool) Config() Config { return p.config }

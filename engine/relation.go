@@ -1,0 +1,105 @@
+package engine
+
+import "fmt"
+
+// Evicted is what [Backend.EvictRelation] did.
+type Evicted struct {
+	Evicted int // pages removed from the pool
+	Flushed int // dirty pages written first
+	Skipped int // pages that stayed because they were in use
+}
+
+// EvictRelation writes out and removes every page of a relation that is not in
+// use (pg_buffercache_evict_relation). The buffers do not join the freelist.
+func (b *Backend) EvictRelation(rel Relation) (Evicted, error) {
+	var result Evicted
+	for buf := range Buffer(b.pool.size) {
+		if !b.mayHold(buf, rel) {
+			continue
+		}
+		s := b.lockHeader(buf)
+		page, _ := b.pool.descriptors[buf].tag()
+		if ours := s.Used() && page.Relation() == rel; !ours || s.Pins() != 0 {
+			b.unlockHeader(buf, 0, 0)
+			if ours {
+				result.Skipped++
+			}
+			continue
+		}
+		b.unlockHeader(buf, 0, onePin)
+
+		var written bool
+		var err error
+		if s.Dirty() {
+			written, err = b.lockAndFlush(buf)
+		}
+		if written {
+			result.Flushed++
+		}
+		if err == nil && b.invalidate(buf) {
+			result.Evicted++
+		} else {
+			result.Skipped++
+		}
+		b.unpin(buf)
+		if err != nil {
+			return result, err
+		}
+	}
+	return result, nil
+}
+
+// DropRelation discards every page of a relation, dirty or not, and returns how
+// many there were (DropRelationBuffers). As after DROP TABLE, no backend may ask
+// for the relation meanwhile. It waits for other actors' pins, and fails if this
+// backend holds one.
+func (b *Backend) DropRelation(rel Relation) (int, error) {
+	dropped := 0
+	for buf := range Buffer(b.pool.size) {
+		for attempt := 0; b.mayHold(buf, rel); attempt++ {
+			if b.pins.has(buf) {
+				return dropped, fmt.Errorf("cannot drop relation %d: this backend has buffer %d pinned; unpin it first", rel, buf)
+			}
+			gone, pinned := b.discard(buf, rel)
+			if gone {
+				dropped++
+				b.pushFree(buf)
+			}
+			// The pin may have gone while discard released its locks.
+			if pinned && b.pool.descriptors[buf].load().Pins() != 0 {
+				b.wait(OpClaim, int32(buf), attempt)
+			}
+		}
+	}
+	return dropped, nil
+}
+
+// mayHold is the unlocked test that keeps a pass over the pool cheap.
+func (b *Backend) mayHold(buf Buffer, rel Relation) bool {
+	d := &b.pool.descriptors[buf]
+	b.step(OpInspect, int32(buf))
+	page, _ := d.tag()
+	return page.Relation() == rel && d.load().Used()
+}
+
+// discard unmaps an unpinned page of the relation (InvalidateBuffer).
+func (b *Backend) discard(buf Buffer, rel Relation) (gone, pinned bool) {
+	t, d := &b.pool.table, &b.pool.descriptors[buf]
+	page, _ := d.tag()
+	bkt := t.bucketOf(page)
+
+	b.lockPartition(bkt)
+	s := b.lockHeader(buf)
+	now, _ := d.tag()
+	ours := s.Used() && now == page && page.Relation() == rel
+	if gone = ours && s.Pins() == 0; gone {
+		// With no pin to protect it, the buffer could be claimed and its table
+		// entry linked elsewhere. So the header stays locked through the removal.
+		t.remove(bkt, buf)
+		b.unlockHeader(buf, pageBits, 0)
+	} else {
+		b.unlockHeader(buf, 0, 0)
+	}
+	b.unlockPartition(bkt)
+	return gone, ours && !gone
+}

@@ -1,0 +1,53 @@
+package engine
+
+import "fmt"
+
+// Resident is a page to put in a buffer before a run.
+type Resident struct {
+	Buffer Buffer
+	Page   Page
+	Kind   Kind
+	Usage  Usage
+	Dirty  bool
+}
+
+// Restore fills a new pool from a snapshot and places the hand. Call it before
+// any actor runs.
+func (p *Pool) Restore(residents []Resident, hand Buffer) error {
+	if uint32(hand) >= p.size {
+		return fmt.Errorf("the hand is at %d, but the buffers run from 0 to %d", hand, p.size-1)
+	}
+	for _, r := range residents {
+		if err := p.place(r); err != nil {
+			return fmt.Errorf("buffer %d: %w", r.Buffer, err)
+		}
+	}
+	p.hand.counter.Store(uint32(hand))
+	p.rebuildFreelist()
+	return nil
+}
+
+func (p *Pool) place(r Resident) error {
+	bkt := p.table.bucketOf(r.Page)
+	switch {
+	case uint32(r.Buffer) >= p.size:
+		return fmt.Errorf("the buffers run from 0 to %d", p.size-1)
+	case p.descriptors[r.Buffer].load().Used():
+		return fmt.Errorf("it already holds a page, so it cannot take block %d", r.Page.Block())
+	case p.table.lookup(bkt, r.Page) != noBuffer:
+		return fmt.Errorf("its page is also in buffer %d", p.table.lookup(bkt, r.Page))
+	case !p.heat.allows(r.Usage):
+		return fmt.Errorf("usage %d is not a state of policy %s", r.Usage, p.policy.name)
+	}
+	s := (p.admitted | flagValid).withUsage(r.Usage)
+	if r.Dirty {
+		s |= flagDirty
+	}
+	p.table.insert(bkt, r.Page, r.Buffer)
+	p.descriptors[r.Buffer].setTag(r.Page, r.Kind)
+	p.descriptors[r.Buffer].state.Store(uint64(s))
+	return nil
+}
+
+// allows reports whether a value is a state of the field: a hit never leaves one at 0.
+func (h *heat) allows(u Usage) bool { return int(u) < len(h.hit) && h.hit[u] != 0 }

@@ -1,0 +1,101 @@
+package sim
+
+import (
+	"errors"
+	"iter"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/internal/rng"
+)
+
+// actorID indexes Run.actors, from 1.
+type actorID uint16
+
+const nobody actorID = 0
+
+// actor is a coroutine with a model clock.
+type actor struct {
+	run  *Run
+	now  time.Duration
+	id   actorID
+	node uint8
+
+	walking        bool // it has just moved from one descriptor to the next
+	lastDescriptor int32
+
+	blocked    engine.Op // what it is parked for
+	nextWaiter actorID
+
+	suspend func(struct{}) bool
+	resume  func() (struct{}, bool)
+	stop    func()
+
+	random    rng.Source
+	distances *[MaxNodes]time.Duration
+}
+
+// errClosed unwinds the stack of an actor whose run has been closed.
+var errClosed = errors.New("sim: the run is closed")
+
+func (a *actor) driver() engine.Driver { return engine.Driver{Hook: a.hook, Wait: a.wait} }
+
+// start makes body the actor's life, to begin at the given time.
+func (a *actor) start(at time.Duration, body func() error) {
+	a.resume, a.stop = iter.Pull(func(suspend func(struct{}) bool) {
+		defer func() {
+			if cause := recover(); cause != nil && cause != errClosed { //nolint:errorlint // a panic value, never wrapped
+				panic(cause)
+			}
+		}()
+		a.suspend = suspend
+		a.run.err = body()
+		a.run.handOver()
+	})
+	a.run.schedule(a, at)
+}
+
+// spend passes time outside shared memory.
+func (a *actor) spend(d time.Duration) {
+	a.now += d
+	a.walking, a.lastDescriptor = false, 0
+	if a.run.fuel--; a.now > a.run.horizon || a.run.fuel <= 0 {
+		a.yield()
+	}
+}
+
+// yield gives way to an earlier actor, or to the caller of Advance.
+func (a *actor) yield() {
+	if r := a.run; a.now > r.horizon {
+		r.current = r.actors[r.queue.swap(turn{a.now, a.id})]
+		r.horizon = r.queue.earliest()
+	}
+	a.pause()
+}
+
+// park stops the actor until another schedules it.
+func (a *actor) park() {
+	a.run.handOver()
+	a.pause()
+}
+
+func (a *actor) pause() {
+	if !a.suspend(struct{}{}) {
+		panic(errClosed)
+	}
+}
+
+func (r *Run) schedule(a *actor, at time.Duration) {
+	a.now = at
+	r.queue.push(turn{at, a.id})
+	r.horizon = r.queue.earliest()
+}
+
+// handOver makes the earliest queued actor current, and drops the present one.
+func (r *Run) handOver() {
+	r.current = nil
+	if len(r.queue) > 0 {
+		r.current = r.actors[r.queue.pop()]
+		r.horizon = r.queue.earliest()
+	}
+}

@@ -1,0 +1,131 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+)
+
+// line is one shared cache line. It serves one write at a time, so writers queue.
+type line struct {
+	free    time.Duration // when the last write asked for is done
+	owner   actorID       // who made that write
+	node    uint8         // the owner's node
+	waiters actorID       // the first actor parked on a lock in this line
+}
+
+// The lines of a run are numbered: partitions, the hand, the WAL, descriptors.
+const (
+	handLine        = engine.Partitions
+	walLine         = handLine + 1
+	firstDescriptor = walLine + 1
+)
+
+var firstLine = [8]int32{engine.TargetDescriptor: firstDescriptor, engine.TargetHand: handLine, engine.TargetWAL: walLine}
+
+func lineOf(step engine.Step) int32 { return firstLine[step.Op.Target()&7] + step.Index }
+
+// hook charges a step to the actor's clock, and returns when the step is the
+// earliest thing left to happen in the run.
+func (a *actor) hook(step engine.Step) {
+	r := a.run
+	if r.machine.Stall != 0 {
+		a.stall()
+	}
+	if step.Op.Target() == engine.TargetStorage {
+		a.spend(r.ioCost(step.Op))
+		return
+	}
+
+	number := lineOf(step)
+	l := &r.lines[number]
+	cost := r.machine.OwnLine
+	if l.owner != a.id {
+		cost = a.distances[l.node%MaxNodes]
+		if uint32(number-a.lastDescriptor) <= 1 && a.walking {
+			cost = max(cost/time.Duration(r.machine.Prefetch), r.machine.OwnLine)
+		}
+	}
+	if number >= firstDescriptor {
+		a.walking = number == a.lastDescriptor+1 || a.walking && number == a.lastDescriptor
+		a.lastDescriptor = number
+	} else if number == handLine {
+		r.handBusy += cost
+	}
+
+	a.now = max(a.now, l.free) + cost
+	if step.Op != engine.OpInspect { // a load shares the line instead of taking it
+		l.free, l.owner, l.node = a.now, a.id, a.node
+	}
+	if r.fuel--; a.now > r.horizon || r.fuel <= 0 {
+		a.yield()
+	}
+	if l.waiters != nobody {
+		r.wake(l, step.Op, a.now)
+	}
+}
+
+func (r *Run) ioCost(op engine.Op) time.Duration {
+	switch op {
+	case engine.OpRead:
+		return r.machine.Read
+	case engine.OpWrite:
+		return r.machine.Write
+	default:
+		return r.machine.WALFlush
+	}
+}
+
+func (a *actor) stall() {
+	const oneIn = 8
+	if a.random.Below(oneIn) == 0 {
+		a.spend(time.Duration(a.random.Below(int64(a.run.machine.Stall))))
+	}
+}
+
+// wait parks the actor behind the line's other waiters.
+func (a *actor) wait(blocked engine.Step, _ int) {
+	r := a.run
+	link := &r.lines[lineOf(blocked)].waiters
+	for *link != nobody {
+		link = &r.actors[*link].nextWaiter
+	}
+	*link, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
+	a.park()
+}
+
+// wake makes runnable, in the order that they parked, the waiters that a step
+// lets through. Like LWLockWakeup it wakes one exclusive waiter at most, whose
+// own unlock will wake the next.
+func (r *Run) wake(l *line, release engine.Op, now time.Duration) {
+	for link := &l.waiters; *link != nobody; {
+		w := r.actors[*link]
+		if !releases(release, w.blocked) {
+			link = &w.nextWaiter
+			continue
+		}
+		*link = w.nextWaiter
+		now++
+		r.schedule(w, now)
+		if w.blocked == engine.OpLockExclusive || w.blocked == engine.OpLockContent || w.blocked == engine.OpLockHand {
+			return
+		}
+	}
+}
+
+func releases(release, blocked engine.Op) bool {
+	switch blocked {
+	case engine.OpLockShared, engine.OpLockExclusive:
+		return release == engine.OpUnlockShared || release == engine.OpUnlockExclusive
+	case engine.OpLockHeader:
+		return release == engine.OpUnlockHeader
+	case engine.OpLockContent:
+		return release == engine.OpUnlockContent
+	case engine.OpLockHand:
+		return release == engine.OpUnlockHand
+	case engine.OpStartIO:
+		return release == engine.OpEndIO
+	default:
+		return release == engine.OpUnpin
+	}
+}

@@ -1,0 +1,63 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// MaxNodes is the most NUMA nodes that a machine may have.
+const MaxNodes = 32
+
+// Machine is the model's hardware. Every backend has a core to itself, and
+// storage serves any number of requests at once.
+type Machine struct {
+	Sockets, Nodes int // nodes are dealt to sockets in runs
+
+	// The cost of a step on a cache line, by where the line was last written.
+	OwnLine, SameNode, SameSocket, OtherSocket time.Duration
+
+	// Prefetch divides that cost for an actor that walks descriptors in order:
+	// it is the number of lines that the processor fetches at once.
+	Prefetch int
+
+	Statement time.Duration // all the work of a statement outside the pool; it varies by ±25%
+	Row       time.Duration // work on a pinned page to find one row
+	Page      time.Duration // work on a pinned page to process every row
+
+	Read, Write, WALFlush time.Duration
+
+	// Stall, if set, delays one step in eight by a random time up to this, as a
+	// busy scheduler would. It makes rare interleavings common.
+	Stall time.Duration
+}
+
+func (m *Machine) validate() error {
+	switch {
+	case m.Nodes < 1 || m.Nodes > MaxNodes || m.Sockets < 1:
+		return fmt.Errorf("sim: the machine has %d nodes on %d sockets; use 1 to %d nodes and at least 1 socket", m.Nodes, m.Sockets, MaxNodes)
+	case min(m.OwnLine, m.SameNode, m.SameSocket, m.OtherSocket) < 1 || m.Prefetch < 1:
+		return errors.New("sim: the machine's line costs and Prefetch must be positive")
+	case min(m.Statement, m.Row, m.Page, m.Read, m.Write, m.WALFlush, m.Stall) < 0:
+		return errors.New("sim: the machine's work and I/O costs cannot be negative")
+	}
+	return nil
+}
+
+// Socket is the socket that a node is on.
+func (m *Machine) Socket(node int) int { return node * min(m.Sockets, m.Nodes) / m.Nodes }
+
+// distancesTo gives the cost of fetching a line from each node.
+func (m *Machine) distancesTo(node int) (costs [MaxNodes]time.Duration) {
+	for from := range m.Nodes {
+		switch {
+		case from == node:
+			costs[from] = m.SameNode
+		case m.Socket(from) == m.Socket(node):
+			costs[from] = m.SameSocket
+		default:
+			costs[from] = m.OtherSocket
+		}
+	}
+	return costs
+}

@@ -1,0 +1,107 @@
+package engine
+
+// Counter names one of the plain counters in [Stats].
+type Counter uint8
+
+// The counters.
+const (
+	Allocations      Counter = iota // victims asked of the freelist or the hand, not of a ring
+	Ticks                           // buffers that the sweep looked at
+	HandClaims                      // fetch-adds on the hand
+	HandCoolings                    // ticks that lowered a usage field
+	Fallbacks                       // sweeps that turned force_cool on
+	LostClaims                      // claims whose CAS failed
+	AbandonedVictims                // victims pinned or dirtied by another actor after the claim
+	Collisions                      // misses on a page that another backend mapped first
+	RingRejects                     // dirty buffers that a bulk-read ring gave up
+	NoBufferErrors                  // requests that met ErrNoUnpinnedBuffers
+	WALFlushes                      // flushes forced by writing a page
+	CommitFlushes                   // flushes forced by a commit
+	Commits
+	BgWriterRounds
+	BgWriterWrites
+	BgWriterCapped      // rounds that stopped at the write cap (maxwritten_clean)
+	BgWriterRefsCleared // HOT+ref to HOT
+	BgWriterCooled      // HOT to COOL
+	Checkpoints
+	CheckpointWrites
+
+	counters
+)
+
+// IO is a row of pg_stat_io for backends. Evictions, reuses and writes count
+// against the page that left or was written.
+type IO struct {
+	Hits, Reads, Extends      int64
+	Evictions, Reuses, Writes int64
+}
+
+// Misses is the number of requests that needed a buffer.
+func (io IO) Misses() int64 { return io.Reads + io.Extends }
+
+func (io *IO) add(other *IO) {
+	io.Hits += other.Hits
+	io.Reads += other.Reads
+	io.Extends += other.Extends
+	io.Evictions += other.Evictions
+	io.Reuses += other.Reuses
+	io.Writes += other.Writes
+}
+
+// Stats are the counters of one actor, or a sum of them. The zero value is empty.
+type Stats struct {
+	rows   [strategies][kinds]IO
+	counts [counters]int64
+	search histogram
+}
+
+func (s *Stats) io(strategy Strategy, kind Kind) *IO { return &s.rows[strategy%strategies][kind%kinds] }
+
+// Count reads one counter.
+func (s *Stats) Count(c Counter) int64 { return s.counts[c] }
+
+// ByKind sums the requests for one kind of page.
+func (s *Stats) ByKind(kind Kind) (sum IO) {
+	for strategy := range Strategy(strategies) {
+		sum.add(s.io(strategy, kind))
+	}
+	return sum
+}
+
+// ByStrategy sums the requests made with one strategy.
+func (s *Stats) ByStrategy(strategy Strategy) (sum IO) {
+	for kind := range Kind(kinds) {
+		sum.add(s.io(strategy, kind))
+	}
+	return sum
+}
+
+// Total sums all requests.
+func (s *Stats) Total() (sum IO) {
+	for strategy := range Strategy(strategies) {
+		row := s.ByStrategy(strategy)
+		sum.add(&row)
+	}
+	return sum
+}
+
+// Victims is the number of buffers that the sweep claimed.
+func (s *Stats) Victims() int64 { return s.search.count }
+
+// TicksPerVictim is the length of sweep that a share q of victims stayed
+// within. It is exact up to 32 ticks and for q = 1, and otherwise high by less
+// than 1/16.
+func (s *Stats) TicksPerVictim(q float64) int64 { return s.search.quantile(q) }
+
+// Add adds other to s.
+func (s *Stats) Add(other *Stats) {
+	for strategy := range s.rows {
+		for kind := range s.rows[strategy] {
+			s.rows[strategy][kind].add(&other.rows[strategy][kind])
+		}
+	}
+	for c, n := range other.counts {
+		s.counts[c] += n
+	}
+	s.search.merge(&other.search)
+}

@@ -1,0 +1,113 @@
+package engine
+
+import "runtime"
+
+// Op names a step that touches shared memory or storage.
+type Op uint8
+
+// Steps on a partition lock of the lookup table. Step.Index is the partition.
+const (
+	OpLockShared Op = iota
+	OpUnlockShared
+	OpLockExclusive
+	OpUnlockExclusive
+)
+
+// Steps on a buffer's descriptor. Step.Index is the buffer.
+const (
+	OpPin Op = iota + 16
+	OpUnpin
+	OpInspect // a load: may this buffer be a victim?
+	OpCool    // a CAS that lowers the usage field
+	OpClaim   // a CAS that pins a victim
+	OpVisit   // the bgwriter or the checkpointer looks at the buffer
+	OpLockHeader
+	OpUnlockHeader
+	OpLockContent
+	OpUnlockContent
+	OpStartIO
+	OpEndIO
+)
+
+// Steps on the cache line that holds the hand, its spinlock, the allocation
+// count and the head of the freelist.
+const (
+	OpCountAllocation Op = iota + 48
+	OpAdvanceHand
+	OpFoldHand
+	OpLockHand
+	OpUnlockHand
+)
+
+// OpInsertWAL advances the insert position of the write-ahead log.
+const OpInsertWAL Op = 64
+
+// Steps that wait for storage. For a read or a write, Step.Index is the buffer.
+const (
+	OpRead Op = iota + 80
+	OpWrite
+	OpFlushWAL
+)
+
+// Target is the sort of thing that an [Op] touches.
+type Target uint8
+
+// The targets. All but TargetStorage are cache lines.
+const (
+	TargetPartition Target = iota
+	TargetDescriptor
+	TargetHand
+	TargetWAL
+	TargetStorage
+)
+
+// Target says what the step touches.
+func (op Op) Target() Target {
+	return [8]Target{TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage}[op>>4&7]
+}
+
+// Step is one step of an actor.
+type Step struct {
+	Op    Op
+	Index int32
+}
+
+// Driver connects an actor to whoever runs it. The zero Driver runs at full
+// speed and waits by yielding the processor.
+type Driver struct {
+	// Hook, if set, is called before each step. Other actors may run while it
+	// does. The retry of a failed CAS is not announced again, because the
+	// loser of a CAS keeps the cache line.
+	Hook func(Step)
+
+	// Wait is called when another actor holds what the step needs: a lock, a
+	// read in progress (OpStartIO) or a pin (OpClaim). The holder will announce
+	// the matching unlock, OpEndIO or OpUnpin. Wait may return early; the engine
+	// then looks again and calls it with the next attempt, which counts from 0.
+	Wait func(blocked Step, attempt int)
+}
+
+// actor is what backends, the bgwriter and the checkpointer have in common.
+type actor struct {
+	pool   *Pool
+	driver Driver
+	stats  Stats
+}
+
+func (a *actor) step(op Op, index int32) {
+	if a.driver.Hook != nil {
+		a.driver.Hook(Step{op, index})
+	}
+}
+
+func (a *actor) wait(op Op, index int32, attempt int) {
+	if a.driver.Wait == nil {
+		runtime.Gosched()
+		return
+	}
+	a.driver.Wait(Step{op, index}, attempt)
+}
+
+// Stats are the actor's own counters. Only the goroutine that runs the actor
+// may use them while it runs.
+func (a *actor) Stats() *Stats { return &a.stats }

@@ -1,0 +1,48 @@
+package engine
+
+import "fmt"
+
+// Verify checks a pool at rest, when no actor is running or holds a pin: no pin,
+// lock or I/O is left behind, and the lookup table maps each page to the one
+// buffer that holds it.
+func (p *Pool) Verify() error {
+	used := 0
+	for buf := range Buffer(p.size) {
+		h := p.Header(buf)
+		switch {
+		case h.State.Pins() != 0:
+			return fmt.Errorf("pins do not balance: buffer %d has %d left", buf, h.State.Pins())
+		case h.State&(flagLocked|flagIOInProgress|contentLocks) != 0:
+			return fmt.Errorf("buffer %d is still locked or in I/O (state %#x)", buf, h.State)
+		case !p.heat.allows(h.State.Usage()):
+			return fmt.Errorf("buffer %d has usage %d", buf, h.State.Usage())
+		case !h.State.Used() && h.State != 0:
+			return fmt.Errorf("buffer %d is empty but has state %#x", buf, h.State)
+		case !h.State.Used():
+			continue
+		}
+		used++
+		if mapped := p.table.lookup(p.table.bucketOf(h.Page), h.Page); mapped != buf {
+			return fmt.Errorf("the page in buffer %d is mapped to buffer %d", buf, mapped)
+		}
+	}
+	return p.table.verify(used)
+}
+
+func (t *table) verify(used int) error {
+	mapped := 0
+	for _, buf := range t.heads {
+		for ; buf != noBuffer && mapped <= used; buf = t.entries[buf].next {
+			mapped++
+		}
+	}
+	if mapped != used {
+		return fmt.Errorf("the lookup table has more entries than the %d pages in the pool", used)
+	}
+	for i := range t.locks {
+		if t.locks[i].word.Load() != 0 {
+			return fmt.Errorf("partition %d is still locked", i)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package engine
+
+// victim returns an empty buffer that this backend has pinned (GetVictimBuffer).
+func (b *Backend) victim(strategy Strategy) (Buffer, error) {
+	var r *ring
+	if strategy != Normal {
+		r = b.ringFor(strategy)
+	}
+	for {
+		buf, fromRing, err := b.candidate(r)
+		if err != nil {
+			return noBuffer, err
+		}
+		emptied, err := b.empty(buf, strategy, fromRing)
+		if emptied {
+			return buf, nil
+		}
+		b.unpin(buf)
+		if err != nil {
+			return noBuffer, err
+		}
+	}
+}
+
+// empty writes out a candidate's page if it must, and removes it from the pool.
+// It reports false if the backend should look for another candidate.
+func (b *Backend) empty(buf Buffer, strategy Strategy, fromRing bool) (bool, error) {
+	d := &b.pool.descriptors[buf]
+	s := d.load()
+	if !s.Used() {
+		return true, nil
+	}
+	_, kind := d.tag()
+	io := b.stats.io(strategy, kind)
+
+	if s.Dirty() {
+		// Waiting here could deadlock with a backend that has just pinned
+		// the page, locked it, and now wants a page that we hold.
+		if !b.tryLockContent(buf, contentShareExclusive) {
+			return false, nil
+		}
+		// StrategyRejectBuffer: a scan does not wait for WAL that others wrote.
+		if fromRing && strategy == BulkRead && b.pool.wal.needsFlush(d.lsn) {
+			b.unlockContent(buf, 0)
+			b.rings[BulkRead].set(noBuffer)
+			b.stats.counts[RingRejects]++
+			return false, nil
+		}
+		written, err := b.flush(buf)
+		b.unlockContent(buf, 0)
+		if err != nil {
+			return false, err
+		}
+		if written {
+			io.Writes++
+		}
+	}
+
+	// PostgreSQL counts before it invalidates, so an abandoned attempt counts too.
+	switch {
+	case !s.Valid():
+	case fromRing:
+		io.Reuses++
+	default:
+		io.Evictions++
+	}
+	return b.invalidate(buf), nil
+}
+
+// invalidate unmaps the page of a buffer that this backend has pinned, unless
+// another actor has pinned or dirtied it since (InvalidateVictimBuffer). Usage
+// is not checked again: a visitor who has come and gone does not save the page.
+func (b *Backend) invalidate(buf Buffer) bool {
+	t := &b.pool.table
+	page, _ := b.pool.descriptors[buf].tag()
+	bkt := t.bucketOf(page)
+
+	b.lockPartition(bkt)
+	s := b.lockHeader(buf)
+	ours := s.Pins() == 1 && !s.Dirty()
+	if ours {
+		b.unlockHeader(buf, pageBits, 0)
+		t.remove(bkt, buf)
+	} else {
+		b.unlockHeader(buf, 0, 0)
+		b.stats.counts[AbandonedVictims]++
+	}
+	b.unlockPartition(bkt)
+	return ours
+}

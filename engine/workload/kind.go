@@ -1,0 +1,57 @@
+package workload
+
+// Kind names a workload.
+type Kind string
+
+// The workloads.
+const (
+	Uniform  Kind = "uniform"
+	Zipf     Kind = "zipf"
+	TPCB     Kind = "tpcb"
+	HotScan  Kind = "hotscan"
+	Scan     Kind = "scan"
+	Vacuum   Kind = "vacuum"
+	BulkLoad Kind = "bulk-load"
+	Loop     Kind = "loop"
+)
+
+// generator appends a backend's next few accesses to out.
+type generator func(out []Access) []Access
+
+type definition struct {
+	kind    Kind
+	summary string
+	start   func(*stream) generator
+}
+
+var definitions = []definition{
+	{Uniform, "pgbench select-only: one uniformly chosen account through its index", uniform},
+	{Zipf, "select-only with Zipfian accounts", zipf},
+	{TPCB, "pgbench's default script: three updates, a select and an insert", tpcb},
+	{HotScan, "zipf, except that one backend in 16, from the second, runs scan", hotScan},
+	{Scan, "sequential scans of random ranges of the accounts table", scan},
+	{Vacuum, "VACUUM of the accounts table and its index, over and over", vacuum},
+	{BulkLoad, "COPY into a new table", bulkLoad},
+	{Loop, "every heap and index page in turn, with no ring", loop},
+}
+
+// Kinds lists the workloads.
+func Kinds() []Kind {
+	kinds := make([]Kind, len(definitions))
+	for i, d := range definitions {
+		kinds[i] = d.kind
+	}
+	return kinds
+}
+
+// Summary says in one line what the workload does. It is empty for an unknown one.
+func (k Kind) Summary() string { return k.definition().summary }
+
+func (k Kind) definition() definition {
+	for _, d := range definitions {
+		if d.kind == k {
+			return d
+		}
+	}
+	return definition{}
+}

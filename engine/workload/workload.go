@@ -1,0 +1,67 @@
+// Package workload makes the page requests of pgbench and of bulk jobs, over
+// pgbench's real page geometry.
+//
+// A [Plan] puts backends in groups, and gives each group phases. A backend's
+// stream of pages depends only on the seed, its group and its index, and is the
+// same on every platform.
+package workload
+
+import "github.com/coolclock/coolclock/engine"
+
+// Access is one request, and what the backend does around it.
+type Access struct {
+	engine.Request
+	Does Actions
+}
+
+// Actions is a set of things that go with an [Access].
+type Actions uint8
+
+// The actions, in the order that they happen.
+const (
+	Statement    Actions = 1 << iota // a statement is parsed and planned first
+	WholePage                        // every row on the page is processed
+	Write                            // the page is changed
+	ReleaseRings                     // a bulk operation ends
+	Commit                           // the transaction ends
+)
+
+// Source is one backend's supply of accesses.
+type Source interface {
+	// Active reports whether the backend works at this step of the run, and
+	// the later step at which to ask again.
+	Active(step int64) (active bool, until int64)
+
+	// Next returns one or more accesses for a step at which the backend is
+	// active. The slice is valid until the next call.
+	Next(step int64) []Access
+}
+
+// Client is one backend for a driver to run.
+type Client struct {
+	Source Source
+	Group  string
+	Node   int // its NUMA node, from 0
+
+	// Visit, if set, is called for each access just before the pin is dropped.
+	Visit func(engine.Buffer, engine.Page)
+}
+
+// Finish does what follows the pin: it changes the page if the access says so,
+// unpins it, and ends the statement or the transaction.
+func (c *Client) Finish(b *engine.Backend, a *Access, buf engine.Buffer) error {
+	if a.Does&Write != 0 {
+		b.Update(buf)
+	}
+	if c.Visit != nil {
+		c.Visit(buf, a.Page)
+	}
+	b.Unpin(buf)
+	if a.Does&ReleaseRings != 0 {
+		b.ReleaseRings()
+	}
+	if a.Does&Commit != 0 {
+		return b.Commit()
+	}
+	return nil
+}

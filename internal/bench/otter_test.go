@@ -1,0 +1,154 @@
+package bench
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/live"
+	"github.com/coolclock/coolclock/engine/workload"
+)
+
+const (
+	buffers       = 131072
+	keysPerThread = 1 << 21
+	repeats       = 5
+)
+
+// distribution makes a source of page numbers.
+type distribution struct {
+	name string
+	make func(*rand.Rand) func() uint64
+}
+
+var distributions = []distribution{
+	{"fits", func(r *rand.Rand) func() uint64 { return func() uint64 { return r.Uint64N(buffers * 8 / 10) } }},
+	{"zipf", func(r *rand.Rand) func() uint64 { return rand.NewZipf(r, 1.01, 1, 8*buffers-1).Uint64 }},
+	{"uniform8", func(r *rand.Rand) func() uint64 { return func() uint64 { return r.Uint64N(8 * buffers) } }},
+}
+
+// keys is one thread's pre-generated accesses, played over and over.
+type keys []workload.Access
+
+func (k keys) Active(int64) (bool, int64)   { return true, workload.Forever }
+func (k keys) Next(int64) []workload.Access { return k }
+
+func (d distribution) keys(threads int) []keys {
+	all := make([]keys, threads)
+	for t := range all {
+		draw := d.make(rand.New(rand.NewPCG(1, uint64(t))))
+		all[t] = make(keys, keysPerThread)
+		for i := range all[t] {
+			all[t][i].Page = engine.Page(draw())
+		}
+	}
+	return all
+}
+
+// otterPass returns a function that plays every thread's keys once: get, and set on a miss.
+func otterPass(b *testing.B, all []keys) func() {
+	cache := otter.Must(&otter.Options[engine.Page, engine.Buffer]{MaximumSize: buffers, InitialCapacity: buffers})
+	b.Cleanup(func() { cache.StopAllGoroutines() })
+	return func() {
+		var threads sync.WaitGroup
+		for _, k := range all {
+			threads.Go(func() {
+				for i := range k {
+					if _, ok := cache.GetIfPresent(k[i].Page); !ok {
+						cache.Set(k[i].Page, 0)
+					}
+				}
+			})
+		}
+		threads.Wait()
+	}
+}
+
+// livePass does the same through the live driver: pin, and unpin.
+func livePass(b *testing.B, policy string, all []keys, delay time.Duration) (func(), *live.Run) {
+	config := engine.Config{Buffers: buffers, Policy: engine.PolicyNamed(policy), Batch: 32, BgWriter: engine.DefaultBgWriter()}
+	config.BgWriter.Delay = delay
+	pool, err := engine.New(config)
+	if err != nil {
+		b.Fatal(err)
+	}
+	var clients []workload.Client
+	for _, k := range all {
+		clients = append(clients, workload.Client{Source: k})
+	}
+	run, err := live.New(live.Config{Pool: pool, Clients: clients})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return func() {
+		if err := run.RunUntil(run.Step() + int64(len(all))*keysPerThread); err != nil {
+			b.Fatal(err)
+		}
+	}, run
+}
+
+// autoDelay applies the rule of bgwriter.delay=auto to pre-generated keys.
+func autoDelay(b *testing.B, all []keys) time.Duration {
+	longest := engine.DefaultBgWriter().Delay
+	pass, run := livePass(b, "stock", all, longest)
+	pass()
+	run.ResetStats()
+	took := timed(pass)
+	var activity engine.Activity
+	run.Observe(&activity)
+	return min(took*(buffers/20)/time.Duration(activity.Stats.Count(engine.Allocations)+1), longest)
+}
+
+func timed(f func()) time.Duration {
+	runtime.GC()
+	start := time.Now()
+	f()
+	return time.Since(start)
+}
+
+// race warms two contenders up, runs them alternately and returns each one's median time.
+func race(first, second func()) (time.Duration, time.Duration) {
+	first()
+	second()
+	var a, b []time.Duration
+	for range repeats {
+		a, b = append(a, timed(first)), append(b, timed(second))
+	}
+	slices.Sort(a)
+	slices.Sort(b)
+	return a[repeats/2], b[repeats/2]
+}
+
+// BenchmarkAgainstOtter reports accesses per second as a multiple of otter's.
+// Under cooling, one core is left for the bgwriter.
+func BenchmarkAgainstOtter(b *testing.B) {
+	cores := runtime.GOMAXPROCS(0)
+	for _, policy := range []string{"in-place", "cooling"} {
+		most := cores
+		if policy == "cooling" {
+			most = max(cores-1, 1)
+		}
+		for _, threads := range slices.Compact([]int{1, most}) {
+			for _, d := range distributions {
+				b.Run(fmt.Sprintf("%s/threads=%d/%s", policy, threads, d.name), func(b *testing.B) {
+					all := d.keys(threads)
+					pass, _ := livePass(b, policy, all, autoDelay(b, all))
+					for b.Loop() {
+						ours, theirs := race(pass, otterPass(b, all))
+						accesses := float64(threads * keysPerThread)
+						b.ReportMetric(float64(ours)/accesses, "ns/op")
+						b.ReportMetric(float64(theirs)/accesses, "otter-ns/op")
+						b.ReportMetric(float64(theirs)/float64(ours), "x-otter")
+					}
+				})
+			}
+		}
+	}
+}
