@@ -1,0 +1,95 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// settingFlags are the flags that change what runs.
+type settingFlags struct {
+	Policy []string `help:"Policies to run, separated by commas." placeholder:"A,B"`
+	Set    []string `help:"Change a setting; viz list shows them. May be repeated." placeholder:"KEY=VALUE" sep:"none"`
+	Seed   *string  `help:"The seed of the workload." placeholder:"N"`
+}
+
+// assignment is one setting from the command line.
+type assignment struct{ name, value string }
+
+func (f *settingFlags) assignments() ([]assignment, error) {
+	var all []assignment
+	for _, text := range f.Set {
+		name, value, found := strings.Cut(text, "=")
+		if !found {
+			return nil, input.Errorf("--set %s has no value; write --set KEY=VALUE, as in --set buffers=4GB", input.Quote(text))
+		}
+		all = append(all, assignment{strings.TrimSpace(name), value})
+	}
+	if f.Policy != nil {
+		all = append(all, assignment{"policy", strings.Join(f.Policy, ",")})
+	}
+	if f.Seed != nil {
+		all = append(all, assignment{"seed", *f.Seed})
+	}
+	return all, nil
+}
+
+// apply changes a scenario, and warns of settings that a run in that scope ignores.
+func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *console) error {
+	all, err := f.assignments()
+	if err != nil {
+		return err
+	}
+	for _, a := range all {
+		if err := sc.Set(a.name, a.value); err != nil {
+			return err
+		}
+		if s, err := settings.Named(a.name); err == nil && s.Scope > scope {
+			c.say("warning: %s has no effect on this kind of run", a.name)
+		}
+	}
+	return nil
+}
+
+type formatFlag struct {
+	Format report.Format `help:"Print as a table, json or csv." default:"table" placeholder:"FORMAT"`
+}
+
+func (f *formatFlag) check() error { return oneOf("format", f.Format, report.Formats) }
+
+type driverFlag struct {
+	Driver runner.Driver `help:"sim for a seeded run in model time, or live for goroutines at full speed." default:"sim" placeholder:"sim|live"`
+}
+
+func (f *driverFlag) check() error { return oneOf("driver", f.Driver, runner.Drivers) }
+
+func oneOf[S ~string](what string, name S, known []S) error {
+	if slices.Contains(known, name) {
+		return nil
+	}
+	return input.Unknown(what, string(name), known)
+}
+
+// misspeltCommand returns an error if a bare word is no command or scenario, and
+// is nearer to a command.
+func misspeltCommand(model *kong.Application, word string) error {
+	var names []string
+	for _, command := range model.Children {
+		names = append(names, command.Name)
+	}
+	all := slices.Concat(names, scenarios.Names())
+	if strings.HasPrefix(word, "-") || strings.ContainsAny(word, `./\#=`) || slices.Contains(all, word) {
+		return nil
+	}
+	if slices.Contains(names, input.Nearest(word, all)) {
+		return input.Unknown("command", word, names)
+	}
+	return nil
+}

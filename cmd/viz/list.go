@@ -1,0 +1,133 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+type listCommand struct {
+	Section string `arg:"" optional:"" help:"Only this part of the list, such as settings."`
+	formatFlag
+}
+
+func (*listCommand) Help() string { return "Example:\n\n  viz list settings" }
+
+type entry struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	Default string `json:"default,omitempty"`
+	Range   string `json:"range,omitempty"`
+}
+
+type section struct {
+	name    string
+	entries []entry
+}
+
+func catalogue() ([]section, error) {
+	var builtins, policies, workloads, machines, all []entry
+	for _, name := range scenarios.Names() {
+		sc, err := scenarios.Builtin(name)
+		if err != nil {
+			return nil, err
+		}
+		builtins = append(builtins, entry{Name: name, Summary: sc.Title})
+	}
+	for _, p := range engine.Policies() {
+		policies = append(policies, entry{Name: p.Name(), Summary: p.Summary()})
+	}
+	for _, kind := range workload.Kinds() {
+		workloads = append(workloads, entry{Name: string(kind), Summary: kind.Summary()})
+	}
+	for _, name := range scenarios.MachineNames() {
+		profile, err := scenarios.LoadMachine(name)
+		if err != nil {
+			return nil, err
+		}
+		machines = append(machines, entry{Name: name, Summary: profile.Title})
+	}
+	for _, s := range settings.All() {
+		all = append(all, entry{s.Name, s.Help, s.Default, s.Range})
+	}
+	return []section{{"scenarios", builtins}, {"policies", policies}, {"workloads", workloads}, {"machines", machines}, {"settings", all}}, nil
+}
+
+func (cmd *listCommand) Run(c *console) error {
+	if err := cmd.check(); err != nil {
+		return err
+	}
+	sections, err := catalogue()
+	if err != nil {
+		return err
+	}
+	if cmd.Section != "" {
+		var names []string
+		for _, s := range sections {
+			names = append(names, s.name)
+		}
+		if err := oneOf("section", cmd.Section, names); err != nil {
+			return err
+		}
+		sections = slices.DeleteFunc(sections, func(s section) bool { return s.name != cmd.Section })
+	}
+
+	switch cmd.Format {
+	case report.JSON:
+		byName := map[string][]entry{}
+		for _, s := range sections {
+			byName[s.name] = s.entries
+		}
+		return report.PrintJSON(c.out, byName)
+	case report.CSV:
+		records := [][]string{{"section", "name", "summary", "default", "range"}}
+		for _, s := range sections {
+			for _, e := range s.entries {
+				records = append(records, []string{s.name, e.Name, e.Summary, e.Default, e.Range})
+			}
+		}
+		return csv.NewWriter(c.out).WriteAll(records)
+	default:
+		return printSections(c.out, sections)
+	}
+}
+
+func printSections(w io.Writer, sections []section) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for i, s := range sections {
+		if i > 0 {
+			fmt.Fprintln(table)
+		}
+		fmt.Fprintln(table, strings.ToUpper(s.name[:1])+s.name[1:])
+		for _, e := range s.entries {
+			if e.Range == "" {
+				fmt.Fprintf(table, "  %s\t%s\n", e.Name, e.Summary)
+			} else {
+				fmt.Fprintf(table, "  %s = %s\n%s%s", e.Name, e.Default, indented(e.Summary), indented("Takes "+e.Range+"."))
+			}
+		}
+	}
+	return table.Flush()
+}
+
+// indented wraps text for an 80-column terminal.
+func indented(text string) string {
+	const margin, width = "     ", 79
+	lines, line := "", margin
+	for word := range strings.FieldsSeq(text) {
+		if len(line)+len(word) >= width {
+			lines, line = lines+line+"\n", margin
+		}
+		line += " " + word
+	}
+	return lines + line + "\n"
+}

@@ -1,0 +1,84 @@
+// Command viz shows PostgreSQL's buffer eviction at work: in a window, in a
+// browser, or as numbers.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/coolclock/coolclock/internal/input"
+)
+
+type commands struct {
+	Window windowCommand `cmd:"" default:"withargs" help:"Open a scenario, a file or a link in a window. This is the default."`
+	Web    webCommand    `cmd:"" help:"Serve the browser app, or write it as a static site."`
+	Run    runCommand    `cmd:"" help:"Run a scenario with no display and print the result."`
+	Replay replayCommand `cmd:"" help:"Play a recorded trace through the engine."`
+	List   listCommand   `cmd:"" help:"List scenarios, policies, machines and settings."`
+}
+
+// console is where a command reads and prints.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+func (c *console) say(format string, args ...any) {
+	fmt.Fprintln(c.err, input.Printable("viz: "+fmt.Sprintf(format, args...)))
+}
+
+// The exit statuses.
+const (
+	exitOK       = 0
+	exitFailure  = 1
+	exitBadInput = 2
+)
+
+func main() { os.Exit(execute(os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr})) }
+
+func execute(args []string, c *console) int {
+	helped := false
+	parser := kong.Must(new(commands),
+		kong.Name("viz"),
+		kong.Description("coolclock: see, teach and test how PostgreSQL evicts buffers."),
+		kong.Writers(c.out, c.err),
+		kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+	ctx, err := parser.Parse(args)
+	switch {
+	case helped:
+		return exitOK
+	case err != nil:
+		c.say("%v", usageError(err, parser.Model, args))
+		return exitBadInput
+	}
+	if err = ctx.Run(c); err == nil {
+		return exitOK
+	}
+	c.say("%v", err)
+	if input.IsFault(err) {
+		return exitBadInput
+	}
+	return exitFailure
+}
+
+// usageError explains a command line that kong refused. A mistyped command is
+// first taken for the window's scenario, and the fault is then seen further on.
+func usageError(err error, model *kong.Application, args []string) error {
+	if len(args) > 0 {
+		if misspelt := misspeltCommand(model, args[0]); misspelt != nil {
+			return misspelt
+		}
+	}
+	help := "viz --help"
+	if parse := new(kong.ParseError); errors.As(err, &parse) && parse.Context != nil && parse.Context.Selected() != nil {
+		help = "viz " + parse.Context.Selected().Name + " --help"
+	}
+	return fmt.Errorf("%s (see %s)", strings.TrimSpace(err.Error()), help)
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+type runCommand struct {
+	Scenario string `arg:"" help:"A built-in scenario or a TOML file."`
+	driverFlag
+	settingFlags
+	formatFlag
+}
+
+func (*runCommand) Help() string {
+	return "Example:\n\n  viz run uniform --policy stock,cooling --set ratio=8 --set machine=r8i"
+}
+
+func (cmd *runCommand) Run(c *console) error {
+	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
+		return err
+	}
+	sc, err := scenarios.Load(cmd.Scenario)
+	if err != nil {
+		return err
+	}
+	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
+		return err
+	}
+
+	// Ebitengine locks the main goroutine to its thread, which makes every
+	// hand-off from it a hundred times slower.
+	done := make(chan error)
+	go func() { done <- cmd.runAll(sc, c) }()
+	return <-done
+}
+
+func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
+	setup, err := runner.Prepare(sc, runner.Options{Driver: cmd.Driver})
+	if err != nil {
+		return err
+	}
+	var results []report.Result
+	for _, policy := range sc.Policies {
+		runtime.GC() // the last pool's memory is counted on for this one
+		result, err := runOne(setup, policy, newProgress(c.err))
+		if err != nil {
+			return err
+		}
+		results = append(results, result)
+	}
+	return report.Print(c.out, cmd.Format, results)
+}
+
+func runOne(setup *runner.Setup, policy string, p *progress) (report.Result, error) {
+	defer p.clear()
+	run, err := setup.Start(policy)
+	if err != nil {
+		return report.Result{}, err
+	}
+	defer run.Close()
+	for {
+		reached, err := run.Advance(setup.Steps(), progressInterval)
+		if reached || err != nil {
+			return run.Result(), err
+		}
+		p.show(fmt.Sprintf("%s: %d%% of %s accesses, warm-up included", policy, 100*run.Step()/setup.Steps(), report.Count(setup.Steps())))
+	}
+}

@@ -1,0 +1,4 @@
+package main
+
+type windowCommand struct{}
+type webCommand struct{}

@@ -1,0 +1,167 @@
+package report
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/settings"
+)
+
+// Format is a way to print results.
+type Format string
+
+// The formats.
+const (
+	Table Format = "table"
+	JSON  Format = "json"
+	CSV   Format = "csv"
+)
+
+// Formats lists them.
+var Formats = []Format{Table, JSON, CSV}
+
+// Print writes results, all of one scenario or trace.
+func Print(w io.Writer, format Format, results []Result) error {
+	switch format {
+	case JSON:
+		return PrintJSON(w, results)
+	case CSV:
+		return printCSV(w, results)
+	default:
+		return printTable(w, results)
+	}
+}
+
+// PrintJSON writes a value as indented JSON.
+func PrintJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printCSV has a column for each field of the JSON, with nested names joined by dots.
+func printCSV(w io.Writer, results []Result) error {
+	var header []string
+	rows := make([]map[string]string, len(results))
+	for i, r := range results {
+		text, err := json.Marshal(r)
+		if err != nil {
+			return err
+		}
+		rows[i] = map[string]string{}
+		decoder := json.NewDecoder(strings.NewReader(string(text)))
+		decoder.UseNumber()
+		flatten(decoder, "", func(name, value string) {
+			if rows[i][name] = value; !slices.Contains(header, name) {
+				header = append(header, name)
+			}
+		})
+	}
+	records := [][]string{header}
+	for _, row := range rows {
+		record := make([]string, len(header))
+		for i, name := range header {
+			record[i] = row[name]
+		}
+		records = append(records, record)
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// flatten walks one value of JSON that is known to be valid and to hold no array.
+func flatten(d *json.Decoder, name string, emit func(name, value string)) {
+	switch token, _ := d.Token(); token := token.(type) {
+	case json.Delim:
+		for d.More() {
+			key, _ := d.Token()
+			flatten(d, strings.TrimPrefix(fmt.Sprint(name, ".", key), "."), emit)
+		}
+		_, _ = d.Token()
+	case string:
+		emit(name, CSVText(token))
+	default:
+		emit(name, fmt.Sprint(token))
+	}
+}
+
+// CSVText keeps a spreadsheet from running users' text as a formula.
+func CSVText(text string) string {
+	if text = input.Printable(text); text != "" && strings.ContainsRune("=+-@", rune(text[0])) {
+		return "'" + text
+	}
+	return text
+}
+
+// printTable has a column for each run, so that a few of them fit an email.
+func printTable(w io.Writer, results []Result) error {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 3, ' ', tabwriter.AlignRight)
+	const labelWidth = 26
+	for _, row := range tableRows(results[0]) {
+		cells, shown := fmt.Sprintf("%-*s\t", labelWidth, row.label), false
+		for i := range results {
+			value := row.value(&results[i])
+			shown = shown || value != ""
+			if value == "" {
+				value = "-"
+			}
+			cells += value + "\t"
+		}
+		if shown {
+			fmt.Fprintln(table, cells)
+		}
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	body := strings.ReplaceAll("\n"+out.String(), "\n   ", "\n") // right alignment pads the labels too
+	_, err := fmt.Fprint(w, input.Printable(caption(results)), "\n", body)
+	return err
+}
+
+// caption names the input and the settings that all the runs share.
+func caption(results []Result) string {
+	const width = 72
+	first := results[0]
+	text, line := first.Scenario+first.Trace+":", 0
+	for _, s := range settings.All() {
+		value, ok := first.Settings[s.Name]
+		differs := slices.ContainsFunc(results, func(r Result) bool { return string(r.Settings[s.Name]) != string(value) })
+		word := s.Name + "=" + strings.Trim(string(value), `"`)
+		if !ok || differs || !captioned(&s, word) {
+			continue
+		}
+		if len(text)-line+len(word) >= width {
+			text += "\n "
+			line = len(text) - 1
+		}
+		text += " " + word
+	}
+	return text
+}
+
+func captioned(s *settings.Setting, word string) bool {
+	switch {
+	case slices.Contains([]string{"ratio", "backends", "machine", "nodes", "batch", "seed", "warmup", "bgwriter.delay"}, s.Name):
+		return true
+	case s.Default == "auto" || s.Name == "buffers" || s.Name == "accesses":
+		return false
+	}
+	return word != s.Name+"="+s.Get(new(settings.Defaults()))
+}
+
+// Count writes a whole number with commas.
+func Count(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}

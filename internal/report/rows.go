@@ -1,0 +1,86 @@
+package report
+
+import "fmt"
+
+// row is one line of the table. Its value is empty where it has no meaning.
+type row struct {
+	label string
+	value func(*Result) string
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
+
+func sweepCount(label string, count func(*Sweep) int64) row {
+	return row{label, func(r *Result) string {
+		if r.Sweep == nil {
+			return ""
+		}
+		return Count(count(r.Sweep))
+	}}
+}
+
+func spread(label string, text func(*Spread) string) row {
+	return row{label, func(r *Result) string {
+		if r.Sweep == nil || r.TicksPerVictim == nil {
+			return ""
+		}
+		return text(r.TicksPerVictim)
+	}}
+}
+
+func kindHitRatio(kind string) row {
+	return row{"  " + kind, func(r *Result) string {
+		if k := r.ByKind[kind]; k.Hits+k.Misses > 0 {
+			return percent(float64(k.Hits) / float64(k.Hits+k.Misses))
+		}
+		return ""
+	}}
+}
+
+func tableRows(first Result) []row {
+	rows := []row{
+		{"policy", func(r *Result) string { return r.Policy }},
+		{"buffers", func(r *Result) string { return Count(int64(r.Buffers)) }},
+		{"accesses", func(r *Result) string { return Count(r.Accesses) }},
+		{"hit ratio", func(r *Result) string { return percent(r.HitRatio) }},
+		kindHitRatio("heap"),
+		kindHitRatio("index"),
+		{"misses", func(r *Result) string { return Count(r.Misses) }},
+		{"evictions", func(r *Result) string { return Count(r.Evictions) }},
+		{"  index share", func(r *Result) string {
+			if r.ByKind == nil || r.Evictions == 0 {
+				return ""
+			}
+			return percent(float64(r.ByKind["index"].Evictions) / float64(r.Evictions))
+		}},
+		sweepCount("ring reuses", func(s *Sweep) int64 { return s.RingReuses }),
+		sweepCount("ticks", func(s *Sweep) int64 { return s.Ticks }),
+		spread("  per victim, mean", func(s *Spread) string { return fmt.Sprintf("%.2f", s.Mean) }),
+		spread("  per victim, p99", func(s *Spread) string { return Count(s.P99) }),
+		spread("  per victim, max", func(s *Spread) string { return Count(s.Max) }),
+		sweepCount("hand claims", func(s *Sweep) int64 { return s.HandClaims }),
+		{"force-cool fallbacks", func(r *Result) string {
+			if r.Sweep == nil || r.Fallbacks == nil {
+				return ""
+			}
+			return Count(*r.Fallbacks)
+		}},
+		sweepCount("backend writes", func(s *Sweep) int64 { return s.BackendWrites }),
+		sweepCount("bgwriter writes", func(s *Sweep) int64 { return s.BgWriterWrites }),
+		sweepCount("checkpoint writes", func(s *Sweep) int64 { return s.CheckpointWrites }),
+		sweepCount("WAL flushes for writes", func(s *Sweep) int64 { return s.WALFlushes }),
+	}
+	if first.Timing != nil {
+		basis := " (" + string(first.TimeBasis) + ")"
+		rows = append(rows,
+			row{"seconds" + basis, func(r *Result) string { return fmt.Sprintf("%.4g", r.Seconds) }},
+			row{"TPS" + basis, func(r *Result) string { return Count(int64(r.TPS + 0.5)) }},
+			row{"hand line busy" + basis, func(r *Result) string {
+				if r.HandBusy == nil {
+					return ""
+				}
+				return percent(*r.HandBusy)
+			}})
+	}
+	return append(rows, row{"digest (first half)", func(r *Result) string { return r.Digest[:8] }})
+}

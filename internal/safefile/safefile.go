@@ -1,0 +1,71 @@
+// Package safefile writes output files whole or not at all.
+package safefile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/coolclock/coolclock/internal/input"
+)
+
+// Check fails if path cannot be an output, or is one of the inputs. Call it
+// before the work, so that none is lost.
+func Check(path string, inputs ...string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return input.Errorf("cannot write %s: there is no folder %s; make it first", path, filepath.Dir(path))
+	}
+	target, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // a new file replaces nothing
+	}
+	if target.IsDir() {
+		return input.Errorf("cannot write %s: it is a folder; name a file", path)
+	}
+	for _, name := range inputs {
+		if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
+			return input.Errorf("%s is an input and would be replaced; choose another name", path)
+		}
+	}
+	return nil
+}
+
+// Write fills a temporary file beside path and renames it into place. A device
+// or a pipe, such as /dev/stdout, is written directly.
+func Write(path string, fill func(io.Writer) error) error {
+	if err := write(path, fill); err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
+
+func write(path string, fill func(io.Writer) error) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+		if err != nil {
+			return err
+		}
+		return fillAndClose(file, fill)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(file.Chmod(0o644), fillAndClose(file, fill)); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func fillAndClose(file *os.File, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriter(file)
+	err := fill(buffered)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	return errors.Join(err, file.Close())
+}

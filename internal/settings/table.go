@@ -1,0 +1,92 @@
+package settings
+
+import (
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/workload"
+)
+
+// Limits that more than one reader enforces.
+const (
+	MaxBackends = 4096
+	MaxSteps    = 1_000_000_000_000
+)
+
+var (
+	poolSize = buffers(engine.MinBuffers, engine.MaxBuffers)
+	ringSize = auto(buffers(0, engine.MaxBuffers))
+	ioCost   = auto(duration(0, time.Second, 0))
+)
+
+var table = []Setting{
+	define("buffers", "16384", Everywhere, poolSize, func(v *Values) *int { return &v.Buffers },
+		"Pool size: a count of 8 kB buffers, or a size such as 4GB."),
+	define("ratio", "2", Generated, number(0.001, 10000), func(v *Values) *float64 { return &v.Ratio },
+		"Heap and index pages together, divided by buffers."),
+	define("index_levels", "0", Generated, integer("levels", 0, 16), func(v *Values) *int { return &v.IndexLevels },
+		"Pad the index to this depth with single-page levels, as a stand-in for a larger table. 0 is the natural depth."),
+	define("workload", "uniform", Generated, choice(workload.Kinds()), func(v *Values) *workload.Kind { return &v.Workload },
+		"What the clients run, in each group that does not name its own."),
+	define("backends", "16", Generated, integer("backends", 1, MaxBackends), func(v *Values) *int { return &v.Backends },
+		"Clients, in each group that does not give its own number."),
+	define("machine", "m6i", Generated, name("a profile's name, or a TOML file"), func(v *Values) *string { return &v.Machine },
+		"The machine profile. A live run takes only its node count."),
+	define("nodes", "auto", Everywhere, auto(integer("nodes", 1, sim.MaxNodes)), func(v *Values) *Auto[int] { return &v.Nodes },
+		"NUMA nodes that the backends are spread over. Auto is the machine's, and 1 in replay."),
+	define("batch", "auto", Everywhere, auto(integer("buffers", 1, 65536)), func(v *Values) *Auto[int] { return &v.Batch },
+		"Buffers per hand claim in the policies that batch. Auto is 32 on several nodes and 1 on one, lowered until backends × batch is at most a quarter of the pool."),
+	define("seed", "1", Generated, seed(), func(v *Values) *uint64 { return &v.Seed },
+		"Fixes every backend's pages, and with sim the whole run."),
+	define("warmup", "auto", Everywhere, auto(integer[int64]("accesses", 0, MaxSteps)), func(v *Values) *Auto[int64] { return &v.Warmup },
+		"Page accesses left out of the result. Auto is long enough for a steady state, at least 40 for each buffer, and 0 in replay."),
+	define("accesses", "1000000", Everywhere, integer[int64]("accesses", 1, MaxSteps), func(v *Values) *int64 { return &v.Accesses },
+		"Page accesses counted. Replay plays the whole trace unless this is set."),
+
+	define("bgwriter.delay", "auto", Everywhere, auto(duration(10*time.Nanosecond, 10*time.Second, time.Millisecond)),
+		func(v *Values) *Auto[time.Duration] { return &v.BgWriterDelay },
+		"Sleep between rounds. Auto is the time in which stock allocates 5% of the pool, at most 200ms."),
+	define("bgwriter.lru_maxpages", "100", Everywhere, integer("pages", 0, 1<<30-1), func(v *Values) *int { return &v.BgWriterMaxPages },
+		"Most pages written in a round. 0 turns the bgwriter off, cooling included."),
+	define("bgwriter.lru_multiplier", "2", Everywhere, number(0, 10), func(v *Values) *float64 { return &v.BgWriterMultiplier },
+		"Reusable buffers to keep ahead of the hand, as a multiple of a round's allocations."),
+	define("bgwriter.lift_cap", "true", Everywhere, boolean(), func(v *Values) *bool { return &v.BgWriterLiftCap },
+		"Under HOT/COOL, raise the write cap to the round's target, as patch v8 does."),
+	define("bgwriter.fast_density", "true", Everywhere, boolean(), func(v *Values) *bool { return &v.BgWriterFastDensity },
+		"Under HOT/COOL, smooth the scan's density over 4 rounds instead of 16, as patch v8 does."),
+
+	define("ring.bulkread", "auto", Everywhere, ringSize, func(v *Values) *Auto[int] { return &v.RingBulkRead },
+		"A scan's ring, at most an eighth of the pool; 0 is none. Auto is PostgreSQL 18's: buffers/174, from 32 to 288."),
+	define("ring.bulkwrite", "auto", Everywhere, ringSize, func(v *Values) *Auto[int] { return &v.RingBulkWrite },
+		"COPY's ring, at most an eighth of the pool; 0 is none. Auto is 2048."),
+	define("ring.vacuum", "auto", Everywhere, ringSize, func(v *Values) *Auto[int] { return &v.RingVacuum },
+		"VACUUM's ring, at most an eighth of the pool; 0 is none. Auto is 256."),
+
+	define("wal.logged", "true", Everywhere, boolean(), func(v *Values) *bool { return &v.WALLogged },
+		"Whether writes leave WAL to flush. In replay the default is false."),
+	define("checkpoint.timeout", "5min", Generated, orZero(duration(10*time.Microsecond, 24*time.Hour, time.Second)),
+		func(v *Values) *time.Duration { return &v.CheckpointTimeout },
+		"Time between checkpoints. 0 turns them off."),
+	define("checkpoint.completion_target", "0.9", Generated, number(0, 1), func(v *Values) *float64 { return &v.CheckpointTarget },
+		"The share of that time over which a checkpoint spreads its writes."),
+
+	define("zipf.exponent", "1.2", Generated, number(workload.MinZipfExponent, workload.MaxZipfExponent),
+		func(v *Values) *float64 { return &v.ZipfExponent },
+		"The skew over rows in zipf and hotscan, as in pgbench's random_zipfian."),
+	define("zipf.permute", "false", Generated, boolean(), func(v *Values) *bool { return &v.ZipfPermute },
+		"Scatter the hot rows with pgbench's permute. Otherwise they share the first pages."),
+	define("scan.fraction", "0.5", Generated, number(0, 1), func(v *Values) *float64 { return &v.ScanFraction },
+		"The share of the table that one range scan reads."),
+	define("vacuum.dirty", "0.5", Generated, number(0, 1), func(v *Values) *float64 { return &v.VacuumDirty },
+		"The share of pages that vacuum changes."),
+
+	define("cost.statement", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostStatement },
+		"Modelled work outside the pool for one statement, which is a select-only transaction. Auto is the machine's."),
+	define("cost.read", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostRead },
+		"Modelled time to read a page. Auto is the machine's."),
+	define("cost.write", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostWrite },
+		"Modelled time to write a page. Auto is the machine's."),
+	define("cost.wal_flush", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostWALFlush },
+		"Modelled time to flush WAL. Auto is the machine's."),
+}

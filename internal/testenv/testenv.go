@@ -1,0 +1,52 @@
+// Package testenv finds what some tests need from outside the repository. Such a
+// test skips on a machine that lacks it, and fails under COOLCLOCK_NO_SKIP=1.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Root is the top of the checkout.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Missing skips the test for a reason, or fails it where nothing may be skipped.
+func Missing(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("COOLCLOCK_NO_SKIP") != "" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
+
+// Data is the path of a file or folder among the recordings and public traces.
+func Data(t testing.TB, path ...string) string {
+	t.Helper()
+	root := os.Getenv("COOLCLOCK_DATA")
+	if root == "" {
+		root = filepath.Join(Root(), "..", "shared")
+	}
+	full := filepath.Join(append([]string{root}, path...)...)
+	if _, err := os.Stat(full); err != nil {
+		Missing(t, "needs "+filepath.Join(path...)+" in the folder that COOLCLOCK_DATA names")
+	}
+	return full
+}
+
+// Program is the path of the first of these programs that is installed.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, "needs "+names[0]+" on the PATH")
+	return ""
+}

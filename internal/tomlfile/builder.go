@@ -1,0 +1,78 @@
+package tomlfile
+
+import (
+	"strconv"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// builder turns the parser's expressions, which are known to be valid, into a tree.
+type builder struct {
+	parser unstable.Parser
+	root   *Value
+	err    error
+}
+
+// add takes one expression, and returns the table that later ones belong to.
+func (b *builder) add(table *Value, expression *unstable.Node) *Value {
+	switch expression.Kind {
+	case unstable.Table:
+		table = b.descend(b.root, expression.Key())
+		table.IsMap = true
+	case unstable.ArrayTable:
+		list := b.descend(b.root, expression.Key())
+		key := expression.Key()
+		key.Next()
+		table = &Value{File: list.File, Line: b.line(key.Node()), Key: list.Key, IsMap: true}
+		list.IsList, list.Items = true, append(list.Items, table)
+	default:
+		b.fill(b.descend(table, expression.Key()), expression.Value(), 0)
+	}
+	return table
+}
+
+// descend follows a dotted key, making the fields on the way.
+func (b *builder) descend(at *Value, key unstable.Iterator) *Value {
+	for depth := 0; key.Next() && b.within(at, depth); depth++ {
+		if at.IsList {
+			at = at.Items[len(at.Items)-1]
+		}
+		name := string(key.Node().Data)
+		next := at.Field(name)
+		if next == nil {
+			next = &Value{File: at.File, Line: b.line(key.Node()), Key: name}
+			at.IsMap, at.Items = true, append(at.Items, next)
+		}
+		at = next
+	}
+	return at
+}
+
+func (b *builder) fill(v *Value, node *unstable.Node, depth int) {
+	v.IsList, v.IsMap = node.Kind == unstable.Array, node.Kind == unstable.InlineTable
+	if !v.IsList && !v.IsMap {
+		v.Text = string(node.Data)
+		if n, err := strconv.ParseInt(v.Text, 0, 64); err == nil && node.Kind == unstable.Integer {
+			v.Text = strconv.FormatInt(n, 10) // TOML also has 0x, 0o and 0b
+		}
+		return
+	}
+	for children := node.Children(); children.Next() && b.within(v, depth); {
+		if child := children.Node(); v.IsMap {
+			b.fill(b.descend(v, child.Key()), child.Value(), depth+1)
+		} else {
+			item := &Value{File: v.File, Line: v.Line, Key: v.Key}
+			v.Items = append(v.Items, item)
+			b.fill(item, child, depth+1)
+		}
+	}
+}
+
+func (b *builder) within(v *Value, depth int) bool {
+	if depth > maxNesting && b.err == nil {
+		b.err = v.Errorf("nested more than %d levels deep", maxNesting)
+	}
+	return b.err == nil
+}
+
+func (b *builder) line(node *unstable.Node) int { return b.parser.Shape(node.Raw).Start.Line }

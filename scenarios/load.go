@@ -1,0 +1,74 @@
+package scenarios
+
+import (
+	"embed"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/input"
+)
+
+//go:embed builtin machines
+var embedded embed.FS
+
+// Opening is the scenario that the window and the page start with.
+const Opening = "sockets"
+
+// Names lists the built-in scenarios, the opening one first.
+func Names() []string {
+	names := slices.DeleteFunc(scenarioShelf.names(), func(name string) bool { return name == Opening })
+	return append([]string{Opening}, names...)
+}
+
+// Load reads the built-in scenario of that name, or else the file at that path.
+func Load(nameOrPath string) (Scenario, error) { return scenarioShelf.load(nameOrPath) }
+
+// Builtin reads a built-in scenario, and never a file.
+func Builtin(name string) (Scenario, error) { return scenarioShelf.builtin(name) }
+
+// shelf is a folder of built-in documents, which users' files can stand in for.
+type shelf[T any] struct {
+	folder, what string
+	parse        func(name string, r io.Reader) (T, error)
+}
+
+var scenarioShelf = shelf[Scenario]{"builtin", "scenario", Parse}
+
+func (s shelf[T]) names() []string {
+	files, _ := fs.Glob(embedded, s.folder+"/*.toml") // the pattern is well formed
+	for i, file := range files {
+		files[i] = strings.TrimSuffix(path.Base(file), ".toml")
+	}
+	return files
+}
+
+func (s shelf[T]) builtin(name string) (T, error) {
+	if !slices.Contains(s.names(), name) {
+		var none T
+		return none, input.Unknown(s.what, name, s.names())
+	}
+	text, _ := embedded.ReadFile(s.folder + "/" + name + ".toml") // it was just listed
+	return s.parse(name, strings.NewReader(string(text)))
+}
+
+func (s shelf[T]) load(name string) (T, error) {
+	if slices.Contains(s.names(), name) {
+		return s.builtin(name)
+	}
+	file, err := os.Open(name)
+	if err == nil {
+		defer file.Close()
+		return s.parse(name, file)
+	}
+	if !strings.ContainsAny(name, `./\`) {
+		return s.builtin(name)
+	}
+	var none T
+	return none, input.Errorf("cannot open the %s file %s: %w; give a TOML file or one of %s",
+		s.what, input.Quote(name), errors.Unwrap(err), strings.Join(s.names(), ", "))
+}

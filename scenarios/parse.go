@@ -1,0 +1,202 @@
+package scenarios
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/tomlfile"
+)
+
+const (
+	scenarioVersion = 1
+	maxGroups       = 64
+	maxPhases       = 256
+)
+
+// Parse reads a scenario from TOML. The name is the file's path: messages cite
+// it, and a machine file is looked for beside it.
+func Parse(name string, r io.Reader) (Scenario, error) {
+	root, err := tomlfile.Parse(name, r)
+	if err != nil {
+		return Scenario{}, err
+	}
+	if len(root.Items) == 0 {
+		return Scenario{}, root.Errorf(`the file is empty; a scenario needs at least one line, such as workload = "uniform"`)
+	}
+	if err := root.CheckVersion("scenario", scenarioVersion); err != nil {
+		return Scenario{}, err
+	}
+	s := Scenario{Name: name, Title: filepath.Base(name), Policies: []string{DefaultPolicy}, Settings: settings.Defaults()}
+	if err := s.read(root); err != nil {
+		return Scenario{}, err
+	}
+	if len(s.groups) == 0 {
+		s.groups = []group{{name: "clients", phases: []phase{wholeRun}}}
+	}
+	if m := &s.Settings.Machine; strings.HasSuffix(*m, ".toml") && !filepath.IsAbs(*m) {
+		*m = filepath.Join(filepath.Dir(name), *m)
+	}
+	return s, nil
+}
+
+func (s *Scenario) read(root *tomlfile.Value) error {
+	readers := tomlfile.Readers{
+		tomlfile.String("version", new(string)),
+		tomlfile.String("title", &s.Title),
+		tomlfile.String("description", &s.Description),
+		{Key: "policy", Read: s.readPolicies},
+		{Key: "group", Read: s.readGroups},
+	}
+	known := append(readers.Keys(), settings.Names()...)
+	return readers.Read(root, func(v *tomlfile.Value) error { return s.readSettings("", v, known) })
+}
+
+// readSettings reads one setting, or a table of them such as [bgwriter].
+func (s *Scenario) readSettings(prefix string, v *tomlfile.Value, known []string) error {
+	name := prefix + v.Key
+	if v.IsMap && len(v.Items) > 0 && !slices.Contains(known, name) {
+		for _, field := range v.Items {
+			if err := s.readSettings(name+".", field, known); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	switch {
+	case slices.Contains(known, name):
+		return tomlfile.Scalar(name, func(text string) error { return s.Settings.Set(name, text) }).Read(v)
+	case slices.Contains(known, v.Key):
+		return misplaced(v)
+	case v.IsMap && slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(k, name+".") }):
+		return nil // a heading with nothing under it
+	}
+	return v.Blame(input.Unknown("setting", name, known))
+}
+
+func misplaced(v *tomlfile.Value) error {
+	return v.Errorf("%s is a setting of the whole scenario; move it to the top, above the first line in brackets", v.Key)
+}
+
+func (s *Scenario) readPolicies(v *tomlfile.Value) error {
+	var names []string
+	for _, item := range v.List() {
+		name, err := item.Scalar()
+		if err != nil {
+			return err
+		}
+		names = append(names, name)
+	}
+	return v.Blame(s.Set("policy", strings.Join(names, ",")))
+}
+
+// readPart reads a group or a phase, into which a line meant for the top of the
+// file easily falls.
+func readPart(v *tomlfile.Value, readers tomlfile.Readers) error {
+	return readers.Read(v, func(field *tomlfile.Value) error {
+		if _, err := settings.Named(field.Key); err == nil || field.Key == "policy" {
+			return misplaced(field)
+		}
+		return field.Blame(input.Unknown(v.Key+" key", field.Key, readers.Keys()))
+	})
+}
+
+func (s *Scenario) readGroups(list *tomlfile.Value) error {
+	if len(list.List()) > maxGroups {
+		return list.Errorf("there are %d groups; the limit is %d", len(list.List()), maxGroups)
+	}
+	for i, v := range list.List() {
+		g := group{name: fmt.Sprintf("group %d", i+1)}
+		only := wholeRun
+		err := readPart(v, append(only.readers(),
+			tomlfile.String("name", &g.name),
+			tomlfile.Scalar("backends", func(text string) error {
+				n, err := settings.ParseInteger("backends", text, 1, settings.MaxBackends)
+				g.backends = int(n)
+				return err
+			}),
+			tomlfile.Reader{Key: "node", Read: g.readNodes},
+			tomlfile.Reader{Key: "phase", Read: g.readPhases},
+		))
+		switch {
+		case err != nil:
+			return err
+		case len(g.phases) == 0:
+			g.phases = []phase{only}
+		case only != wholeRun:
+			return v.Errorf("this group has phases; put its workload, from and until in those")
+		}
+		s.groups = append(s.groups, g)
+	}
+	return nil
+}
+
+func (g *group) readNodes(list *tomlfile.Value) error {
+	for _, v := range list.List() {
+		node, err := settings.ParseInteger("node", v.Text, 0, sim.MaxNodes-1)
+		if err != nil {
+			return v.Blame(err)
+		}
+		g.nodes = append(g.nodes, int(node))
+	}
+	return nil
+}
+
+// readPhases lets a phase leave out the boundary that its neighbour gives.
+func (g *group) readPhases(list *tomlfile.Value) error {
+	if len(list.List()) > maxPhases {
+		return list.Errorf("this group has %d phases; the limit is %d", len(list.List()), maxPhases)
+	}
+	for i, v := range list.List() {
+		p := wholeRun
+		if i > 0 {
+			p.from = g.phases[i-1].until
+		}
+		if err := readPart(v, p.readers()); err != nil {
+			return err
+		}
+		if p.from == wholeRun.until {
+			return v.Errorf("this phase never starts; give it a from, or the one above an until")
+		}
+		if i > 0 && g.phases[i-1].until == wholeRun.until {
+			g.phases[i-1].until = p.from
+		}
+		g.phases = append(g.phases, p)
+	}
+	return nil
+}
+
+func (p *phase) readers() tomlfile.Readers {
+	return tomlfile.Readers{
+		tomlfile.Scalar("workload", func(text string) error {
+			if p.workload = workload.Kind(text); !slices.Contains(workload.Kinds(), p.workload) {
+				return input.Unknown("workload", text, workload.Kinds())
+			}
+			return nil
+		}),
+		p.from.reader("from"),
+		p.until.reader("until"),
+	}
+}
+
+func (m *moment) reader(key string) tomlfile.Reader {
+	return tomlfile.Scalar(key, func(text string) (err error) {
+		*m = moment{}
+		if share, ok := strings.CutSuffix(strings.TrimSpace(text), "%"); ok {
+			m.isShare = true
+			m.percent, err = settings.ParseNumber(key, share, 0, 100)
+		} else {
+			m.step, err = settings.ParseInteger(key, text, 0, settings.MaxSteps)
+		}
+		if err != nil {
+			return fmt.Errorf(`%s cannot be %s; use a step such as 50000, or a share of the counted accesses such as "25%%"`, key, input.Quote(text))
+		}
+		return nil
+	})
+}

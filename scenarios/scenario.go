@@ -1,0 +1,105 @@
+// Package scenarios holds the built-in scenarios and machine profiles, and loads
+// users' own from TOML. The formats are described in docs/scenarios.md.
+package scenarios
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/settings"
+)
+
+// DefaultPolicy runs when a scenario names none.
+const DefaultPolicy = "cooling"
+
+// Scenario is a load, a pool and the policies to try on them.
+type Scenario struct {
+	Name        string // a built-in's name, or the file's path
+	Title       string
+	Description string
+	Policies    []string
+	Settings    settings.Values
+
+	groups []group
+}
+
+// group is a workload.Group before the settings are resolved.
+type group struct {
+	name     string
+	backends int // 0 takes the setting
+	nodes    []int
+	phases   []phase
+}
+
+type phase struct {
+	workload    workload.Kind // empty takes the setting
+	from, until moment
+}
+
+// moment is a step, or a share of the counted accesses.
+type moment struct {
+	step    int64
+	percent float64
+	isShare bool
+}
+
+func (m moment) resolve(warmup, accesses int64) int64 {
+	if m.isShare {
+		return warmup + int64(float64(accesses)*m.percent/100)
+	}
+	return m.step
+}
+
+var wholeRun = phase{until: moment{step: workload.Forever}}
+
+// Set changes one setting, or with the name "policy" the list of policies.
+func (s *Scenario) Set(name, text string) error {
+	if strings.TrimSpace(name) != "policy" {
+		return s.Settings.Set(name, text)
+	}
+	policies, err := ParsePolicies(text)
+	if err == nil {
+		s.Policies = policies
+	}
+	return err
+}
+
+// ParsePolicies reads policy names separated by commas.
+func ParsePolicies(text string) ([]string, error) {
+	var known []string
+	for _, p := range engine.Policies() {
+		known = append(known, p.Name())
+	}
+	names := strings.Split(text, ",")
+	for i, name := range names {
+		if names[i] = strings.TrimSpace(name); !slices.Contains(known, names[i]) {
+			return nil, input.Unknown("policy", names[i], known)
+		}
+	}
+	return names, nil
+}
+
+// Groups gives the scenario's load, with phases placed after a warm-up of that length.
+func (s *Scenario) Groups(warmup int64) []workload.Group {
+	groups := make([]workload.Group, len(s.groups))
+	for i, g := range s.groups {
+		groups[i] = workload.Group{Name: g.name, Backends: g.backends, Nodes: g.nodes}
+		if g.backends == 0 {
+			groups[i].Backends = s.Settings.Backends
+		}
+		for _, p := range g.phases {
+			if p.workload == "" {
+				p.workload = s.Settings.Workload
+			}
+			groups[i].Phases = append(groups[i].Phases, workload.Phase{
+				Workload: p.workload,
+				From:     p.from.resolve(warmup, s.Settings.Accesses),
+				Until:    p.until.resolve(warmup, s.Settings.Accesses),
+			})
+		}
+	}
+	return groups
+}
