@@ -3,7 +3,7 @@ package engine
 // Backend is one client's view of the pool: its pins, its batch of the hand
 // and its rings.
 type Backend struct {
-	_ [cacheLine]byte // keeps neighbours on the heap off the counters' lines
+	_ [cacheLine]byte // keeps neighbours on the heap off this backend's lines
 	actor
 	pins    pinSet
 	batch   Batch
@@ -15,7 +15,7 @@ type Backend struct {
 
 // NewBackend adds a backend. It is safe to call while others run.
 func (p *Pool) NewBackend(d Driver) *Backend {
-	return &Backend{actor: actor{pool: p, driver: d}}
+	return &Backend{actor: p.newActor(d)}
 }
 
 // Pin returns the buffer that holds a page, loading the page if it must

@@ -50,7 +50,7 @@ type BgWriter struct {
 
 // NewBgWriter makes the pool's background writer.
 func (p *Pool) NewBgWriter(d Driver) *BgWriter {
-	return &BgWriter{actor: actor{pool: p, driver: d}, config: p.config.BgWriter, density: initialDensity}
+	return &BgWriter{actor: p.newActor(d), config: p.config.BgWriter, density: initialDensity}
 }
 
 // Round is one turn of the writer (BgBufferSync). The driver sleeps for the
@@ -75,6 +75,15 @@ func (w *BgWriter) Round() error {
 	}
 	ready, target := w.estimate(moved, room, allocs)
 	return w.scan(room, ready, target)
+}
+
+// RoundsPerPoolful paces a writer that has no real clock to go by: a round for
+// each 5% of the pool allocated. Published runs range from 0.2% to 65%.
+const RoundsPerPoolful = 20
+
+// RoundDue reports whether that much has been allocated since the last round.
+func (w *BgWriter) RoundDue() bool {
+	return uint64(w.pool.hand.allocs.Load())*RoundsPerPoolful >= uint64(w.pool.size)
 }
 
 // follow notes how far the hand has moved, and returns the room that the cursor

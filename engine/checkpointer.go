@@ -30,7 +30,7 @@ type markedPage struct {
 
 // NewCheckpointer makes the pool's checkpointer.
 func (p *Pool) NewCheckpointer(d Driver) *Checkpointer {
-	return &Checkpointer{actor: actor{pool: p, driver: d}, config: p.config.Checkpoint}
+	return &Checkpointer{actor: p.newActor(d), config: p.config.Checkpoint}
 }
 
 // Turn does the next piece of work, which is to begin a checkpoint or to write

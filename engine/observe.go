@@ -59,10 +59,3 @@ type BgWriterView struct {
 func (w *BgWriter) View() BgWriterView {
 	return BgWriterView{w.started, w.cursor, w.cursorPass, w.rate, w.density, w.idleRounds > 0}
 }
-
-// Activity is what a driver reports about all its actors.
-type Activity struct {
-	Stats    Stats // summed over the actors
-	Backends []BackendView
-	BgWriter BgWriterView
-}

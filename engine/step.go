@@ -85,13 +85,28 @@ type Driver struct {
 	// the matching unlock, OpEndIO or OpUnpin. Wait may return early; the engine
 	// then looks again and calls it with the next attempt, which counts from 0.
 	Wait func(blocked Step, attempt int)
+
+	// Stats, if set, is where the actor counts. Actors that never run in
+	// parallel may share one. Otherwise each gets its own.
+	Stats *Stats
 }
 
 // actor is what backends, the bgwriter and the checkpointer have in common.
 type actor struct {
 	pool   *Pool
 	driver Driver
-	stats  Stats
+	stats  *Stats
+}
+
+func (p *Pool) newActor(d Driver) actor {
+	if d.Stats == nil {
+		padded := new(struct {
+			_     [cacheLine]byte
+			stats Stats
+		})
+		d.Stats = &padded.stats
+	}
+	return actor{p, d, d.Stats}
 }
 
 func (a *actor) step(op Op, index int32) {
@@ -108,6 +123,6 @@ func (a *actor) wait(op Op, index int32, attempt int) {
 	a.driver.Wait(Step{op, index}, attempt)
 }
 
-// Stats are the actor's own counters. Only the goroutine that runs the actor
+// Stats are the actor's counters. Only the goroutine that runs the actor
 // may use them while it runs.
-func (a *actor) Stats() *Stats { return &a.stats }
+func (a *actor) Stats() *Stats { return a.stats }

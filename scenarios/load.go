@@ -13,7 +13,7 @@ import (
 	"github.com/coolclock/coolclock/internal/input"
 )
 
-//go:embed builtin machines
+//go:embed builtin machines lessons
 var embedded embed.FS
 
 // Opening is the scenario that the window and the page start with.
@@ -26,10 +26,18 @@ func Names() []string {
 }
 
 // Load reads the built-in scenario of that name, or else the file at that path.
-func Load(nameOrPath string) (Scenario, error) { return scenarioShelf.load(nameOrPath) }
+func Load(nameOrPath string) (Scenario, error) {
+	s, err := scenarioShelf.load(nameOrPath)
+	s.builtin = slices.Contains(Names(), nameOrPath)
+	return s, err
+}
 
 // Builtin reads a built-in scenario, and never a file.
-func Builtin(name string) (Scenario, error) { return scenarioShelf.builtin(name) }
+func Builtin(name string) (Scenario, error) {
+	s, err := scenarioShelf.builtin(name)
+	s.builtin = true
+	return s, err
+}
 
 // shelf is a folder of built-in documents, which users' files can stand in for.
 type shelf[T any] struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/intervention"
 	"github.com/coolclock/coolclock/internal/settings"
 	"github.com/coolclock/coolclock/internal/tomlfile"
 )
@@ -26,6 +27,9 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 	root, err := tomlfile.Parse(name, r)
 	if err != nil {
 		return Scenario{}, err
+	}
+	if root.Field("page") != nil {
+		return Scenario{}, root.Errorf("this is a lesson, not a scenario; open it with viz or in the browser")
 	}
 	if len(root.Items) == 0 {
 		return Scenario{}, root.Errorf(`the file is empty; a scenario needs at least one line, such as workload = "uniform"`)
@@ -52,6 +56,7 @@ func (s *Scenario) read(root *tomlfile.Value) error {
 		tomlfile.String("title", &s.Title),
 		tomlfile.String("description", &s.Description),
 		{Key: "policy", Read: s.readPolicies},
+		{Key: "do", Read: s.readInterventions},
 		{Key: "group", Read: s.readGroups},
 	}
 	known := append(readers.Keys(), settings.Names()...)
@@ -85,15 +90,20 @@ func misplaced(v *tomlfile.Value) error {
 }
 
 func (s *Scenario) readPolicies(v *tomlfile.Value) error {
-	var names []string
-	for _, item := range v.List() {
-		name, err := item.Scalar()
-		if err != nil {
-			return err
-		}
-		names = append(names, name)
+	names, err := v.Scalars()
+	if err != nil {
+		return err
 	}
 	return v.Blame(s.Set("policy", strings.Join(names, ",")))
+}
+
+func (s *Scenario) readInterventions(v *tomlfile.Value) error {
+	texts, err := v.Scalars()
+	if err != nil {
+		return err
+	}
+	s.Interventions, err = intervention.ParseAll(texts)
+	return v.Blame(err)
 }
 
 // readPart reads a group or a phase, into which a line meant for the top of the
@@ -175,10 +185,8 @@ func (g *group) readPhases(list *tomlfile.Value) error {
 func (p *phase) readers() tomlfile.Readers {
 	return tomlfile.Readers{
 		tomlfile.Scalar("workload", func(text string) error {
-			if p.workload = workload.Kind(text); !slices.Contains(workload.Kinds(), p.workload) {
-				return input.Unknown("workload", text, workload.Kinds())
-			}
-			return nil
+			p.workload = workload.Kind(text)
+			return input.OneOf("workload", p.workload, workload.Kinds())
 		}),
 		p.from.reader("from"),
 		p.until.reader("until"),

@@ -3,12 +3,11 @@
 package scenarios
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/intervention"
+	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/settings"
 )
 
@@ -23,8 +22,15 @@ type Scenario struct {
 	Policies    []string
 	Settings    settings.Values
 
-	groups []group
+	// Interventions are things done to the run from outside, in order of step.
+	Interventions []intervention.Intervention
+
+	builtin bool
+	groups  []group
 }
+
+// IsBuiltin reports whether the scenario began as the built-in one of its name.
+func (s *Scenario) IsBuiltin() bool { return s.builtin }
 
 // group is a workload.Group before the settings are resolved.
 type group struct {
@@ -60,26 +66,11 @@ func (s *Scenario) Set(name, text string) error {
 	if strings.TrimSpace(name) != "policy" {
 		return s.Settings.Set(name, text)
 	}
-	policies, err := ParsePolicies(text)
+	policies, err := policy.Parse(text)
 	if err == nil {
 		s.Policies = policies
 	}
 	return err
-}
-
-// ParsePolicies reads policy names separated by commas.
-func ParsePolicies(text string) ([]string, error) {
-	var known []string
-	for _, p := range engine.Policies() {
-		known = append(known, p.Name())
-	}
-	names := strings.Split(text, ",")
-	for i, name := range names {
-		if names[i] = strings.TrimSpace(name); !slices.Contains(known, names[i]) {
-			return nil, input.Unknown("policy", names[i], known)
-		}
-	}
-	return names, nil
 }
 
 // Groups gives the scenario's load, with phases placed after a warm-up of that length.

@@ -62,20 +62,13 @@ type formatFlag struct {
 	Format report.Format `help:"Print as a table, json or csv." default:"table" placeholder:"FORMAT"`
 }
 
-func (f *formatFlag) check() error { return oneOf("format", f.Format, report.Formats) }
+func (f *formatFlag) check() error { return input.OneOf("format", f.Format, report.Formats) }
 
 type driverFlag struct {
 	Driver runner.Driver `help:"sim for a seeded run in model time, or live for goroutines at full speed." default:"sim" placeholder:"sim|live"`
 }
 
-func (f *driverFlag) check() error { return oneOf("driver", f.Driver, runner.Drivers) }
-
-func oneOf[S ~string](what string, name S, known []S) error {
-	if slices.Contains(known, name) {
-		return nil
-	}
-	return input.Unknown(what, string(name), known)
-}
+func (f *driverFlag) check() error { return input.OneOf("driver", f.Driver, runner.Drivers) }
 
 // misspeltCommand returns an error if a bare word is no command or scenario, and
 // is nearer to a command.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -8,8 +9,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
 	"github.com/coolclock/coolclock/scenarios"
@@ -35,7 +37,7 @@ type section struct {
 }
 
 func catalogue() ([]section, error) {
-	var builtins, policies, workloads, machines, all []entry
+	var builtins, lessons, policies, workloads, machines, all []entry
 	for _, name := range scenarios.Names() {
 		sc, err := scenarios.Builtin(name)
 		if err != nil {
@@ -43,8 +45,15 @@ func catalogue() ([]section, error) {
 		}
 		builtins = append(builtins, entry{Name: name, Summary: sc.Title})
 	}
-	for _, p := range engine.Policies() {
-		policies = append(policies, entry{Name: p.Name(), Summary: p.Summary()})
+	for _, name := range scenarios.LessonNames() {
+		l, err := scenarios.BuiltinLesson(name)
+		if err != nil {
+			return nil, err
+		}
+		lessons = append(lessons, entry{Name: name, Summary: l.Title})
+	}
+	for _, p := range policy.All() {
+		policies = append(policies, entry{Name: p.Name, Summary: p.Summary})
 	}
 	for _, kind := range workload.Kinds() {
 		workloads = append(workloads, entry{Name: string(kind), Summary: kind.Summary()})
@@ -59,7 +68,10 @@ func catalogue() ([]section, error) {
 	for _, s := range settings.All() {
 		all = append(all, entry{s.Name, s.Help, s.Default, s.Range})
 	}
-	return []section{{"scenarios", builtins}, {"policies", policies}, {"workloads", workloads}, {"machines", machines}, {"settings", all}}, nil
+	return []section{
+		{"scenarios", builtins}, {"lessons", lessons}, {"policies", policies},
+		{"workloads", workloads}, {"machines", machines}, {"settings", all},
+	}, nil
 }
 
 func (cmd *listCommand) Run(c *console) error {
@@ -75,7 +87,7 @@ func (cmd *listCommand) Run(c *console) error {
 		for _, s := range sections {
 			names = append(names, s.name)
 		}
-		if err := oneOf("section", cmd.Section, names); err != nil {
+		if err := input.OneOf("section", cmd.Section, names); err != nil {
 			return err
 		}
 		sections = slices.DeleteFunc(sections, func(s section) bool { return s.name != cmd.Section })
@@ -112,7 +124,7 @@ func printSections(w io.Writer, sections []section) error {
 			if e.Range == "" {
 				fmt.Fprintf(table, "  %s\t%s\n", e.Name, e.Summary)
 			} else {
-				fmt.Fprintf(table, "  %s = %s\n%s%s", e.Name, e.Default, indented(e.Summary), indented("Takes "+e.Range+"."))
+				fmt.Fprintf(table, "  %s = %s\n%s%s", e.Name, cmp.Or(e.Default, `""`), indented(e.Summary), indented("Takes "+e.Range+"."))
 			}
 		}
 	}

@@ -19,7 +19,7 @@ type commands struct {
 	Web    webCommand    `cmd:"" help:"Serve the browser app, or write it as a static site."`
 	Run    runCommand    `cmd:"" help:"Run a scenario with no display and print the result."`
 	Replay replayCommand `cmd:"" help:"Play a recorded trace through the engine."`
-	List   listCommand   `cmd:"" help:"List scenarios, policies, machines and settings."`
+	List   listCommand   `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
 }
 
 // console is where a command reads and prints.

@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/replay"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/safefile"
@@ -115,6 +116,9 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) error {
 	}
 	if len(job.Sizes)*len(job.Policies) > 1 {
 		return input.Errorf("--dump writes one pool; give one policy and one size")
+	}
+	if policy.Named(job.Policies[0]).Engine == nil {
+		return input.Errorf("--dump writes usage counts, which policy %s does not have; leave it out", job.Policies[0])
 	}
 	return safefile.Check(cmd.Dump, cmd.Trace, cmd.Start)
 }

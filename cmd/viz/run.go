@@ -59,7 +59,7 @@ func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
 
 func runOne(setup *runner.Setup, policy string, p *progress) (report.Result, error) {
 	defer p.clear()
-	run, err := setup.Start(policy)
+	run, err := setup.Start(policy, nil)
 	if err != nil {
 		return report.Result{}, err
 	}

@@ -10,28 +10,15 @@ import (
 )
 
 type backend struct {
-	engine  *engine.Backend
-	client  workload.Client
-	pending []workload.Access
-	active  bool
-	until   int64 // the step at which active may change
+	engine *engine.Backend
+	client *workload.Client
 	reporter
 }
 
-func newBackend(e *engine.Backend, client workload.Client) *backend {
+func newBackend(e *engine.Backend, client *workload.Client) *backend {
 	b := &backend{engine: e, client: client}
-	b.reporter.init(e.Stats(), func(r *report) { e.View(&r.backend) })
+	b.init(e.Stats(), func(r *report) { e.View(&r.backend) })
 	return b
-}
-
-// enter moves the backend into the phase of a step, and reports whether it works there.
-func (b *backend) enter(step int64) bool {
-	if step >= b.until {
-		b.active, b.until = b.client.Source.Active(step)
-		b.pending = nil
-		b.engine.ReleaseRings()
-	}
-	return b.active
 }
 
 // stretch is a range of steps that a fixed set of backends shares out.
@@ -39,7 +26,8 @@ type stretch struct {
 	run         *Run
 	from, until int64
 	chunk       int64
-	crowded     bool // there are more backends than processors
+	crowded     bool      // there are more backends than processors
+	bgwriter    *bgwriter // nil if it is off or stalled
 	done        chan struct{}
 }
 
@@ -55,13 +43,25 @@ func (s *stretch) take() int64 {
 }
 
 func (b *backend) work(s *stretch) error {
+	// The client changes at every access, so it works on a copy that shares no
+	// cache line with another backend's.
+	client := new(struct {
+		_ [64]byte
+		workload.Client
+		_ [64]byte
+	})
+	client.Client = *b.client
+	defer func() { *b.client = client.Client }()
+
 	for n := s.take(); n > 0; n = s.take() {
-		if err := b.perform(n, s.from); err != nil {
+		left, err := perform(b.engine, &client.Client, n, s.from)
+		if left > 0 { // the source ran out, or the storage failed
+			s.run.handed.Add(-left)
 			return err
 		}
 		b.publish()
-		if w := s.run.bgwriter; w != nil {
-			w.giveWay(s.run)
+		if s.bgwriter != nil {
+			s.bgwriter.giveWay(s.run)
 		}
 		if s.crowded {
 			runtime.Gosched()
@@ -70,29 +70,31 @@ func (b *backend) work(s *stretch) error {
 	return nil
 }
 
-func (b *backend) perform(n, step int64) error {
-	e, pending := b.engine, b.pending
-	for ; n > 0; n-- {
-		if len(pending) == 0 {
-			pending = b.client.Source.Next(step)
+// perform makes n accesses, or returns how many it could not.
+func perform(e *engine.Backend, c *workload.Client, n, step int64) (left int64, err error) {
+	for n > 0 {
+		access := c.Next(step)
+		if access == nil {
+			return n, nil
 		}
-		access := &pending[0]
-		pending = pending[1:]
-
+		if access.Does&workload.Release != 0 {
+			c.Release(e, access.Page)
+			continue
+		}
 		buf, _, err := e.Pin(access.Request)
 		for err != nil {
 			if !errors.Is(err, engine.ErrNoUnpinnedBuffers) {
-				return err
+				return n, err
 			}
 			runtime.Gosched() // the client tries again
 			buf, _, err = e.Pin(access.Request)
 		}
-		if err := b.client.Finish(e, access, buf); err != nil {
-			return err
+		if err := c.Finish(e, access, buf); err != nil {
+			return n, err
 		}
+		n--
 	}
-	b.pending = pending
-	return nil
+	return 0, nil
 }
 
 // backOff waits for another actor. Locks are held for nanoseconds, so it spins

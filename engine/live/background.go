@@ -34,7 +34,7 @@ func newBgWriter(e *engine.BgWriter, delay time.Duration, c *clock) *bgwriter {
 		default:
 		}
 	}
-	w.reporter.init(e.Stats(), func(r *report) { r.bgwriter = e.View() })
+	w.init(e.Stats(), func(r *report) { r.bgwriter = e.View() })
 	return w
 }
 
@@ -84,7 +84,7 @@ type checkpointer struct {
 func newCheckpointer(e *engine.Checkpointer, timeout time.Duration) *checkpointer {
 	c := &checkpointer{engine: e}
 	c.due.Store(int64(timeout))
-	c.reporter.init(e.Stats(), func(*report) {})
+	c.init(e.Stats(), func(*report) {})
 	return c
 }
 

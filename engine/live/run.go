@@ -18,18 +18,20 @@ import (
 // Config describes a run.
 type Config struct {
 	Pool    *engine.Pool
-	Clients []workload.Client
+	Clients []*workload.Client
 }
 
 // Run is a set of actors on a pool. They work only inside [Run.RunUntil].
 // Meanwhile one other goroutine may call Step, Elapsed, Observe and Interrupt.
 type Run struct {
+	pool         *engine.Pool
 	backends     []*backend
 	bgwriter     *bgwriter     // nil if it is turned off
 	checkpointer *checkpointer // likewise
 	reporters    []*reporter
 	chunk        int64
 	rotation     int
+	stalled      bool
 
 	clock       clock
 	interrupted atomic.Bool
@@ -56,11 +58,9 @@ func New(c Config) (*Run, error) {
 	if c.Pool == nil || len(c.Clients) == 0 {
 		return nil, errors.New("live: a run needs a Pool and at least one of Clients")
 	}
-	r := &Run{chunk: int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))}
-	driver := engine.Driver{Wait: backOff}
+	r := &Run{pool: c.Pool, chunk: int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))}
 	for _, client := range c.Clients {
-		b := newBackend(c.Pool.NewBackend(driver), client)
-		r.backends, r.reporters = append(r.backends, b), append(r.reporters, &b.reporter)
+		r.Add(client)
 	}
 	settings := c.Pool.Config()
 	if settings.BgWriter.MaxPages > 0 {
@@ -73,6 +73,19 @@ func New(c Config) (*Run, error) {
 	}
 	return r, nil
 }
+
+var driver = engine.Driver{Wait: backOff}
+
+// Add gives the run one more backend. Call it between calls of RunUntil.
+func (r *Run) Add(client *workload.Client) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	b := newBackend(r.pool.NewBackend(driver), client)
+	r.backends, r.reporters = append(r.backends, b), append(r.reporters, &b.reporter)
+}
+
+// Stall stops the bgwriter, or lets it go on. Call it between calls of RunUntil.
+func (r *Run) Stall(stalled bool) { r.stalled = stalled }
 
 // RunUntil runs until so many accesses are complete, or until Interrupt is
 // called. The pool is at rest when it returns.
@@ -99,10 +112,12 @@ func (r *Run) RunUntil(step int64) error {
 func (r *Run) activeAt(step int64) (active []*backend, until int64) {
 	until = workload.Forever
 	for _, b := range r.backends {
-		if b.enter(step) {
+		works, changes := b.client.Active(step)
+		if until = min(until, changes); works {
 			active = append(active, b)
+		} else {
+			b.engine.ReleaseRings()
 		}
-		until = min(until, b.until)
 	}
 	return active, until
 }
@@ -117,7 +132,8 @@ func (r *Run) runStretch(active []*backend, from, until int64) {
 	}
 	var backends, background sync.WaitGroup
 	r.clock.start()
-	if r.bgwriter != nil {
+	if r.bgwriter != nil && !r.stalled {
+		s.bgwriter = r.bgwriter
 		background.Go(func() { r.fail(r.bgwriter.work(s.done)) })
 	}
 	if r.checkpointer != nil {
@@ -163,9 +179,16 @@ func (r *Run) Step() int64 { return r.handed.Load() }
 // Elapsed is the measured time for which backends have run.
 func (r *Run) Elapsed() time.Duration { return r.clock.now() }
 
+// Activity is what the actors keep to themselves.
+type Activity struct {
+	Stats    engine.Stats // summed over all of them
+	Backends []engine.BackendView
+	BgWriter engine.BgWriterView
+}
+
 // Observe fills a, reusing its memory. While actors run, it gives what each one
 // reported after the previous call, and holds none of them up.
-func (r *Run) Observe(a *engine.Activity) {
+func (r *Run) Observe(a *Activity) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	a.Stats = engine.Stats{}

@@ -31,6 +31,7 @@ type actor struct {
 	resume  func() (struct{}, bool)
 	stop    func()
 
+	status    *Status // of the process that it is playing
 	random    rng.Source
 	distances *[MaxNodes]time.Duration
 }
@@ -38,7 +39,14 @@ type actor struct {
 // errClosed unwinds the stack of an actor whose run has been closed.
 var errClosed = errors.New("sim: the run is closed")
 
-func (a *actor) driver() engine.Driver { return engine.Driver{Hook: a.hook, Wait: a.wait} }
+func (a *actor) driver() engine.Driver {
+	return engine.Driver{Hook: a.hook, Wait: a.wait, Stats: &a.run.stats}
+}
+
+// become makes the actor play a process. Only a run in turns changes it later.
+func (a *actor) become(s *Status) {
+	a.status, a.node, a.distances = s, uint8(s.Node), &a.run.distances[s.Node]
+}
 
 // start makes body the actor's life, to begin at the given time.
 func (a *actor) start(at time.Duration, body func() error) {
@@ -50,16 +58,18 @@ func (a *actor) start(at time.Duration, body func() error) {
 		}()
 		a.suspend = suspend
 		a.run.err = body()
+		a.status.Doing = Idle
 		a.run.handOver()
 	})
 	a.run.schedule(a, at)
 }
 
 // spend passes time outside shared memory.
-func (a *actor) spend(d time.Duration) {
+func (a *actor) spend(d time.Duration, doing Doing) {
 	a.now += d
 	a.walking, a.lastDescriptor = false, 0
 	if a.run.fuel--; a.now > a.run.horizon || a.run.fuel <= 0 {
+		a.status.Doing = doing
 		a.yield()
 	}
 }
@@ -74,7 +84,8 @@ func (a *actor) yield() {
 }
 
 // park stops the actor until another schedules it.
-func (a *actor) park() {
+func (a *actor) park(doing Doing) {
+	a.status.Doing = doing
 	a.run.handOver()
 	a.pause()
 }

@@ -33,7 +33,8 @@ func (a *actor) hook(step engine.Step) {
 		a.stall()
 	}
 	if step.Op.Target() == engine.TargetStorage {
-		a.spend(r.ioCost(step.Op))
+		a.status.Step = step
+		a.spend(r.ioCost(step.Op), Stepping)
 		return
 	}
 
@@ -58,10 +59,22 @@ func (a *actor) hook(step engine.Step) {
 		l.free, l.owner, l.node = a.now, a.id, a.node
 	}
 	if r.fuel--; a.now > r.horizon || r.fuel <= 0 {
+		a.status.Doing, a.status.Step = Stepping, step
 		a.yield()
+	}
+	if r.Touched != nil && step.Op != engine.OpInspect {
+		r.touch(number, a)
 	}
 	if l.waiters != nobody {
 		r.wake(l, step.Op, a.now)
+	}
+}
+
+func (r *Run) touch(number int32, a *actor) {
+	if number >= firstDescriptor {
+		r.Touched(engine.Buffer(number - firstDescriptor))
+	} else if number == handLine {
+		r.handNode = int(a.node)
 	}
 }
 
@@ -79,7 +92,7 @@ func (r *Run) ioCost(op engine.Op) time.Duration {
 func (a *actor) stall() {
 	const oneIn = 8
 	if a.random.Below(oneIn) == 0 {
-		a.spend(time.Duration(a.random.Below(int64(a.run.machine.Stall))))
+		a.spend(time.Duration(a.random.Below(int64(a.run.machine.Stall))), Working)
 	}
 }
 
@@ -91,7 +104,11 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 		link = &r.actors[*link].nextWaiter
 	}
 	*link, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
-	a.park()
+	a.status.Step = blocked
+	a.park(Waiting)
+	if r.Touched != nil {
+		r.touch(lineOf(blocked), a)
+	}
 }
 
 // wake makes runnable, in the order that they parked, the waiters that a step

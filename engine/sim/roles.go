@@ -9,66 +9,105 @@ import (
 )
 
 // serve is the life of a backend.
-func (a *actor) serve(b *engine.Backend, c *workload.Client) error {
+func (a *actor) serve(b *backend) error {
 	r := a.run
-	var active bool
-	var until int64
 	for !r.draining {
-		if r.step >= until {
-			active, until = c.Source.Active(r.step)
-			b.ReleaseRings()
-		}
-		if !active {
-			r.idle = append(r.idle, idler{a, until})
-			r.nextPhase = min(r.nextPhase, until)
-			a.park()
+		access := b.client.Next(r.step)
+		if access == nil {
+			b.engine.ReleaseRings()
+			_, until := b.client.Active(r.step)
+			r.idle, r.nextPhase = append(r.idle, idler{a, until}), min(r.nextPhase, until)
+			a.park(Idle)
 			continue
 		}
-		accesses := c.Source.Next(r.step)
-		for i := range accesses {
-			if err := a.perform(b, c, &accesses[i]); err != nil {
-				return err
-			}
+		if !a.begin(b, access) {
+			continue
+		}
+		buf, hit, err := b.engine.Pin(access.Request)
+		for errors.Is(err, engine.ErrNoUnpinnedBuffers) {
+			a.spend(r.machine.Statement+r.machine.Read, Working) // the client tries again
+			buf, hit, err = b.engine.Pin(access.Request)
+		}
+		if err != nil {
+			return err
+		}
+		a.status.Buffer, a.status.Hit = buf, hit
+		a.completed(Holding) // now, because the engine has just counted the hit or miss
+		if err := a.use(b, access, buf); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (a *actor) perform(b *engine.Backend, c *workload.Client, access *workload.Access) error {
-	r, m := a.run, &a.run.machine
-	if access.Does&workload.Statement != 0 {
-		a.spend(m.Statement - m.Statement/4 + time.Duration(a.random.Below(int64(m.Statement/2)+1)))
-	}
-	if r.begun == r.steps {
-		return nil
-	}
-	r.begun++
-
-	buf, _, err := b.Pin(access.Request)
-	for err != nil {
-		if !errors.Is(err, engine.ErrNoUnpinnedBuffers) {
+// serveInTurns is the one coroutine of a run in turns. It plays every backend,
+// and the bgwriter too.
+func (a *actor) serveInTurns() error {
+	r := a.run
+	for !r.draining {
+		if r.bgwriter != nil && !r.stalled && r.bgwriter.RoundDue() {
+			a.become(&r.writer)
+			if err := r.bgwriter.Round(); err != nil {
+				return err
+			}
+			a.spend(0, Idle)
+			a.status.Doing = Idle
+		}
+		turn, access := r.turns.Next(r.step)
+		if access == nil {
+			return nil
+		}
+		b := r.backends[turn]
+		if a.become(&b.status); !a.begin(b, access) {
+			continue
+		}
+		buf, hit, err := b.engine.Pin(access.Request)
+		if a.status.Buffer, a.status.Hit = buf, hit; err == nil {
+			err = a.use(b, access, buf)
+		}
+		// With nobody else running, no pin will go: the access fails, as it would on the server.
+		if err != nil && !errors.Is(err, engine.ErrNoUnpinnedBuffers) {
 			return err
 		}
-		a.spend(m.Statement + m.Read) // the client tries again
-		buf, _, err = b.Pin(access.Request)
+		a.completed(Idle)
 	}
-	a.completed()
-
-	if access.Does&workload.WholePage != 0 {
-		a.spend(m.Page)
-	} else {
-		a.spend(m.Row)
-	}
-	return c.Finish(b, access, buf)
+	return nil
 }
 
-// completed counts an access, at the moment that the engine counts its hit or miss.
-func (a *actor) completed() {
+// begin does what comes before the pin, and reports whether there is to be one.
+func (a *actor) begin(b *backend, access *workload.Access) bool {
+	r := a.run
+	if a.status.Access = *access; access.Does&workload.Release != 0 {
+		b.client.Release(b.engine, access.Page)
+		return false
+	}
+	if work := r.machine.Statement; access.Does&workload.Statement != 0 {
+		a.spend(work-work/4+time.Duration(a.random.Below(int64(work/2)+1)), Working)
+	}
+	if r.begun == r.steps {
+		a.park(Idle) // for good: the last accesses are under way
+	}
+	r.begun++
+	return true
+}
+
+// use is the time for which a page is pinned.
+func (a *actor) use(b *backend, access *workload.Access, buf engine.Buffer) error {
+	work := a.run.machine.Row
+	if access.Does&workload.WholePage != 0 {
+		work = a.run.machine.Page
+	}
+	a.spend(work, Holding)
+	return b.client.Finish(b.engine, access, buf)
+}
+
+// completed counts an access, and stops there if Advance was told to.
+func (a *actor) completed(doing Doing) {
 	r := a.run
 	r.step++
-	r.elapsed = a.now
+	r.elapsed, r.latest, a.status.Doing = a.now, a.status, doing
 	if r.step >= r.nextPhase {
-		r.startPhases(a.now)
+		r.startPhases(r.step)
 	}
 	if r.step == r.steps {
 		r.draining = true
@@ -84,12 +123,13 @@ type idler struct {
 	until int64
 }
 
-func (r *Run) startPhases(now time.Duration) {
+// startPhases wakes the backends that are due to look for work by a step.
+func (r *Run) startPhases(step int64) {
 	r.nextPhase = workload.Forever
 	waiting := r.idle[:0]
 	for _, i := range r.idle {
-		if i.until <= r.step {
-			r.schedule(i.actor, now)
+		if i.until <= step {
+			r.schedule(i.actor, r.Now())
 		} else {
 			waiting = append(waiting, i)
 			r.nextPhase = min(r.nextPhase, i.until)
@@ -109,13 +149,17 @@ func (a *actor) writeAhead(w *engine.BgWriter, delay time.Duration) error {
 		r.queue.hasten(a.id, a.now)
 		r.horizon = r.queue.earliest()
 	}
-	for r.working() {
+	for w != nil && r.working() {
+		if r.stalled {
+			a.spend(delay, Idle)
+			continue
+		}
 		if err := w.Round(); err != nil {
 			return err
 		}
-		a.spend(delay)
+		a.spend(delay, Idle)
 		if longer := w.Hibernate(&wake); longer > 0 {
-			a.spend(longer)
+			a.spend(longer, Idle)
 		}
 	}
 	return nil
@@ -128,7 +172,7 @@ func (a *actor) checkpoint(c *engine.Checkpointer) error {
 		if err != nil {
 			return err
 		}
-		a.spend(max(due-a.now, 0))
+		a.spend(max(due-a.now, 0), Idle)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -24,17 +25,26 @@ const MaxBackends = 1 << 14
 // Config describes a run.
 type Config struct {
 	Pool    *engine.Pool
-	Clients []workload.Client
+	Clients []*workload.Client
 	Machine Machine
 	Seed    uint64 // for the variation in work times
 	Steps   int64  // the number of accesses in the whole run
+
+	// InTurns runs the clients in the fixed order of [workload.Turns], one
+	// access at a time, so nothing races and times mean nothing. The bgwriter
+	// follows [engine.BgWriter.RoundDue], and there are no checkpoints.
+	InTurns bool
 }
 
 // Run is a simulation. It is not safe for concurrent use, and its methods must
 // not be called from a goroutine locked to a thread unless New was too.
 type Run struct {
-	machine Machine
-	lines   []line
+	// Touched, if set, is told of each buffer whose descriptor is about to change.
+	Touched func(engine.Buffer)
+
+	machine   Machine
+	distances [][MaxNodes]time.Duration // to each node
+	lines     []line
 
 	actors  []*actor
 	current *actor
@@ -49,10 +59,23 @@ type Run struct {
 	err                        error
 
 	elapsed, handBusy time.Duration
+	handNode          int
+	latest            *Status
 
-	backends []*engine.Backend
-	bgwriter *engine.BgWriter
-	counters []*engine.Stats
+	pool                 *engine.Pool
+	seed                 uint64
+	backends             []*backend
+	turns                *workload.Turns // nil unless the run is in turns
+	bgwriter             *engine.BgWriter
+	stalled              bool
+	writer, checkpointer Status
+	stats                engine.Stats
+}
+
+type backend struct {
+	engine *engine.Backend
+	client *workload.Client
+	status Status
 }
 
 // Footprint is the memory that a run adds to its pool's, in bytes.
@@ -60,67 +83,86 @@ func Footprint(buffers int) int64 { return int64(buffers) * int64(unsafe.Sizeof(
 
 // New sets a run up at step 0. Close it to free its coroutines.
 func New(c Config) (*Run, error) {
-	if err := c.validate(); err != nil {
+	if c.Pool == nil || len(c.Clients) == 0 || c.Steps < 0 {
+		return nil, errors.New("sim: a run needs a Pool, at least one of Clients, and Steps of 0 or more")
+	}
+	if err := c.Machine.validate(); err != nil {
 		return nil, err
 	}
 	r := &Run{
-		machine:   c.Machine,
-		lines:     make([]line, firstDescriptor+c.Pool.Size()),
-		actors:    []*actor{nobody: nil},
-		steps:     c.Steps,
-		nextPhase: workload.Forever,
-		draining:  c.Steps == 0,
+		pool: c.Pool, seed: c.Seed, machine: c.Machine, steps: c.Steps, draining: c.Steps == 0,
+		lines:  make([]line, firstDescriptor+c.Pool.Size()),
+		actors: []*actor{nobody: nil}, nextPhase: workload.Forever,
+		writer: Status{Process: BgWriter}, checkpointer: Status{Process: Checkpointer},
 	}
-	distances := make([][MaxNodes]time.Duration, c.Machine.Nodes)
-	for node := range distances {
-		distances[node] = c.Machine.distancesTo(node)
+	for node := range c.Machine.Nodes {
+		r.distances = append(r.distances, c.Machine.distancesTo(node))
 	}
-	add := func(node int) *actor {
-		id := len(r.actors)
-		a := &actor{run: r, id: actorID(id), node: uint8(node), distances: &distances[node]}
-		a.random = rng.New(rng.Derive(c.Seed, -1, id))
-		r.actors = append(r.actors, a)
-		return a
-	}
-
+	r.startBackground(c.InTurns)
 	for _, client := range c.Clients {
-		a := add(client.Node)
-		b := c.Pool.NewBackend(a.driver())
-		r.backends, r.counters = append(r.backends, b), append(r.counters, b.Stats())
-		// Clients do not all connect in the same nanosecond.
-		a.start(time.Duration(a.random.Below(int64(c.Machine.Statement)+1)), func() error { return a.serve(b, &client) })
-	}
-	settings := c.Pool.Config()
-	if settings.BgWriter.MaxPages > 0 {
-		a := add(0)
-		r.bgwriter = c.Pool.NewBgWriter(a.driver())
-		r.counters = append(r.counters, r.bgwriter.Stats())
-		a.start(0, func() error { return a.writeAhead(r.bgwriter, settings.BgWriter.Delay) })
-	}
-	if settings.Checkpoint.Timeout > 0 {
-		a := add(0)
-		checkpointer := c.Pool.NewCheckpointer(a.driver())
-		r.counters = append(r.counters, checkpointer.Stats())
-		a.start(settings.Checkpoint.Timeout, func() error { return a.checkpoint(checkpointer) })
+		if err := r.Add(client); err != nil {
+			r.Close()
+			return nil, err
+		}
 	}
 	r.handOver()
 	return r, nil
 }
 
-func (c *Config) validate() error {
-	if c.Pool == nil || len(c.Clients) < 1 || len(c.Clients) > MaxBackends || c.Steps < 0 {
-		return fmt.Errorf("sim: a run needs a Pool, 1 to %d Clients and Steps of 0 or more", MaxBackends)
+func (r *Run) newActor(s *Status) *actor {
+	id := len(r.actors)
+	a := &actor{run: r, id: actorID(id), random: rng.New(rng.Derive(r.seed, -1, int(s.Process)))}
+	a.become(s)
+	r.actors = append(r.actors, a)
+	return a
+}
+
+func (r *Run) startBackground(inTurns bool) {
+	settings := r.pool.Config()
+	a := r.newActor(&r.writer)
+	if settings.BgWriter.MaxPages > 0 {
+		r.bgwriter = r.pool.NewBgWriter(a.driver())
 	}
-	if err := c.Machine.validate(); err != nil {
-		return err
+	if inTurns {
+		r.turns = &workload.Turns{Skipped: func(i int) { r.backends[i].engine.ReleaseRings() }}
+		a.start(0, a.serveInTurns)
+		return
 	}
-	for i, client := range c.Clients {
-		if client.Node < 0 || client.Node >= c.Machine.Nodes {
-			return fmt.Errorf("sim: client %d is on node %d, but the machine has %d", i, client.Node, c.Machine.Nodes)
-		}
+	a.start(0, func() error { return a.writeAhead(r.bgwriter, settings.BgWriter.Delay) })
+	if settings.Checkpoint.Timeout > 0 {
+		a := r.newActor(&r.checkpointer)
+		checkpointer := r.pool.NewCheckpointer(a.driver())
+		a.start(settings.Checkpoint.Timeout, func() error { return a.checkpoint(checkpointer) })
 	}
+}
+
+// Add starts one more backend.
+func (r *Run) Add(client *workload.Client) error {
+	if len(r.backends) == MaxBackends || client.Node < 0 || client.Node >= r.machine.Nodes {
+		return fmt.Errorf("sim: a run may have %d clients, on nodes 0 to %d", MaxBackends, r.machine.Nodes-1)
+	}
+	b := &backend{client: client, status: Status{Process: Process(len(r.backends)), Node: client.Node}}
+	r.backends = append(r.backends, b)
+	if r.turns != nil {
+		b.engine = r.pool.NewBackend(r.actors[1].driver())
+		r.turns.Clients = append(r.turns.Clients, client)
+		return nil
+	}
+	a := r.newActor(&b.status)
+	b.engine = r.pool.NewBackend(a.driver())
+	at := r.Now()
+	if r.step == 0 { // clients do not all connect in the same nanosecond
+		at += time.Duration(a.random.Below(int64(r.machine.Statement) + 1))
+	}
+	a.start(at, func() error { return a.serve(b) })
 	return nil
 }
+
+// Rouse makes idle backends look for work again, as after [workload.Script.Add].
+func (r *Run) Rouse() { r.startPhases(workload.Forever) }
+
+// Stall stops the bgwriter from starting rounds, or lets it go on.
+func (r *Run) Stall(stalled bool) { r.stalled = stalled }
 
 // RunUntil runs until so many accesses are complete. At the last step of the
 // run it also lets every actor finish, so that the pool is at rest.
@@ -145,40 +187,6 @@ func (r *Run) Advance(step, limit int64) (reached bool, err error) {
 
 func (r *Run) reached() bool {
 	return r.step >= r.target && (r.target < r.steps || r.current == nil)
-}
-
-// Step is the number of accesses completed.
-func (r *Run) Step() int64 { return r.step }
-
-// Elapsed is the model time at which the latest access completed.
-func (r *Run) Elapsed() time.Duration { return r.elapsed }
-
-// HandBusy is the model time that the hand's cache line has spent serving writes.
-func (r *Run) HandBusy() time.Duration { return r.handBusy }
-
-// Observe fills a, reusing its memory.
-func (r *Run) Observe(a *engine.Activity) {
-	a.Stats = engine.Stats{}
-	for _, s := range r.counters {
-		a.Stats.Add(s)
-	}
-	if len(a.Backends) != len(r.backends) {
-		a.Backends = make([]engine.BackendView, len(r.backends))
-	}
-	for i, b := range r.backends {
-		b.View(&a.Backends[i])
-	}
-	a.BgWriter = engine.BgWriterView{}
-	if r.bgwriter != nil {
-		a.BgWriter = r.bgwriter.View()
-	}
-}
-
-// ResetStats zeroes every actor's counters, as at the end of a warm-up.
-func (r *Run) ResetStats() {
-	for _, s := range r.counters {
-		*s = engine.Stats{}
-	}
 }
 
 // Close ends the actors where they stand. The run cannot go on afterwards.

@@ -42,7 +42,7 @@ type Plan struct {
 }
 
 // Clients makes the plan's backends, each at the start of its stream.
-func (p Plan) Clients() ([]Client, error) {
+func (p Plan) Clients() ([]*Client, error) {
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (p Plan) Clients() ([]Client, error) {
 	for _, g := range p.Groups {
 		total += g.Backends
 	}
-	clients := make([]Client, 0, total)
+	clients := make([]*Client, 0, total)
 	for gi := range p.Groups {
 		g := &p.Groups[gi]
 		for i := range g.Backends {
@@ -58,12 +58,23 @@ func (p Plan) Clients() ([]Client, error) {
 			if len(g.Nodes) > 0 {
 				node = g.Nodes[i%len(g.Nodes)]
 			}
-			clients = append(clients, Client{Group: g.Name, Node: node, Source: &stream{
+			clients = append(clients, &Client{Group: g.Name, Node: node, Source: &stream{
 				plan: &p, group: g, groupIndex: gi, index: i, serial: len(clients), total: total,
 			}})
 		}
 	}
 	return clients, nil
+}
+
+// Extra makes a backend to add to a running plan, which already has serial of
+// them. With once, it leaves after its first transaction.
+func (p Plan) Extra(kind Kind, serial int, once bool) (*Client, error) {
+	g := Group{Name: string(kind), Backends: 1, Phases: []Phase{{Workload: kind, Until: Forever}}}
+	if err := p.validateGroup(g); err != nil {
+		return nil, err
+	}
+	s := &stream{plan: &p, group: &g, groupIndex: len(p.Groups) + serial, serial: serial, total: serial + 1, once: once}
+	return &Client{Source: s, Group: g.Name, Node: serial % max(p.Nodes, 1)}, nil
 }
 
 func (p *Plan) validate() error {
@@ -135,6 +146,7 @@ type stream struct {
 	buffer   []Access
 
 	historyRows, loadedPages int64
+	once, done               bool // it stops after one transaction; it has
 
 	_ [64]byte // keeps the next backend's stream off this cache line
 }
@@ -145,7 +157,7 @@ func (s *stream) phaseAt(step int64) int {
 
 func (s *stream) Active(step int64) (bool, int64) {
 	i := s.phaseAt(step)
-	if i < 0 {
+	if i < 0 || s.done {
 		return false, Forever
 	}
 	if phase := s.group.Phases[i]; step < phase.From {
@@ -155,12 +167,16 @@ func (s *stream) Active(step int64) (bool, int64) {
 }
 
 func (s *stream) Next(step int64) []Access {
+	if s.done {
+		return nil
+	}
 	if step >= s.until {
 		i := s.phaseAt(step)
 		s.random = rng.New(rng.Derive(s.plan.Seed, s.groupIndex, s.index, i))
 		s.generate, s.until = s.group.Phases[i].Workload.definition().start(s), s.group.Phases[i].Until
 	}
 	s.buffer = s.generate(s.buffer[:0])
+	s.done = s.once && s.buffer[len(s.buffer)-1].Does&Commit != 0
 	return s.buffer
 }
 

@@ -24,6 +24,10 @@ const (
 	Write                            // the page is changed
 	ReleaseRings                     // a bulk operation ends
 	Commit                           // the transaction ends
+	Keep                             // the pin is kept
+
+	// Release is no access and takes no step: it drops a kept pin on the page.
+	Release
 )
 
 // Source is one backend's supply of accesses.
@@ -33,35 +37,7 @@ type Source interface {
 	Active(step int64) (active bool, until int64)
 
 	// Next returns one or more accesses for a step at which the backend is
-	// active. The slice is valid until the next call.
+	// active. The slice is valid until the next call. If it is empty, the
+	// source has run out and must no longer be active.
 	Next(step int64) []Access
-}
-
-// Client is one backend for a driver to run.
-type Client struct {
-	Source Source
-	Group  string
-	Node   int // its NUMA node, from 0
-
-	// Visit, if set, is called for each access just before the pin is dropped.
-	Visit func(engine.Buffer, engine.Page)
-}
-
-// Finish does what follows the pin: it changes the page if the access says so,
-// unpins it, and ends the statement or the transaction.
-func (c *Client) Finish(b *engine.Backend, a *Access, buf engine.Buffer) error {
-	if a.Does&Write != 0 {
-		b.Update(buf)
-	}
-	if c.Visit != nil {
-		c.Visit(buf, a.Page)
-	}
-	b.Unpin(buf)
-	if a.Does&ReleaseRings != 0 {
-		b.ReleaseRings()
-	}
-	if a.Does&Commit != 0 {
-		return b.Commit()
-	}
-	return nil
 }

@@ -79,9 +79,9 @@ func livePass(b *testing.B, policy string, all []keys, delay time.Duration) (fun
 	if err != nil {
 		b.Fatal(err)
 	}
-	var clients []workload.Client
+	var clients []*workload.Client
 	for _, k := range all {
-		clients = append(clients, workload.Client{Source: k})
+		clients = append(clients, &workload.Client{Source: k})
 	}
 	run, err := live.New(live.Config{Pool: pool, Clients: clients})
 	if err != nil {
@@ -101,9 +101,9 @@ func autoDelay(b *testing.B, all []keys) time.Duration {
 	pass()
 	run.ResetStats()
 	took := timed(pass)
-	var activity engine.Activity
+	var activity live.Activity
 	run.Observe(&activity)
-	return min(took*(buffers/20)/time.Duration(activity.Stats.Count(engine.Allocations)+1), longest)
+	return min(took*(buffers/engine.RoundsPerPoolful)/time.Duration(activity.Stats.Count(engine.Allocations)+1), longest)
 }
 
 func timed(f func()) time.Duration {

@@ -5,6 +5,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -39,6 +40,14 @@ func Unknown[S ~string](what, name string, known []S) error {
 		names[i] = string(k)
 	}
 	return Errorf("%s The choices are %s", message, strings.Join(names, ", "))
+}
+
+// OneOf returns nil for a name that is known, and otherwise [Unknown].
+func OneOf[S ~string](what string, name S, known []S) error {
+	if slices.Contains(known, name) {
+		return nil
+	}
+	return Unknown(what, string(name), known)
 }
 
 // Nearest is the known name that needs the fewest edits. A name also matches by

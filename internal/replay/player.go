@@ -6,7 +6,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/report"
 )
 
 // Player plays a trace's rows on one pool, with one backend and no clock.
@@ -17,14 +18,18 @@ type Player struct {
 	backend *engine.Backend
 	kept    map[engine.Page]keptPin
 
-	// With paced on, a round runs whenever 5% of the pool has been allocated.
-	paced       bool
-	atLastRound int64
+	paced bool // a round runs whenever one is due, besides those in the trace
 }
 
 type keptPin struct {
 	buf   engine.Buffer
 	count int
+}
+
+var errNotPinned = errors.New("unpin of a page that no earlier row pinned; remove the row, or add its pin")
+
+func allPinned(err error) error {
+	return fmt.Errorf("%w: the trace holds a pin on every buffer; give it more buffers", err)
 }
 
 // NewPlayer starts playing on a pool.
@@ -45,7 +50,7 @@ func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) 
 		return buf, false, err
 	}
 	if buf, hit, err = p.backend.Pin(r.Request); err != nil {
-		return 0, false, fmt.Errorf("%w: the trace holds pins on all %d buffers; give it more buffers", err, p.Pool.Size())
+		return 0, false, allPinned(err)
 	}
 	if r.Op == trace.Write {
 		p.backend.Update(buf)
@@ -55,7 +60,7 @@ func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) 
 	} else {
 		p.backend.Unpin(buf)
 	}
-	if p.paced && !hit && (p.allocations()-p.atLastRound)*runner.RoundsPerPoolful >= int64(p.Pool.Size()) {
+	if p.paced && !hit && p.BgWriter.RoundDue() {
 		err = p.round()
 	}
 	return buf, hit, err
@@ -64,7 +69,7 @@ func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) 
 func (p *Player) release(page engine.Page) (engine.Buffer, error) {
 	pin, held := p.kept[page]
 	if !held {
-		return 0, errors.New("unpin of a page that no earlier row pinned; remove the row, or add its pin")
+		return 0, errNotPinned
 	}
 	if pin.count--; pin.count == 0 {
 		delete(p.kept, page)
@@ -75,10 +80,7 @@ func (p *Player) release(page engine.Page) (engine.Buffer, error) {
 	return pin.buf, nil
 }
 
-func (p *Player) allocations() int64 { return p.backend.Stats().Count(engine.Allocations) }
-
 func (p *Player) round() error {
-	p.atLastRound = p.allocations()
 	if p.Pool.Config().BgWriter.MaxPages == 0 {
 		return nil
 	}
@@ -93,6 +95,19 @@ func (p *Player) Stats() *engine.Stats {
 }
 
 func (p *Player) resetStats() {
-	p.atLastRound -= p.allocations()
 	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
 }
+
+func (p *Player) play(r *trace.Record, _ int64) error {
+	_, _, err := p.Play(r)
+	return err
+}
+
+func (p *Player) finish() (*report.Tally, engine.Buffer) {
+	var t report.Tally
+	t.SetStats(p.Stats())
+	hand, _ := p.Pool.Hand()
+	return &t, hand
+}
+
+func (p *Player) buffer(buf engine.Buffer) frame.Buffer { return frame.BufferOf(p.Pool.Header(buf)) }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
-	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/frame"
 )
 
 // Digest hashes a run's state, a word at a time. It tells runs apart, and is no
@@ -21,17 +21,8 @@ func (d *Digest) Add(words ...int64) {
 
 func (d Digest) String() string { return fmt.Sprintf("%016x", uint64(d)) }
 
-// poolDigest covers every buffer, the hand and the counters. It leaves out the
-// policy's name and all times, so two policies that act alike agree.
-func poolDigest(pool *engine.Pool, r *Result) string {
-	var d Digest
-	for buf := range engine.Buffer(pool.Size()) {
-		h := pool.Header(buf)
-		if d.Add(int64(h.State)); h.State.Used() {
-			d.Add(int64(h.Page))
-		}
-	}
-	d.Add(int64(r.Hand), r.Hits, r.Misses, r.Evictions, r.RingReuses, r.BackendWrites, r.BgWriterWrites,
-		r.CheckpointWrites, r.WALFlushes, r.Ticks, r.HandClaims)
-	return d.String()
+// AddBuffer mixes in the next buffer. A digest covers buffers and counters but
+// neither the policy's name nor any time, so two policies that act alike agree.
+func (d *Digest) AddBuffer(b *frame.Buffer) {
+	d.Add(int64(b.Word), int64(b.Pins)<<16|int64(b.Level)<<8|int64(b.Flags), int64(b.Page))
 }

@@ -149,6 +149,8 @@ func caption(results []Result) string {
 
 func captioned(s *settings.Setting, word string) bool {
 	switch {
+	case word == "in_turns=true":
+		return true
 	case slices.Contains([]string{"ratio", "backends", "machine", "nodes", "batch", "seed", "warmup", "bgwriter.delay"}, s.Name):
 		return true
 	case s.Default == "auto" || s.Name == "buffers" || s.Name == "accesses":

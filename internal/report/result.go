@@ -4,9 +4,9 @@ package report
 
 import (
 	"encoding/json"
-	"time"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/settings"
 )
 
@@ -33,7 +33,9 @@ type Result struct {
 	Misses   int64   `json:"misses"`
 	HitRatio float64 `json:"hit_ratio"`
 
-	Evictions int64 `json:"evictions"`
+	Evictions      int64 `json:"evictions"`
+	BackendWrites  int64 `json:"backend_writes"`
+	NoBufferErrors int64 `json:"no_buffer_errors"`
 	*Sweep
 	ByKind    map[string]KindCounts    `json:"by_kind,omitempty"`
 	ByContext map[string]ContextCounts `json:"by_context,omitempty"`
@@ -46,7 +48,6 @@ type Result struct {
 // Sweep holds the counters of PostgreSQL's own machinery.
 type Sweep struct {
 	RingReuses       int64 `json:"ring_reuses"`
-	BackendWrites    int64 `json:"backend_writes"`
 	BgWriterWrites   int64 `json:"bgwriter_writes"`
 	CheckpointWrites int64 `json:"checkpoint_writes"`
 	WALFlushes       int64 `json:"wal_flushes"`
@@ -57,7 +58,6 @@ type Sweep struct {
 	TicksPerVictim *Spread `json:"ticks_per_victim,omitempty"`
 	Fallbacks      *int64  `json:"fallbacks,omitempty"`
 	LostClaims     int64   `json:"lost_claims"`
-	NoBufferErrors int64   `json:"no_buffer_errors"`
 	Hand           int     `json:"hand"`
 
 	BgWriter BgWriterCounts `json:"bgwriter"`
@@ -104,71 +104,66 @@ type Timing struct {
 	HandBusy  *float64 `json:"hand_busy,omitempty"`
 }
 
-// New makes a result of a pool and the counters gathered on it.
-func New(pool *engine.Pool, stats *engine.Stats) Result {
-	policy, total := pool.Config().Policy, stats.Total()
+// New makes a result of the counters of a run and the digest of its buffers.
+func New(p policy.Policy, buffers int, t *Tally, hand engine.Buffer, d Digest) Result {
+	total := t.Total()
 	r := Result{
-		Policy: policy.Name(), Buffers: pool.Size(),
-		Evictions: total.Evictions,
-		Sweep:     newSweep(pool, stats),
-		ByKind:    map[string]KindCounts{},
-		ByContext: map[string]ContextCounts{},
+		Policy: p.Name, Buffers: buffers,
+		Accesses: total.Hits + total.Misses(), Hits: total.Hits, Misses: total.Misses(),
+		Evictions: total.Evictions, BackendWrites: total.Writes, NoBufferErrors: t.Count(engine.NoBufferErrors),
+		ByKind: map[string]KindCounts{},
 	}
-	r.SetRequests(total.Hits, total.Misses())
-	for _, kind := range []engine.Kind{engine.Heap, engine.Index, engine.Other} {
-		if io := stats.ByKind(kind); kind != engine.Other || io != (engine.IO{}) {
+	r.HitRatio = Ratio(r.Hits, r.Accesses)
+	for kind := range engine.Other + 1 {
+		if io := t.ByKind(kind); kind != engine.Other || io != (engine.IO{}) {
 			r.ByKind[kind.String()] = KindCounts{io.Hits, io.Misses(), io.Evictions}
 		}
 	}
-	for _, s := range []engine.Strategy{engine.Normal, engine.BulkRead, engine.BulkWrite, engine.Vacuum} {
-		if s == engine.Normal || policy.HasRings() {
-			r.ByContext[s.String()] = ContextCounts(stats.ByStrategy(s))
+	d.Add(r.Hits, r.Misses, r.Evictions, r.BackendWrites)
+	if p.Engine != nil {
+		r.Sweep, r.ByContext = newSweep(p.Engine, t, hand), map[string]ContextCounts{}
+		for s := range engine.Vacuum + 1 {
+			if s == engine.Normal || p.Engine.HasRings() {
+				r.ByContext[s.String()] = ContextCounts(t.ByStrategy(s))
+			}
 		}
+		d.Add(int64(hand), r.RingReuses, r.BgWriterWrites, r.CheckpointWrites, r.WALFlushes, r.Ticks, r.HandClaims)
 	}
-	r.Digest = poolDigest(pool, &r)
+	r.Digest = d.String()
 	return r
 }
 
-// SetRequests fills in the hits and misses, and what follows from them.
-func (r *Result) SetRequests(hits, misses int64) {
-	r.Accesses, r.Hits, r.Misses = hits+misses, hits, misses
-	r.HitRatio = ratio(float64(hits), float64(r.Accesses))
-}
-
-func newSweep(pool *engine.Pool, stats *engine.Stats) *Sweep {
-	total := stats.Total()
-	hand, _ := pool.Hand()
+func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 	s := &Sweep{
-		RingReuses:       total.Reuses,
-		BackendWrites:    total.Writes,
-		BgWriterWrites:   stats.Count(engine.BgWriterWrites),
-		CheckpointWrites: stats.Count(engine.CheckpointWrites),
-		WALFlushes:       stats.Count(engine.WALFlushes),
-		Allocations:      stats.Count(engine.Allocations),
-		Ticks:            stats.Count(engine.Ticks),
-		HandClaims:       stats.Count(engine.HandClaims),
-		LostClaims:       stats.Count(engine.LostClaims),
-		NoBufferErrors:   stats.Count(engine.NoBufferErrors),
+		RingReuses:       t.Total().Reuses,
+		BgWriterWrites:   t.Count(engine.BgWriterWrites),
+		CheckpointWrites: t.Count(engine.CheckpointWrites),
+		WALFlushes:       t.Count(engine.WALFlushes),
+		Allocations:      t.Count(engine.Allocations),
+		Ticks:            t.Count(engine.Ticks),
+		HandClaims:       t.Count(engine.HandClaims),
+		LostClaims:       t.Count(engine.LostClaims),
 		Hand:             int(hand),
 		BgWriter: BgWriterCounts{
-			stats.Count(engine.BgWriterRounds), stats.Count(engine.BgWriterCapped),
-			stats.Count(engine.BgWriterRefsCleared), stats.Count(engine.BgWriterCooled),
+			t.Count(engine.BgWriterRounds), t.Count(engine.BgWriterCapped),
+			t.Count(engine.BgWriterRefsCleared), t.Count(engine.BgWriterCooled),
 		},
 	}
-	if victims := stats.Victims(); victims > 0 {
-		s.TicksPerVictim = &Spread{
-			float64(s.Ticks) / float64(victims), stats.TicksPerVictim(0.99), stats.TicksPerVictim(0.999), stats.TicksPerVictim(1),
-		}
+	if t[Victims] > 0 {
+		s.TicksPerVictim = &Spread{Ratio(s.Ticks, t[Victims]), t[ticksP99], t[ticksP999], t[ticksMax]}
 	}
-	if pool.Config().Policy.HasFallback() {
-		s.Fallbacks = new(stats.Count(engine.Fallbacks))
+	if p.HasFallback() {
+		s.Fallbacks = new(t.Count(engine.Fallbacks))
 	}
 	return s
 }
 
-// NewTiming gives the times of so many transactions.
-func NewTiming(basis Basis, elapsed time.Duration, transactions int64) *Timing {
-	return &Timing{TimeBasis: basis, Seconds: elapsed.Seconds(), TPS: ratio(float64(transactions), elapsed.Seconds())}
+// SetTiming adds the times of a run that has a clock.
+func (r *Result) SetTiming(basis Basis, t *Tally) {
+	r.Timing = &Timing{TimeBasis: basis, Seconds: t.Elapsed().Seconds(), TPS: t.TPS()}
+	if basis == Modelled {
+		r.HandBusy = new(t.HandBusy())
+	}
 }
 
 // SetSettings records the settings that apply in a scope.
@@ -184,11 +179,4 @@ func (r *Result) SetSettings(v *settings.Values, scope settings.Scope) {
 			r.Settings[s.Name], _ = json.Marshal(text) // a string always marshals
 		}
 	}
-}
-
-func ratio(part, whole float64) float64 {
-	if whole == 0 {
-		return 0
-	}
-	return part / whole
 }

@@ -65,7 +65,13 @@ func tableRows(first Result) []row {
 			}
 			return Count(*r.Fallbacks)
 		}},
-		sweepCount("backend writes", func(s *Sweep) int64 { return s.BackendWrites }),
+		{"\"no unpinned buffers\"", func(r *Result) string {
+			if r.NoBufferErrors == 0 {
+				return ""
+			}
+			return Count(r.NoBufferErrors)
+		}},
+		{"backend writes", func(r *Result) string { return Count(r.BackendWrites) }},
 		sweepCount("bgwriter writes", func(s *Sweep) int64 { return s.BgWriterWrites }),
 		sweepCount("checkpoint writes", func(s *Sweep) int64 { return s.CheckpointWrites }),
 		sweepCount("WAL flushes for writes", func(s *Sweep) int64 { return s.WALFlushes }),

@@ -4,74 +4,106 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/engine/live"
 	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/report"
 )
 
-// driver is sim or live, made to hand control back by a deadline.
+// driver is sim, live or a textbook pool behind one face. Its exported methods
+// are those of a Run.
 type driver interface {
+	stage
+
 	advance(step int64, deadline time.Time) (reached bool, err error)
-	halt()
+	tick(step int64) (e Event, reached bool, err error)
+	tally(*report.Tally)
+	resetStats()
+
+	// Close frees the run's actors.
 	Close()
 
-	Step() int64
-	Elapsed() time.Duration
-	HandBusy() time.Duration
-	Observe(*engine.Activity)
-	ResetStats()
+	// Buffer reads one buffer.
+	Buffer(engine.Buffer) frame.Buffer
+
+	// Changed lists the buffers that may have changed since the last call. It
+	// is valid until the run goes on. Under live, which cannot tell, it is empty.
+	Changed() []engine.Buffer
+
+	// Observe fills in what belongs to the run as a whole.
+	Observe(*View)
+
+	// Backend fills in one of View.Backends, after a call of Observe.
+	Backend(int, *Backend)
 }
 
-type simDriver struct{ *sim.Run }
+// View is the state of a run, apart from its buffers, backends and counters.
+type View struct {
+	Hand      engine.Buffer // −1 if there is none
+	Passes    uint32
+	HandNode  int // −1 if unknown
+	BgWriter  engine.BgWriterView
+	Backends  int
+	Structure *textbook.Structure
+}
 
-func (d simDriver) advance(step int64, deadline time.Time) (bool, error) {
-	const stepsPerLook = 2048 // under a millisecond even in a browser
-	for {
-		if reached, err := d.Advance(step, stepsPerLook); reached || err != nil || time.Now().After(deadline) {
-			return reached && err == nil, err
-		}
+// Backend is one backend's state. Under live, Status has only the node.
+type Backend struct {
+	sim.Status
+	engine.BackendView
+}
+
+// Event is one atomic step.
+type Event struct {
+	Before sim.Status // of the process that took it
+	After  sim.Status // of the process that goes next; on completing an access, of the one that did
+	Why    string     // a textbook policy's reason for an eviction
+}
+
+// watch follows which buffers change, and where their pages came from.
+type watch struct {
+	marked  []uint64 // a bit for each buffer
+	list    []engine.Buffer
+	origins []origin
+}
+
+// origin packs the step at which a page was loaded with the loader's node.
+type origin int64
+
+func newWatch(s *Setup) *watch {
+	if !s.watched {
+		return nil
+	}
+	return &watch{marked: make([]uint64, s.Settings.Buffers/64+1), origins: make([]origin, s.Settings.Buffers)}
+}
+
+func (w *watch) touch(buf engine.Buffer) {
+	if word, bit := &w.marked[buf>>6], uint64(1)<<(buf&63); *word&bit == 0 {
+		*word |= bit
+		w.list = append(w.list, buf)
 	}
 }
 
-func (simDriver) halt() {}
-
-type liveDriver struct {
-	*live.Run
-	target int64
-	done   chan error // not nil while the run goes on in the background
+func (w *watch) loaded(buf engine.Buffer, step int64, node int) {
+	w.origins[buf] = origin(step<<8 | int64(node))
+	w.touch(buf)
 }
 
-func (d *liveDriver) advance(step int64, deadline time.Time) (bool, error) {
-	if d.done != nil && step < d.target {
-		d.halt()
+func (w *watch) annotate(buf engine.Buffer, b frame.Buffer) frame.Buffer {
+	if w != nil && b.Is(frame.Used) && !b.Is(frame.Reading) {
+		b.LoadedAt, b.Node = int64(w.origins[buf]>>8), uint8(w.origins[buf])
 	}
-	timeout := time.NewTimer(time.Until(deadline))
-	defer timeout.Stop()
-	for d.done != nil || d.Step() < step {
-		if d.done == nil {
-			done := make(chan error, 1)
-			go func() { done <- d.RunUntil(step) }()
-			d.target, d.done = step, done
-		}
-		select {
-		case err := <-d.done:
-			if d.done = nil; err != nil {
-				return false, err
-			}
-		case <-timeout.C:
-			return false, nil
-		}
-	}
-	return true, nil
+	return b
 }
 
-func (d *liveDriver) halt() {
-	if d.done != nil {
-		d.Interrupt()
-		<-d.done // the next RunUntil returns any error again
-		d.done = nil
+func (w *watch) Changed() []engine.Buffer {
+	if w == nil {
+		return nil
 	}
+	list := w.list
+	for _, buf := range list {
+		w.marked[buf>>6] = 0
+	}
+	w.list = w.list[:0]
+	return list
 }
-
-func (d *liveDriver) Close() { d.halt() }
-
-func (*liveDriver) HandBusy() time.Duration { return 0 }

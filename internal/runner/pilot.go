@@ -5,6 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
 )
 
@@ -14,9 +15,6 @@ const (
 	longestPilot = 128 // a very skewed load may never turn its pool over
 	pilotStride  = 4
 )
-
-// RoundsPerPoolful paces a scaled bgwriter: a round for each 5% of the pool allocated.
-const RoundsPerPoolful = 20
 
 const (
 	settledTurnovers = 2 // poolfuls of allocations, the first of which only fills it
@@ -39,7 +37,7 @@ func (s *Setup) pilot(pause func() error) error {
 	if err != nil {
 		return err
 	}
-	run, err := small.Start("stock")
+	run, err := small.Start("stock", nil)
 	if err != nil {
 		return err
 	}
@@ -59,9 +57,12 @@ func (s *Setup) pilot(pause func() error) error {
 	}
 	s.Settings.Warmup.Default(max(2*length, leastWarmup) * int64(s.Settings.Buffers))
 
+	if s.Settings.BgWriterDelay.Fixed {
+		return nil
+	}
 	perAllocation, err := p.timePerAllocation(buffers)
 	delay := engine.DefaultBgWriter().Delay
-	if scaled := perAllocation * float64(s.Settings.Buffers) / RoundsPerPoolful; perAllocation > 0 && scaled < float64(delay) {
+	if scaled := perAllocation * float64(s.Settings.Buffers) / engine.RoundsPerPoolful; perAllocation > 0 && scaled < float64(delay) {
 		delay = roundDelay(time.Duration(scaled))
 	}
 	s.Settings.BgWriterDelay.Default(delay)
@@ -79,7 +80,8 @@ func (s *Setup) miniature() (*Setup, error) {
 	v.Buffers = min(v.Buffers, max(limit, 4*s.Backends()))
 	v.IndexLevels, v.Batch.Value = s.Plan.Data.IndexLevels(), 1
 	v.Warmup.Value, v.Accesses = 0, settings.MaxSteps
-	v.BgWriterMaxPages, v.CheckpointTimeout = 0, 0
+	v.BgWriterMaxPages, v.CheckpointTimeout, v.InTurns.Value = 0, 0, false
+	small.Interventions, small.watched = nil, false
 
 	groups := make([]workload.Group, len(s.Plan.Groups))
 	for i, g := range s.Plan.Groups {
@@ -97,21 +99,22 @@ func (s *Setup) miniature() (*Setup, error) {
 
 // probe takes readings from a pilot run.
 type probe struct {
-	run      *Run
-	pause    func() error
-	activity engine.Activity
+	run   *Run
+	pause func() error
+	tally report.Tally
 }
 
 // measure runs so many more accesses, and returns their allocations and their time.
 func (p *probe) measure(accesses int64) (allocations int64, took time.Duration, err error) {
-	before, began := p.activity.Stats.Count(engine.Allocations), p.run.Elapsed()
+	before := p.tally
 	for target, reached := p.run.Step()+accesses, false; !reached && err == nil; {
 		if reached, err = p.run.Advance(target, pilotSlice); err == nil && p.pause != nil {
 			err = p.pause()
 		}
 	}
-	p.run.Observe(&p.activity)
-	return p.activity.Stats.Count(engine.Allocations) - before, p.run.Elapsed() - began, err
+	p.run.Tally(&p.tally)
+	during := p.tally.Since(&before)
+	return during.Count(engine.Allocations), during.Elapsed(), err
 }
 
 // timePerAllocation is in nanoseconds, and 0 if nothing is allocated. A measured

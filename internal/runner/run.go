@@ -4,99 +4,128 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/engine/live"
-	"github.com/coolclock/coolclock/engine/sim"
-	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/report"
 )
 
 // Run is one policy on one setup. It belongs to one goroutine.
 type Run struct {
-	Pool    *engine.Pool
-	Clients []workload.Client
+	driver
+	Policy policy.Policy
 
-	setup  *Setup
-	driver driver
+	setup *Setup
+	cast  *cast
 
-	counting           bool
-	warm               engine.Stats // the counters of the warm-up
-	warmTime, warmBusy time.Duration
+	counting bool
+	warm     report.Tally // the figures of the warm-up
 }
 
-// Start makes a run at step 0. Close it when done.
-func (s *Setup) Start(policy string) (*Run, error) {
-	pool, err := NewPool(&s.Settings, policy)
+// Start makes a run at step 0. Close it when done. Under a policy that needs the
+// future this takes a while, during which pause, if set, is called as in Options.
+func (s *Setup) Start(name string, pause func() error) (*Run, error) {
+	r := &Run{Policy: policy.Named(name), setup: s, counting: s.Warmup() == 0}
+	var err error
+	if r.cast, err = newCast(s); err != nil {
+		return nil, err
+	}
+	switch {
+	case r.Policy.Textbook != nil:
+		r.driver, err = newTextbookDriver(s, r.Policy, r.cast.clients, pause)
+	case s.Driver == Live:
+		r.driver, err = newLiveDriver(s, r.Policy, r.cast.clients)
+	default:
+		r.driver, err = newSimDriver(s, r.Policy, r.cast.clients)
+	}
 	if err != nil {
 		return nil, err
 	}
-	clients, err := s.clients()
-	if err != nil {
-		return nil, err
-	}
-	r := &Run{Pool: pool, Clients: clients, setup: s, counting: s.Warmup() == 0}
-	if s.Driver == Live {
-		run, err := live.New(live.Config{Pool: pool, Clients: clients})
-		r.driver = &liveDriver{Run: run}
-		return r, err
-	}
-	run, err := sim.New(sim.Config{Pool: pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps()})
-	r.driver = simDriver{run}
-	return r, err
+	return r, nil
 }
 
 // Advance works towards a step for about the given time, and reports whether
 // the run is now stopped there. If not, a live run goes on in the background.
 func (r *Run) Advance(step int64, budget time.Duration) (reached bool, err error) {
 	deadline := time.Now().Add(budget)
-	step = min(step, r.setup.Steps())
-	if !r.counting && step >= r.setup.Warmup() {
-		if reached, err = r.driver.advance(r.setup.Warmup(), deadline); !reached {
+	for step = min(step, r.setup.Steps()); ; {
+		if r.Step() < step {
+			if err := r.cast.applyDue(r.driver); err != nil {
+				return false, err
+			}
+		}
+		stop := min(step, r.cast.nextStep())
+		if !r.counting {
+			stop = min(stop, r.setup.Warmup())
+		}
+		if reached, err = r.advance(stop, deadline); !reached {
 			return false, err
 		}
-		var activity engine.Activity
-		r.driver.Observe(&activity)
-		r.driver.ResetStats()
-		r.counting, r.warm, r.warmTime, r.warmBusy = true, activity.Stats, r.Elapsed(), r.HandBusy()
+		if r.endWarmup(); stop == step {
+			return true, nil
+		}
 	}
-	return r.driver.advance(step, deadline)
 }
 
-// Halt stops a live run that is going on in the background.
-func (r *Run) Halt() { r.driver.halt() }
-
-// Close frees the run's actors.
-func (r *Run) Close() { r.driver.Close() }
-
-// Step is the number of accesses completed, warm-up included.
-func (r *Run) Step() int64 { return r.driver.Step() }
-
-// Elapsed is the run's own time so far, warm-up included.
-func (r *Run) Elapsed() time.Duration { return r.driver.Elapsed() }
-
-// HandBusy is the part of that time for which the hand's line was busy. Only sim knows it.
-func (r *Run) HandBusy() time.Duration { return r.driver.HandBusy() }
-
-// Observe fills a. Its counters run from step 0.
-func (r *Run) Observe(a *engine.Activity) {
-	r.driver.Observe(a)
-	a.Stats.Add(&r.warm)
+// Tick takes one atomic step towards the given step, which must be the next, and
+// reports whether that completed it. A live run cannot do this.
+func (r *Run) Tick(step int64) (e Event, reached bool, err error) {
+	if err := r.cast.applyDue(r.driver); err != nil {
+		return e, false, err
+	}
+	if e, reached, err = r.tick(step); reached {
+		r.endWarmup()
+	}
+	return e, reached, err
 }
+
+func (r *Run) endWarmup() {
+	if !r.counting && r.Step() >= r.setup.Warmup() {
+		r.tally(&r.warm)
+		r.resetStats()
+		r.counting = true
+	}
+}
+
+// Tally fills t with the figures from step 0 on.
+func (r *Run) Tally(t *report.Tally) {
+	r.tally(t)
+	t.Add(&r.warm)
+}
+
+// Counted leaves the warm-up out of a tally that was taken at some step.
+func (r *Run) Counted(t *report.Tally, step int64) *report.Tally {
+	if step < r.setup.Warmup() {
+		return new(report.Tally)
+	}
+	return t.Since(&r.warm)
+}
+
+// Group names the group of a backend.
+func (r *Run) Group(backend int) string { return r.cast.clients[backend].Group }
 
 // Result describes the run from the end of the warm-up to now.
 func (r *Run) Result() report.Result {
-	var activity engine.Activity
-	var elapsed, busy time.Duration
-	if r.counting {
-		r.driver.Observe(&activity)
-		elapsed, busy = r.Elapsed()-r.warmTime, r.HandBusy()-r.warmBusy
-	}
+	var t report.Tally
+	var v View
+	r.Tally(&t)
+	r.Observe(&v)
+	return r.ResultAt(r.Step(), &t, v.Hand, r.Buffer)
+}
+
+// ResultAt describes the run as it was at an earlier step.
+func (r *Run) ResultAt(step int64, t *report.Tally, hand engine.Buffer, buffer func(engine.Buffer) frame.Buffer) report.Result {
 	s := r.setup
-	result := report.New(r.Pool, &activity.Stats)
-	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
-	result.Timing = report.NewTiming(s.Driver.Basis(), elapsed, activity.Stats.Count(engine.Commits))
-	if s.Driver == Sim {
-		result.HandBusy = new(min(float64(busy)/float64(max(elapsed, 1)), 1))
+	var digest report.Digest
+	for buf := range engine.Buffer(s.Settings.Buffers) {
+		b := buffer(buf)
+		digest.AddBuffer(&b)
 	}
+	counted := r.Counted(t, step)
+	result := report.New(r.Policy, s.Settings.Buffers, counted, hand, digest)
+	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
 	result.SetSettings(&s.Settings, s.Driver.Scope())
+	if !s.InTurns() {
+		result.SetTiming(s.Driver.Basis(), counted)
+	}
 	return result
 }

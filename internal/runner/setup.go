@@ -3,13 +3,17 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/memory"
+	"github.com/coolclock/coolclock/internal/intervention"
+	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
 	"github.com/coolclock/coolclock/scenarios"
@@ -45,64 +49,101 @@ func (d Driver) Scope() settings.Scope {
 
 // Setup is a scenario with every setting resolved, shared by the runs of all its policies.
 type Setup struct {
-	Scenario string
-	Driver   Driver
-	Settings settings.Values
-	Machine  sim.Machine
-	Plan     workload.Plan
+	Scenario      string
+	Driver        Driver
+	Settings      settings.Values
+	Machine       sim.Machine
+	Plan          workload.Plan
+	Interventions []intervention.Intervention // for the runs that start from now on
+
+	watched bool
 }
 
 // Options says how a scenario will be run.
 type Options struct {
 	Driver Driver
 
-	// Pools is how many runs will exist at once, and Extra the bytes for each
-	// buffer that the caller adds to each.
-	Pools, Extra int
+	// Watched says that the policies run side by side and are drawn, which
+	// takes more memory.
+	Watched bool
 
 	// Pause, if set, is called every few milliseconds during the pilot. An
 	// error from it ends the pilot.
 	Pause func() error
 }
 
+// Check finds what is wrong with a scenario, without running anything.
+func Check(sc scenarios.Scenario, o Options) error {
+	s, err := outline(sc, o)
+	if err != nil {
+		return err
+	}
+	s.Settings.Warmup.Default(leastWarmup * int64(s.Settings.Buffers))
+	return s.validate(sc.Policies)
+}
+
 // Prepare checks a scenario and resolves its settings, with a pilot run if one is needed.
 func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
-	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings}
-	v := &s.Settings
-	if err := s.resolveMachine(); err != nil {
+	s, err := outline(sc, o)
+	if err != nil {
 		return nil, err
 	}
-	perPool := engine.Footprint(v.Buffers) + int64(o.Extra)*int64(v.Buffers)
-	if o.Driver == Sim {
-		perPool += sim.Footprint(v.Buffers)
-	}
-	if err := memory.Check(v.Buffers, perPool*int64(max(o.Pools, 1))); err != nil {
-		return nil, err
-	}
-	if pages := v.Ratio * float64(v.Buffers); pages > workload.MaxDataPages {
-		return nil, input.Errorf("ratio=%g with buffers=%d makes %.3g pages, more than the %d that a relation can have; lower one of them",
-			v.Ratio, v.Buffers, pages, int64(workload.MaxDataPages))
-	}
-
-	// Until the warm-up is known, the shortest automatic one stands in for it.
-	guess := v.Warmup
-	s.plan(sc.Groups(guess.Default(leastWarmup * int64(v.Buffers))))
-	if s.Backends() > settings.MaxBackends {
-		return nil, input.Errorf("%s has %d backends in all; the limit is %d, so lower backends", sc.Name, s.Backends(), settings.MaxBackends)
-	}
-	if err := ResolvePool(v, s.Backends()); err != nil {
-		return nil, err
-	}
-	if !v.Warmup.Fixed || !v.BgWriterDelay.Fixed {
+	if v := &s.Settings; !v.Warmup.Fixed || !v.BgWriterDelay.Fixed {
 		if err := s.pilot(o.Pause); err != nil {
 			return nil, err
 		}
 		s.plan(sc.Groups(v.Warmup.Value))
 	}
-	if _, err := s.clients(); err != nil {
+	return s, s.validate(sc.Policies)
+}
+
+// outline resolves everything that needs no pilot.
+func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
+	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched}
+	v := &s.Settings
+	if err := errors.Join(s.resolveMachine(), s.resolveOrder(sc.Policies)); err != nil {
 		return nil, err
 	}
-	return s, s.checkCovered(s.Steps())
+
+	// Until the warm-up is known, the shortest automatic one stands in for it.
+	guess := v.Warmup
+	s.plan(sc.Groups(guess.Default(leastWarmup * int64(v.Buffers))))
+	if err := s.CheckBackends(s.Interventions); err != nil {
+		return nil, err
+	}
+	if err := ResolvePool(v, s.Backends()); err != nil {
+		return nil, err
+	}
+	if err := s.checkMemory(sc.Policies); err != nil {
+		return nil, err
+	}
+	return s, s.checkData()
+}
+
+// resolveOrder decides whether the run is in turns, and fits it to a reference string.
+func (s *Setup) resolveOrder(policies []string) error {
+	v, reason := &s.Settings, "in_turns"
+	i := slices.IndexFunc(policies, func(name string) bool { return policy.Named(name).Textbook != nil })
+	if i >= 0 {
+		reason = "policy " + policies[i]
+	}
+	if s.HasReference() {
+		reason = "a reference string"
+		total := int64(v.Reference.Accesses())
+		if v.Warmup.Default(0) >= total {
+			return input.Errorf("warmup=%d leaves none of the reference string's %d accesses to count; lower it", v.Warmup.Value, total)
+		}
+		v.Backends, v.Accesses = 1, total-v.Warmup.Value+intervention.Accesses(s.Interventions)
+	}
+	switch needed := i >= 0 || s.HasReference(); {
+	case !v.InTurns.Default(needed) && needed:
+		return input.Errorf("%s runs only in turns; set in_turns to auto", reason)
+	case v.InTurns.Value && s.Driver == Live:
+		return input.Errorf("%s needs one fixed sequence, which the live driver cannot give; use --driver sim", reason)
+	case v.InTurns.Value:
+		v.BgWriterDelay.Default(engine.DefaultBgWriter().Delay)
+	}
+	return nil
 }
 
 func (s *Setup) resolveMachine() error {
@@ -122,6 +163,9 @@ func (s *Setup) resolveMachine() error {
 
 func (s *Setup) plan(groups []workload.Group) {
 	v := &s.Settings
+	if s.HasReference() {
+		groups = []workload.Group{{Backends: 1, Phases: []workload.Phase{{Until: workload.Forever}}}}
+	}
 	s.Plan = workload.Plan{
 		Seed: v.Seed, Buffers: v.Buffers, Nodes: v.Nodes.Value, Groups: groups,
 		Data:         workload.GeometryOfSize(int64(v.Ratio*float64(v.Buffers)), v.IndexLevels),
@@ -129,7 +173,10 @@ func (s *Setup) plan(groups []workload.Group) {
 	}
 }
 
-func (s *Setup) clients() ([]workload.Client, error) {
+func (s *Setup) clients() ([]*workload.Client, error) {
+	if s.HasReference() {
+		return []*workload.Client{{Source: s.Settings.Reference.Script(), Group: "reference string"}}, nil
+	}
 	clients, err := s.Plan.Clients()
 	if err != nil {
 		return nil, input.Errorf("%s: %w", s.Scenario, err)
@@ -137,12 +184,27 @@ func (s *Setup) clients() ([]workload.Client, error) {
 	return clients, nil
 }
 
-func (s *Setup) checkCovered(steps int64) error {
-	if gap := s.Plan.Covered(); gap < steps {
-		return input.Errorf("%s: no group has work at step %d, so the run could not go on; give one a phase there, or leave out its from or until",
-			s.Scenario, gap)
+// HasReference reports whether a reference string stands in for the workload.
+func (s *Setup) HasReference() bool { return s.Settings.Reference.Accesses() > 0 }
+
+// InTurns reports whether the runs follow one fixed sequence, with no clock.
+func (s *Setup) InTurns() bool { return s.Settings.InTurns.Value }
+
+// Names names the run's pages.
+func (s *Setup) Names() frame.Names {
+	if s.HasReference() {
+		return s.Settings.Reference
 	}
-	return nil
+	return pgbenchNames{s.Plan.Data}
+}
+
+type pgbenchNames struct{ workload.Geometry }
+
+func (pgbenchNames) Label(page engine.Page) string {
+	prefixes := map[engine.Relation]string{
+		workload.AccountsIndex: "i", workload.Tellers: "t", workload.Branches: "b", workload.History: "h", workload.Loaded: "n",
+	}
+	return fmt.Sprint(prefixes[page.Relation()], page.Block())
 }
 
 // Backends is the number of backends in all groups.
@@ -179,11 +241,11 @@ func ResolvePool(v *settings.Values, backends int) error {
 	return nil
 }
 
-// NewPool makes a pool to resolved settings.
-func NewPool(v *settings.Values, policy string) (*engine.Pool, error) {
-	pool, err := engine.New(engine.Config{
+// PoolConfig describes a pool to resolved settings.
+func PoolConfig(v *settings.Values, p policy.Policy) engine.Config {
+	return engine.Config{
 		Buffers: v.Buffers,
-		Policy:  engine.PolicyNamed(policy),
+		Policy:  p.Engine,
 		Batch:   v.Batch.Value,
 		Rings:   engine.RingSizes{BulkRead: v.RingBulkRead.Value, BulkWrite: v.RingBulkWrite.Value, Vacuum: v.RingVacuum.Value},
 		BgWriter: engine.BgWriterConfig{
@@ -192,9 +254,5 @@ func NewPool(v *settings.Values, policy string) (*engine.Pool, error) {
 		},
 		Checkpoint: engine.CheckpointConfig{Timeout: v.CheckpointTimeout, CompletionTarget: v.CheckpointTarget},
 		Logged:     v.WALLogged,
-	})
-	if err != nil {
-		return nil, fmt.Errorf("policy %s: %w", policy, err)
 	}
-	return pool, nil
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/reference"
 )
 
 const autoText = "auto"
@@ -17,8 +18,9 @@ const autoText = "auto"
 // codec reads and writes the values of one form.
 type codec[T any] struct {
 	Form
-	parse  func(string) (T, bool)
-	format func(T) string
+	parse   func(string) (T, bool)
+	format  func(T) string
+	explain func(string) error // optional: why parse refused
 }
 
 func (c codec[T]) read(name, text string) (T, error) {
@@ -27,6 +29,8 @@ func (c codec[T]) read(name, text string) (T, error) {
 	switch {
 	case ok:
 		return value, nil
+	case c.explain != nil:
+		return value, c.explain(text)
 	case c.Type == Name && c.Choices != nil:
 		return value, input.Unknown(name, text, c.Choices)
 	case c.Type != Name && strings.Contains(text, ","):
@@ -187,6 +191,21 @@ func name(words string) codec[string] {
 	}
 }
 
+func referenceString() codec[reference.String] {
+	return codec[reference.String]{
+		Form: Form{Type: Name, Range: fmt.Sprintf("up to %d page names, separated by spaces or commas", reference.MaxAccesses)},
+		parse: func(text string) (reference.String, bool) {
+			s, err := reference.Parse(text)
+			return s, err == nil
+		},
+		explain: func(text string) error {
+			_, err := reference.Parse(text)
+			return err
+		},
+		format: reference.String.String,
+	}
+}
+
 func choice[T ~string](choices []T) codec[T] {
 	names := make([]string, len(choices))
 	for i, c := range choices {
@@ -200,7 +219,9 @@ func choice[T ~string](choices []T) codec[T] {
 }
 
 func auto[T any](c codec[T]) codec[Auto[T]] {
-	c.Range = "auto, or " + c.Range
+	if c.Range = "auto, or " + c.Range; c.Choices != nil {
+		c.Choices = append([]string{autoText}, c.Choices...)
+	}
 	return codec[Auto[T]]{
 		Form: c.Form,
 		parse: func(text string) (Auto[T], bool) {

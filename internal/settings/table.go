@@ -6,6 +6,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/reference"
 )
 
 // Limits that more than one reader enforces.
@@ -43,6 +44,10 @@ var table = []Setting{
 		"Page accesses left out of the result. Auto is long enough for a steady state, at least 40 for each buffer, and 0 in replay."),
 	define("accesses", "1000000", Everywhere, integer[int64]("accesses", 1, MaxSteps), func(v *Values) *int64 { return &v.Accesses },
 		"Page accesses counted. Replay plays the whole trace unless this is set."),
+	define("reference", "", Generated, referenceString(), func(v *Values) *reference.String { return &v.Reference },
+		"A reference string, which one backend plays in place of the workload. "+reference.Syntax),
+	define("in_turns", "auto", Modelled, auto(boolean()), func(v *Values) *Auto[bool] { return &v.InTurns },
+		"Run one fixed round-robin sequence with no clock and no races, the same for every policy. Auto is true with a textbook policy or a reference string."),
 
 	define("bgwriter.delay", "auto", Everywhere, auto(duration(10*time.Nanosecond, 10*time.Second, time.Millisecond)),
 		func(v *Values) *Auto[time.Duration] { return &v.BgWriterDelay },

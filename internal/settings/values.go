@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/reference"
 )
 
 // Auto is a setting that the program works out unless the user fixes it.
@@ -35,6 +36,8 @@ type Values struct {
 	Seed        uint64
 	Warmup      Auto[int64]
 	Accesses    int64
+	Reference   reference.String
+	InTurns     Auto[bool]
 
 	BgWriterDelay       Auto[time.Duration]
 	BgWriterMaxPages    int

@@ -62,6 +62,9 @@ func (b *builder) fill(v *Value, node *unstable.Node, depth int) {
 			b.fill(b.descend(v, child.Key()), child.Value(), depth+1)
 		} else {
 			item := &Value{File: v.File, Line: v.Line, Key: v.Key}
+			if child.Raw.Length > 0 {
+				item.Line = b.line(child)
+			}
 			v.Items = append(v.Items, item)
 			b.fill(item, child, depth+1)
 		}

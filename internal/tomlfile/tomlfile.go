@@ -34,8 +34,11 @@ type Value struct {
 
 // Errorf blames the value's line.
 func (v *Value) Errorf(format string, args ...any) error {
-	return input.Errorf("%s:%d: %w", v.File, v.Line, fmt.Errorf(format, args...))
+	return input.Errorf("%s: %w", v.Place(), fmt.Errorf(format, args...))
 }
+
+// Place is the value's file and line.
+func (v *Value) Place() string { return fmt.Sprint(v.File, ":", v.Line) }
 
 // Blame adds the value's place to an error, which may be nil.
 func (v *Value) Blame(err error) error {
@@ -59,6 +62,19 @@ func (v *Value) List() []*Value {
 		return v.Items
 	}
 	return []*Value{v}
+}
+
+// Scalars returns the texts of a list of scalars, or of a single one.
+func (v *Value) Scalars() ([]string, error) {
+	var texts []string
+	for _, item := range v.List() {
+		text, err := item.Scalar()
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, text)
+	}
+	return texts, nil
 }
 
 // Field finds a table's field, or returns nil.

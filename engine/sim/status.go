@@ -1,0 +1,106 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+)
+
+// Process names a backend by its position, from 0, or a background process.
+type Process int
+
+// The background processes.
+const (
+	BgWriter     Process = -1
+	Checkpointer Process = -2
+)
+
+// Doing is the state in which a process stands while the run is stopped.
+type Doing uint8
+
+// The states of a process.
+const (
+	Idle     Doing = iota // asleep, between phases, or waiting for its turn
+	Working               // on a statement, outside the pool
+	Holding               // reading a page that it has pinned
+	Stepping              // about to take Status.Step, once the line or the storage has answered
+	Waiting               // parked until what Status.Step needs is released
+)
+
+// Status is what a process is doing.
+type Status struct {
+	Process Process
+	Node    int
+	Doing   Doing
+	Step    engine.Step
+	Access  workload.Access // a backend's present or last access
+	Buffer  engine.Buffer   // where its last completed access found the page; −1 if that failed
+	Hit     bool            // whether that was a hit
+}
+
+// Backends is the number of backends.
+func (r *Run) Backends() int { return len(r.backends) }
+
+// Status describes a process.
+func (r *Run) Status(p Process) Status {
+	switch p {
+	case BgWriter:
+		return r.writer
+	case Checkpointer:
+		return r.checkpointer
+	}
+	return r.backends[p].status
+}
+
+// Current describes the process that moves next, or during a call from the
+// engine the one that is moving. After the end it is the zero Status.
+func (r *Run) Current() Status {
+	if r.current == nil {
+		return Status{}
+	}
+	return *r.current.status
+}
+
+// Latest describes the backend that completed the latest access. It is valid
+// when Advance has just reached its step.
+func (r *Run) Latest() Status {
+	if r.latest == nil {
+		return Status{}
+	}
+	return *r.latest
+}
+
+// Now is the model time of the next step.
+func (r *Run) Now() time.Duration {
+	if r.current == nil {
+		return r.elapsed
+	}
+	return r.current.now
+}
+
+// Step is the number of accesses completed.
+func (r *Run) Step() int64 { return r.step }
+
+// Elapsed is the model time at which the latest access completed.
+func (r *Run) Elapsed() time.Duration { return r.elapsed }
+
+// HandBusy is the model time that the hand's cache line has spent serving writes.
+func (r *Run) HandBusy() time.Duration { return r.handBusy }
+
+// HandNode is the node that holds the hand's cache line. It is kept only while Touched is set.
+func (r *Run) HandNode() int { return r.handNode }
+
+// Stats are the counters of all the actors together. They may be reset while the run is stopped.
+func (r *Run) Stats() *engine.Stats { return &r.stats }
+
+// Backend fills v with what one backend keeps to itself.
+func (r *Run) Backend(i int, v *engine.BackendView) { r.backends[i].engine.View(v) }
+
+// BgWriter returns the bgwriter's variables, which are zero if it is turned off.
+func (r *Run) BgWriter() engine.BgWriterView {
+	if r.bgwriter == nil {
+		return engine.BgWriterView{}
+	}
+	return r.bgwriter.View()
+}

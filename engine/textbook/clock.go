@@ -1,0 +1,58 @@
+package textbook
+
+import "github.com/coolclock/coolclock/engine"
+
+var clockPolicy = Policy{
+	name: "clock", summary: "second chance: one reference bit and a hand",
+	rules: "A page is loaded with its bit clear; many textbooks set it. The hand starts at frame 0, " +
+		"steps past the frame it fills, and leaves a pinned page's bit alone.",
+	levels: []string{"bit clear", "bit set"},
+	start:  func(p *Pool) evictor { return &clock{referenceBit: referenceBit{p}} },
+}
+
+// referenceBit is the part that CLOCK and SIEVE share.
+type referenceBit struct{ *Pool }
+
+func (r referenceBit) hit(n ref)         { r.nodes[n].count = 1 }
+func (r referenceBit) level(n ref) uint8 { return r.nodes[n].count }
+
+// spare reports whether the hand must pass a page, and clears its bit if that is why.
+func (r referenceBit) spare(n ref) bool {
+	at := &r.nodes[n]
+	if at.pins == 0 && at.count != 0 {
+		at.count = 0
+		r.touch(n)
+		return true
+	}
+	return at.pins != 0
+}
+
+const firstClear = "it was the first page that the hand found with its bit clear"
+
+type clock struct {
+	referenceBit
+	hand int
+}
+
+func (c *clock) miss(ref) {
+	for c.full() && !c.outcome.Evicted {
+		if n := c.frames[c.hand]; !c.spare(n) {
+			c.discard(n, firstClear)
+		}
+		if c.hand++; c.hand == c.size {
+			c.hand = 0
+		}
+	}
+	c.admit(none)
+}
+
+func (c *clock) describe(d *describer) {
+	d.Hand = engine.Buffer(c.hand)
+	out := List{Name: "clock", Order: "from the hand", Length: len(c.frames), Target: noTarget}
+	d.markCounts()
+	for i := range min(out.Length, d.limit) {
+		d.pointAt(c.frames[c.hand])
+		out.Items = append(out.Items, d.item(c.frames[(c.hand+i)%out.Length]))
+	}
+	d.Lists = []List{out}
+}

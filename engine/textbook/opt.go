@@ -1,0 +1,74 @@
+package textbook
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/coolclock/coolclock/engine"
+)
+
+var optPolicy = Policy{
+	name: "opt", summary: "Belady's optimum: evict the page needed furthest ahead",
+	rules:  "The missed page is always loaded. Among pages that are never requested again, the one loaded first goes.",
+	levels: []string{"not needed again", "needed again"},
+	future: true,
+	start:  func(p *Pool) evictor { return opt{p, newRanking(p)} },
+}
+
+// Never is the next use of a page that is not asked for again.
+const Never int64 = math.MaxInt64
+
+// NextUses works out [Request].NextUse for a sequence of requests, given a page
+// at a time. Positions count from 1. The zero value is ready to use.
+type NextUses struct {
+	next []int64
+	last map[engine.Page]int
+}
+
+// Add appends a request.
+func (u *NextUses) Add(page engine.Page) {
+	if u.last == nil {
+		u.last = map[engine.Page]int{}
+	}
+	if i, seen := u.last[page]; seen {
+		u.next[i] = int64(len(u.next)) + 1
+	}
+	u.last[page], u.next = len(u.next), append(u.next, Never)
+}
+
+// After is the next use of the page in the request at an index, from 0.
+func (u *NextUses) After(index int64) int64 { return u.next[index] }
+
+// opt is Belady's MIN, 1966. A rank is minus the next use, then the time of loading.
+type opt struct {
+	*Pool
+	ranking *ranking
+}
+
+func (o opt) hit(n ref) {
+	o.ranking.set(n, rank{-o.request.NextUse, o.ranking.ranks[n].second}, int(o.ranking.at[n]))
+}
+
+func (o opt) miss(ref) {
+	victim, place := o.ranking.victim()
+	if victim != none {
+		why := "its next request is the furthest away"
+		if o.level(victim) == 0 {
+			why = "it is never requested again"
+		}
+		o.discard(victim, why)
+	}
+	o.ranking.set(o.admit(none), rank{-o.request.NextUse, o.clock}, place)
+}
+
+func (o opt) level(n ref) uint8 { return bit(o.ranking.ranks[n].first != -Never) }
+
+func (o opt) describe(d *describer) {
+	d.mark = func(n ref) string {
+		if o.level(n) == 0 {
+			return "never"
+		}
+		return strconv.FormatInt(-o.ranking.ranks[n].first, 10)
+	}
+	o.ranking.describe(d, "pages", "next victim first, with their next request")
+}

@@ -1,0 +1,172 @@
+// Package textbook holds the classic replacement policies, as sequential
+// comparators for the engine: FIFO, LRU, CLOCK, ARC, OPT and others.
+//
+// They all share these rules. Frames fill in order from 0. A miss evicts only
+// when every frame is in use, and the new page takes its victim's frame. Loading
+// a page is not a hit. A pinned page is passed over as if it were not there.
+package textbook
+
+import (
+	"fmt"
+
+	"github.com/coolclock/coolclock/engine"
+)
+
+// Request asks for one page.
+type Request struct {
+	Page  engine.Page
+	Kind  engine.Kind
+	Write bool
+
+	// NextUse is the position, from [NextUses], at which the page is next asked
+	// for. Only a policy that needs the future reads it.
+	NextUse int64
+}
+
+// Outcome is what a request did.
+type Outcome struct {
+	Frame   engine.Buffer
+	Hit     bool
+	Evicted bool
+	Victim  Frame // as it was, if a page was evicted
+
+	// Why explains the eviction, as in "it was loaded longest ago".
+	Why string
+}
+
+// Frame is the contents of one frame.
+type Frame struct {
+	Page  engine.Page
+	Kind  engine.Kind
+	Used  bool
+	Dirty bool
+	Level uint8 // indexes the policy's Levels
+	Pins  int32
+}
+
+// Pool is a set of frames under one policy. It is not safe for concurrent use.
+type Pool struct {
+	// Touched, if set, is told of each frame that a request may have changed.
+	Touched func(engine.Buffer)
+
+	store
+	evictor evictor
+	frames  []ref
+	size    int
+	pinned  int   // frames with a pin
+	clock   int64 // requests so far
+	request Request
+	outcome Outcome
+}
+
+// evictor is one policy's bookkeeping.
+type evictor interface {
+	hit(n ref)
+
+	// miss calls evict once if the pool is full, and then admit. If the policy
+	// remembers the page, ghost is its node. Some frame is known to be unpinned.
+	miss(ghost ref)
+
+	level(n ref) uint8
+	describe(d *describer)
+}
+
+// New makes an empty pool.
+func New(policy *Policy, frames int) (*Pool, error) {
+	if policy == nil || policy.start == nil || frames < engine.MinBuffers || frames > MaxFrames {
+		return nil, fmt.Errorf("textbook: a pool needs a policy from PolicyNamed and %d to %d frames", engine.MinBuffers, MaxFrames)
+	}
+	p := &Pool{size: frames, frames: make([]ref, 0, frames), store: newStore(policy.nodes(frames))}
+	p.evictor = policy.start(p)
+	return p, nil
+}
+
+// Access asks for a page. The only error is [engine.ErrNoUnpinnedBuffers].
+func (p *Pool) Access(r Request) (Outcome, error) {
+	n := p.find(r.Page)
+	hit := n != none && p.nodes[n].frame != noFrame
+	if !hit && p.pinned == p.size {
+		return Outcome{Frame: noFrame}, engine.ErrNoUnpinnedBuffers
+	}
+	p.clock++
+	p.request, p.outcome = r, Outcome{Hit: hit, Frame: engine.Buffer(len(p.frames))}
+	if hit {
+		p.outcome.Frame = p.nodes[n].frame
+		p.evictor.hit(n)
+	} else {
+		p.evictor.miss(n)
+		n = p.frames[p.outcome.Frame]
+	}
+	if r.Write {
+		p.nodes[n].dirty = true
+	}
+	p.touch(n)
+	return p.outcome, nil
+}
+
+// Pin keeps the page in a used frame until a matching Unpin.
+func (p *Pool) Pin(frame engine.Buffer) {
+	n := p.frames[frame]
+	if p.nodes[n].pins++; p.nodes[n].pins == 1 {
+		p.pinned++
+	}
+	p.touch(n)
+}
+
+// Unpin drops one pin on a page, and reports whether it had one.
+func (p *Pool) Unpin(page engine.Page) bool {
+	n := p.find(page)
+	if n == none || p.nodes[n].pins == 0 {
+		return false
+	}
+	if p.nodes[n].pins--; p.nodes[n].pins == 0 {
+		p.pinned--
+	}
+	p.touch(n)
+	return true
+}
+
+// Frame reads one frame.
+func (p *Pool) Frame(frame engine.Buffer) Frame {
+	if int(frame) >= len(p.frames) {
+		return Frame{}
+	}
+	n := &p.nodes[p.frames[frame]]
+	return Frame{n.page, n.kind, true, n.dirty, p.evictor.level(p.frames[frame]), n.pins}
+}
+
+func (p *Pool) full() bool { return len(p.frames) == p.size }
+
+func (p *Pool) touch(n ref) {
+	if p.Touched != nil {
+		p.Touched(p.nodes[n].frame)
+	}
+}
+
+// evict takes a page's frame. The policy then either keeps the node as a ghost
+// or forgets it.
+func (p *Pool) evict(n ref, why string) {
+	frame := p.nodes[n].frame
+	p.outcome = Outcome{Frame: frame, Evicted: true, Victim: p.Frame(frame), Why: why}
+	p.nodes[n].frame, p.nodes[n].dirty, p.nodes[n].count = noFrame, false, 0
+}
+
+// discard evicts a page that leaves no ghost.
+func (p *Pool) discard(n ref, why string) {
+	p.evict(n, why)
+	p.forget(n)
+}
+
+// admit loads the requested page, into the node of its ghost if it still has one.
+func (p *Pool) admit(n ref) ref {
+	if n == none {
+		n = p.remember(p.request.Page)
+	}
+	p.nodes[n].frame, p.nodes[n].kind = p.outcome.Frame, p.request.Kind
+	if p.outcome.Evicted {
+		p.frames[p.outcome.Frame] = n
+	} else {
+		p.frames = append(p.frames, n)
+	}
+	return n
+}

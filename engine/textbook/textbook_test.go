@@ -1,0 +1,217 @@
+package textbook_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/csv"
+	"errors"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"pgregory.net/rapid"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/internal/testenv"
+)
+
+func futureOf(pages []engine.Page) *textbook.NextUses {
+	var future textbook.NextUses
+	for _, page := range pages {
+		future.Add(page)
+	}
+	return &future
+}
+
+// play returns the misses, and the victims in order.
+func play(t rapid.TB, policy string, frames int, pages []engine.Page, future *textbook.NextUses) (misses int, victims []engine.Page) {
+	pool, err := textbook.New(textbook.PolicyNamed(policy), frames)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, page := range pages {
+		outcome, err := pool.Access(textbook.Request{Page: page, NextUse: future.After(int64(i))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !outcome.Hit {
+			misses++
+		}
+		if outcome.Evicted {
+			victims = append(victims, outcome.Victim.Page)
+		}
+	}
+	return misses, victims
+}
+
+func TestVictimsWorkedByHand(t *testing.T) {
+	for _, c := range []struct {
+		policy         string
+		frames         int
+		pages, victims string
+	}{
+		{"fifo", 3, "123412512345", "123412"}, // Belady's anomaly: 9 misses
+		{"fifo", 4, "123412512345", "123451"}, // and 10
+		{"lru", 3, "123412512345", "1234512"},
+		{"opt", 3, "123412512345", "3412"},
+		{"mru", 3, "12341234", "32"},
+		{"clock", 3, "1231456", "231"},
+		{"sieve", 3, "1231456", "234"},
+		{"lru-k", 3, "112345", "23"},
+		{"lru-k", 2, "121324", "231"}, // 2 comes back with its history, which is newer than 1's
+		{"2q", 2, "12314", "123"},
+		{"arc", 2, "112324", "212"},
+		{"s3fifo", 2, "1234", "13"},
+		{"clock-pro", 3, "12345", "34"},
+	} {
+		var pages []engine.Page
+		for _, page := range c.pages {
+			pages = append(pages, engine.Page(page))
+		}
+		_, victims := play(t, c.policy, c.frames, pages, futureOf(pages))
+		got := ""
+		for _, page := range victims {
+			got += string(rune(page))
+		}
+		if got != c.victims {
+			t.Errorf("%s with %d frames on %s evicted %s, want %s", c.policy, c.frames, c.pages, got, c.victims)
+		}
+	}
+}
+
+func TestNothingBeatsOpt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		frames := rapid.IntRange(2, 12).Draw(t, "frames")
+		pages := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 3*frames), func(n int) engine.Page { return engine.Page(n) }), 50, 400).Draw(t, "pages")
+		future := futureOf(pages)
+		best, _ := play(t, "opt", frames, pages, future)
+		for _, p := range textbook.Policies() {
+			if misses, _ := play(t, p.Name(), frames, pages, future); misses < best {
+				t.Fatalf("%s missed %d times and opt %d", p.Name(), misses, best)
+			}
+		}
+	})
+}
+
+// A mirror that follows only Touched must match the pool, no pinned page may
+// leave, and a request may fail only when every frame is pinned.
+func TestPinsAndFramesUnderAnyRequests(t *testing.T) {
+	for _, policy := range textbook.Policies() {
+		t.Run(policy.Name(), rapid.MakeCheck(func(t *rapid.T) {
+			frames := rapid.IntRange(2, 7).Draw(t, "frames")
+			pool, _ := textbook.New(policy, frames)
+			mirror, pins := make([]textbook.Frame, frames), map[engine.Page]int{}
+			var touched []engine.Buffer
+			pool.Touched = func(frame engine.Buffer) { touched = append(touched, frame) }
+
+			for _, move := range rapid.SliceOfN(rapid.IntRange(0, 8*3*frames-1), 100, 300).Draw(t, "moves") {
+				page, what := engine.Page(move/8), move%8
+				if what >= 5 && pins[page] > 0 {
+					if pins[page]--; pins[page] == 0 {
+						delete(pins, page)
+					}
+					pool.Unpin(page)
+				} else {
+					outcome, err := pool.Access(textbook.Request{Page: page, Write: what == 1, NextUse: int64(move)})
+					if stuck := len(pins) == frames && pins[page] == 0; stuck != errors.Is(err, engine.ErrNoUnpinnedBuffers) {
+						t.Fatalf("with %d of %d frames pinned: %v", len(pins), frames, err)
+					}
+					if outcome.Evicted && (pins[outcome.Victim.Page] > 0 || outcome.Why == "" || mirror[outcome.Frame].Page != outcome.Victim.Page) {
+						t.Fatalf("bad eviction: %+v", outcome)
+					}
+					if err == nil && what == 0 {
+						pool.Pin(outcome.Frame)
+						pins[page]++
+					}
+				}
+				for _, frame := range touched {
+					mirror[frame] = pool.Frame(frame)
+				}
+				touched = touched[:0]
+				checkStructure(t, pool, mirror)
+			}
+		}))
+	}
+}
+
+func checkStructure(t *rapid.T, pool *textbook.Pool, mirror []textbook.Frame) {
+	listed, ghosts := map[engine.Buffer]engine.Page{}, 0
+	for _, list := range pool.Structure(100).Lists {
+		for _, item := range list.Items {
+			if item.Frame < 0 {
+				ghosts++
+			} else {
+				listed[item.Frame] = item.Page
+			}
+		}
+	}
+	for i, want := range mirror {
+		page, isListed := listed[engine.Buffer(i)]
+		if got := pool.Frame(engine.Buffer(i)); got != want || isListed != got.Used || page != got.Page {
+			t.Fatalf("frame %d is %+v; the mirror has %+v and the lists %v", i, got, want, listed)
+		}
+	}
+	if ghosts > len(mirror) {
+		t.Fatalf("%d ghosts for %d frames", ghosts, len(mirror))
+	}
+}
+
+func TestPublishedMissCounts(t *testing.T) {
+	file, err := os.ReadFile(testenv.Data(t, "traces", "expected.csv"))
+	rows, parseErr := csv.NewReader(bytes.NewReader(file)).ReadAll()
+	if err := errors.Join(err, parseErr); err != nil {
+		t.Fatal(err)
+	}
+	var name string
+	var pages []engine.Page
+	var future *textbook.NextUses
+	checked := 0
+	for _, row := range rows[1:] {
+		trace, policy := row[0], row[4]
+		if textbook.PolicyNamed(policy) == nil {
+			continue
+		}
+		if trace != name {
+			name, pages = trace, readTrace(t, trace)
+			future = futureOf(pages)
+		}
+		frames, _ := strconv.Atoi(row[3])
+		if misses, _ := play(t, policy, frames, pages, future); strconv.Itoa(misses) != row[5] {
+			t.Errorf("%s on %s with %d frames missed %d times, want %s", policy, trace, frames, misses, row[5])
+		}
+		checked++
+	}
+	if checked < 160 {
+		t.Errorf("checked %d rows, want 8 policies on 10 traces at 2 sizes", checked)
+	}
+}
+
+func readTrace(t *testing.T, name string) (pages []engine.Page) {
+	name = strings.Replace(strings.TrimSuffix(name, ".zst"), "oracleGeneral.bin", "txt", 1)
+	packed, err := os.ReadFile(testenv.Data(t, "traces", name+".zst"))
+	decoder, _ := zstd.NewReader(nil)
+	defer decoder.Close()
+	data, decodeErr := decoder.DecodeAll(packed, nil)
+	if err := errors.Join(err, decodeErr); err != nil {
+		t.Fatal(err)
+	}
+	if strings.HasSuffix(name, ".cache2k") {
+		for ; len(data) > 0; data = data[4:] {
+			pages = append(pages, engine.Page(binary.BigEndian.Uint32(data)))
+		}
+		return pages
+	}
+	for line := range strings.Lines(string(data)) {
+		fields := append(strings.Fields(line), "1", "") // a .lis line has a count
+		if first, err := strconv.ParseUint(fields[0], 10, 64); err == nil && len(fields) > 2 {
+			count, _ := strconv.ParseUint(fields[1], 10, 64)
+			for i := range count {
+				pages = append(pages, engine.Page(first+i))
+			}
+		}
+	}
+	return pages
+}

@@ -1,0 +1,90 @@
+package frame
+
+// FullSpeed is the speed of a run that is held back by nothing.
+const FullSpeed = 1e7
+
+// Command is one request from the viewer. Each verb says which fields it reads.
+type Command struct {
+	Do    Verb
+	N     int64
+	Value float64
+	Name  string
+	Text  string
+}
+
+// Verb is what a Command does.
+type Verb string
+
+// The verbs.
+const (
+	Play    Verb = "play"
+	Pause   Verb = "pause"
+	Speed   Verb = "speed"   // Value, in accesses a second
+	Step    Verb = "step"    // N of the Unit in Name, which may be empty; N may be negative
+	Seek    Verb = "seek"    // to step N
+	Finish  Verb = "finish"  // run to the end
+	Until   Verb = "until"   // run until the Happening in Name
+	Cancel  Verb = "cancel"  // stop a long seek where it is
+	Dismiss Verb = "dismiss" // the notice
+
+	Activate      Verb = "activate"       // pane N
+	SelectBuffer  Verb = "select-buffer"  // N, or nothing if N is negative
+	SelectBackend Verb = "select-backend" // N
+	Colour        Verb = "colour"         // by the Colouring in Name
+
+	OpenScenario Verb = "scenario"  // the built-in one in Name
+	OpenLink     Verb = "link"      // Text
+	OpenFile     Verb = "file"      // a scenario or lesson, called Name, whose contents are Text
+	SetPolicy    Verb = "policy"    // pane N gets policy Name; N may be one past the last; no Name closes the pane
+	Set          Verb = "set"       // setting Name to Text
+	Intervene    Verb = "intervene" // the kind in Name, with N backends or on the selected buffer's page
+
+	OpenLesson Verb = "lesson" // the built-in one in Name, or none
+	TurnPage   Verb = "page"   // by N
+	Answer     Verb = "answer" // choice N
+)
+
+// Unit is the size of a step.
+type Unit string
+
+// The units.
+const (
+	Atomic   Unit = "atomic"
+	Access   Unit = "access"
+	Eviction Unit = "eviction"
+)
+
+// Units lists them, from the smallest.
+var Units = []Unit{Atomic, Access, Eviction}
+
+// Happening is something to run until.
+type Happening string
+
+// The happenings.
+const (
+	LostClaim    Happening = "lost-claim"
+	Fallback     Happening = "fallback"
+	Evicted      Happening = "evicted" // the selected buffer's page
+	Round        Happening = "round"
+	BackendWrite Happening = "write"
+	Difference   Happening = "difference"
+)
+
+// Happenings lists them.
+var Happenings = []Happening{LostClaim, Fallback, Evicted, Round, BackendWrite, Difference}
+
+// Export is a kind of file that a Source can make.
+type Export uint8
+
+// The exports.
+const (
+	ScenarioFile Export = iota
+	ChartCSV
+	TableCSV
+)
+
+// File is something to save.
+type File struct {
+	Name, MediaType string
+	Data            []byte
+}

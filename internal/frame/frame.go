@@ -1,0 +1,210 @@
+// Package frame is the boundary between running and drawing. The renderer draws
+// frames and sends commands, and knows nothing of where frames come from.
+package frame
+
+import (
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
+)
+
+// Source is something to watch. Its methods are called from one goroutine at a time.
+type Source interface {
+	// Update lets so much time pass on the screen, works for about the budget,
+	// and returns the frame, which is valid until the next call.
+	Update(elapsed, budget time.Duration) *Frame
+	Send(Command)
+	Export(Export) (File, error)
+
+	// Link is the part after # of a link to this moment.
+	Link() string
+}
+
+// MaxPanes is the most policies side by side.
+const MaxPanes = 4
+
+// Frame is one moment of one or more runs.
+type Frame struct {
+	Revision int64 // changes whenever anything else does
+	Epoch    int64 // changes when the pools are replaced by others
+
+	Scenario, Title, Description string
+	Panes                        []*Pane // none until the first scenario is ready
+	Active                       int     // the pane that atomic steps and the inspector follow
+	Names                        Names
+	Nodes                        int
+	Colouring                    Colouring
+	View                         View // as the last link asked
+	ViewSerial                   int  // changes with each link
+
+	Basis   string // "modelled" or "measured"; empty if the run has no clock
+	Live    bool   // the run cannot be repeated, so it has no past
+	InTurns bool
+	Stalled bool
+
+	Step, Warmup, Steps int64
+	Offset              int // atomic steps past Step in the active pane
+	Marks               []Mark
+	Playing, Finished   bool
+	Speed               float64 // accesses a second; FullSpeed is as fast as can be
+	Busy                *Progress
+	Notice              Notice
+
+	Metrics    []Metric // the charts
+	Reference  []string // the accesses of a reference string, if there is one
+	Inspection *Inspection
+	Lesson     *LessonPage
+	Settings   []Setting
+	Catalogue  *Catalogue
+}
+
+// Progress describes work that takes more than a moment.
+type Progress struct {
+	Label     string
+	Done      float64 // from 0 to 1; negative if unknown
+	CanCancel bool
+}
+
+// Notice is a message that stays until it is dismissed.
+type Notice struct {
+	Text    string
+	IsError bool
+}
+
+// Mark is a phase or an intervention on the timeline.
+type Mark struct {
+	From, Until int64 // equal for an instant
+	Label       string
+}
+
+// Pane is one policy's pool.
+type Pane struct {
+	Policy, Summary, Rules string
+	Unit                   string // "buffer", or for a textbook policy "frame"
+
+	Buffers []Buffer
+	Cells   []Cell
+	Shades  []Shade
+	Levels  []string        // names Buffer.Level
+	Focus   engine.Buffer   // the buffer that the last step touched, or −1
+	Cooled  []engine.Buffer // cooled by the bgwriter since the last frame
+
+	Hand      engine.Buffer // the next unclaimed buffer, or −1 if there is no hand
+	Batch     int
+	Backends  []Backend
+	HandNode  int // the node that holds the hand's cache line, or −1 if unknown
+	Lead      Lead
+	Fallbacks int64 // since step 0
+	HasRings  bool
+	Structure *textbook.Structure // nil under PostgreSQL's policies
+
+	Headline  []Figure // over the last few samples
+	Totals    []Figure // since the warm-up
+	Samples   []Sample
+	Columns   []Column // the frame-by-time table so far, for a reference string
+	Narration string
+}
+
+// Backend is what the picture shows of a backend.
+type Backend struct {
+	Node      int
+	Batch     engine.Batch
+	Ring      []engine.Buffer
+	Forcing   bool
+	WantsHand bool // it is queued for the hand's cache line
+}
+
+// Lead is how far the bgwriter is ahead of the hand.
+type Lead struct {
+	On     bool
+	Cools  bool
+	Cursor engine.Buffer
+	Length int // in buffers; 0 if the hand has overtaken it
+}
+
+// Figure is a labelled number, already formatted.
+type Figure struct{ Label, Value string }
+
+// Metric is one chart.
+type Metric struct {
+	Key, Title, Unit string
+	Most             float64 // the top of its range, or 0 if it has none
+}
+
+// Sample is one point on every chart. A value is NaN where it has no meaning.
+type Sample struct {
+	Step   int64
+	Values []float64 // one for each of Frame.Metrics
+}
+
+// Column is the pool after one access of a reference string.
+type Column struct {
+	Access  string
+	Frames  []Buffer
+	Touched engine.Buffer // −1 if the access failed
+	Hit     bool
+	Victim  string
+}
+
+// Inspection describes the selected buffer or backend.
+type Inspection struct {
+	Selection Selection
+	Title     string
+	Subtitle  string
+	Buffer    *Buffer // nil for a backend
+	HasWord   bool
+	Facts     []Figure
+	Life      []Event // newest first
+	Pinned    bool    // by the user
+}
+
+// Event is one thing that happened to the selection.
+type Event struct {
+	Step int64
+	Text string
+}
+
+// Selection is a buffer or a backend in the active pane.
+type Selection struct {
+	Kind  SelectionKind
+	Index int
+}
+
+// SelectionKind says what is selected.
+type SelectionKind uint8
+
+// The kinds of selection.
+const (
+	Nothing SelectionKind = iota
+	ABuffer
+	ABackend
+)
+
+// LessonPage is the open page of a lesson.
+type LessonPage struct {
+	Name, Title  string
+	Page, Pages  int
+	Ready        bool // its run has reached the moment that the text describes
+	Text         string
+	Point        string // the part of the picture that the text is about
+	Question     string
+	Choices      []string
+	Chosen       int // −1 until the question is answered
+	Answer       int // −1 until the engine has worked it out
+	Explanation  string
+	Next, NextIs string // the name and title of the following lesson, if any
+}
+
+// Setting is one row of the settings panel.
+type Setting struct {
+	Name, Help, Range string
+	Value, Resolved   string
+	Choices           []string
+}
+
+// Catalogue lists what can be chosen.
+type Catalogue struct{ Scenarios, Lessons, Policies []Choice }
+
+// Choice is one entry of the catalogue.
+type Choice struct{ Name, Title string }

@@ -1,0 +1,99 @@
+package runner
+
+import (
+	"unsafe"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/intervention"
+	"github.com/coolclock/coolclock/internal/memory"
+	"github.com/coolclock/coolclock/internal/policy"
+	"github.com/coolclock/coolclock/internal/settings"
+)
+
+// Memory besides the pool itself, in bytes.
+const (
+	watchedBufferBytes = int64(unsafe.Sizeof(frame.Buffer{})) + 16 // the viewer's copy, its cell and its origin
+	watchedRunBytes    = 32 << 20                                  // the journal
+	backendBytes       = 20 << 10                                  // a stack and counters
+	ringSlotBytes      = 16                                        // the slot and viewers' copies of it
+	futureBytes        = 24                                        // for each access, as the list doubles
+	futurePageBytes    = 48                                        // for each distinct page
+)
+
+// validate checks what depends on the length of the run.
+func (s *Setup) validate(policies []string) error {
+	if _, err := s.clients(); err != nil {
+		return err
+	}
+	for _, name := range policies {
+		if p := policy.Named(name); p.NeedsFuture() {
+			pages := min(s.Steps(), s.Plan.Data.HeapPages()+s.Plan.Data.IndexPages())
+			if !memory.Fits(int64(len(policies)) * (s.Steps()*futureBytes + pages*futurePageBytes)) {
+				return input.Errorf("%s must hold all %d accesses of the run in memory, and they do not fit; lower accesses or warmup", name, s.Steps())
+			}
+		}
+	}
+	return s.checkCovered(s.Steps())
+}
+
+func (s *Setup) checkCovered(steps int64) error {
+	if gap := s.Plan.Covered(); gap < steps {
+		return input.Errorf("%s: no group has work at step %d, so the run could not go on; give one a phase there, or leave out its from or until",
+			s.Scenario, gap)
+	}
+	return nil
+}
+
+func (s *Setup) checkData() error {
+	if v := &s.Settings; v.Ratio*float64(v.Buffers) > workload.MaxDataPages {
+		return input.Errorf("ratio=%g with buffers=%d makes more than the %d pages that a relation can have; lower one of them",
+			v.Ratio, v.Buffers, int64(workload.MaxDataPages))
+	}
+	return nil
+}
+
+// CheckBackends fails if the run would have too many backends, or too many pins
+// held for good, with these interventions.
+func (s *Setup) CheckBackends(list []intervention.Intervention) error {
+	if n := s.Backends() + intervention.Backends(list); n > settings.MaxBackends {
+		return input.Errorf("%s would have %d backends in all; the limit is %d, so lower backends", s.Scenario, n, settings.MaxBackends)
+	}
+	if intervention.MostPins(list) >= s.Settings.Buffers && !s.InTurns() {
+		return input.Errorf("pinning all %d buffers would leave the backends waiting for ever; unpin one, or set in_turns to see the error",
+			s.Settings.Buffers)
+	}
+	if s.HasReference() && intervention.Backends(list) > 0 {
+		return input.Errorf("a reference string has no table to scan and no workload for more backends; choose another scenario")
+	}
+	return nil
+}
+
+func (s *Setup) checkMemory(policies []string) error {
+	v := &s.Settings
+	backends := int64(s.Backends() + intervention.Backends(s.Interventions))
+	rings := int64(v.RingBulkRead.Value + v.RingBulkWrite.Value + v.RingVacuum.Value)
+
+	var needed int64
+	for _, name := range policies {
+		bytes := policy.Named(name).Footprint(v.Buffers) + backends*backendBytes
+		if policy.Named(name).Engine != nil {
+			bytes += backends * min(rings, int64(v.Buffers)) * ringSlotBytes
+			if s.Driver == Sim {
+				bytes += sim.Footprint(v.Buffers)
+			}
+		}
+		if s.watched {
+			needed += bytes + watchedRunBytes + watchedBufferBytes*int64(v.Buffers)
+		} else {
+			needed = max(needed, bytes) // they run one after another
+		}
+	}
+	if needed > 8*engine.Footprint(v.Buffers)*int64(len(policies)) && !memory.Fits(needed) {
+		return input.Errorf("%d backends and their rings are too large for memory; lower backends or the ring sizes", backends)
+	}
+	return memory.Check(v.Buffers, needed)
+}
