@@ -31,6 +31,21 @@ const (
 // Is reports whether the buffer has a flag.
 func (b *Buffer) Is(flag Flags) bool { return b.Flags&flag != 0 }
 
+// Token writes the buffer's page as a reference string would: +A if pinned, A* if dirty.
+func (b *Buffer) Token(names Names) string {
+	if !b.Is(Used) {
+		return ""
+	}
+	text := names.Label(b.Page)
+	if b.Pins > 0 {
+		text = "+" + text
+	}
+	if b.Is(Dirty) {
+		text += "*"
+	}
+	return text
+}
+
 func flagIf(set bool, flag Flags) Flags {
 	if set {
 		return flag

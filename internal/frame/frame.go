@@ -44,7 +44,8 @@ type Frame struct {
 	Stalled bool
 
 	Step, Warmup, Steps int64
-	Offset              int // atomic steps past Step in the active pane
+	Offset              int           // atomic steps past Step in the active pane
+	Elapsed             time.Duration // the active pane's own time, on the Basis
 	Marks               []Mark
 	Playing, Finished   bool
 	Speed               float64 // accesses a second; FullSpeed is as fast as can be
@@ -147,6 +148,17 @@ type Column struct {
 	Victim  string
 }
 
+// Result says what became of the access.
+func (c *Column) Result() string {
+	switch {
+	case c.Touched < 0:
+		return "error"
+	case c.Hit:
+		return "hit"
+	}
+	return "miss"
+}
+
 // Inspection describes the selected buffer or backend.
 type Inspection struct {
 	Selection Selection
@@ -190,8 +202,9 @@ type LessonPage struct {
 	Point        string // the part of the picture that the text is about
 	Question     string
 	Choices      []string
-	Chosen       int // −1 until the question is answered
-	Answer       int // −1 until the engine has worked it out
+	Revealed     bool // the question's run has been played
+	Chosen       int  // the reader's choice, or −1
+	Answer       int  // the engine's, or −1
 	Explanation  string
 	Next, NextIs string // the name and title of the following lesson, if any
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/frame"
@@ -103,7 +104,7 @@ var definitions = []definition{
 	{stateMeasure, func(r *Readings, page string) value {
 		for _, b := range r.Buffers {
 			if b.Is(frame.Used) && r.Names.Label(b.Page) == page {
-				return word(r.Levels[b.Level])
+				return word(strings.TrimPrefix(r.Levels[b.Level], "usage "))
 			}
 		}
 		return word("absent")

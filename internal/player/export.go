@@ -1,0 +1,118 @@
+package player
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/link"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// Export implements [frame.Source].
+func (p *Player) Export(what frame.Export) (frame.File, error) {
+	if len(p.panes) == 0 {
+		return frame.File{}, input.Errorf("nothing is open yet")
+	}
+	name := strings.TrimSuffix(filepath.Base(p.scenario.Name), ".toml")
+	switch what {
+	case frame.ScenarioFile:
+		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.scenario.TOML()}, nil
+	case frame.ChartCSV:
+		return csvFile(name+"-charts.csv", p.chartRecords())
+	default:
+		records, err := AnswerTable(p.scenario)
+		if err != nil {
+			return frame.File{}, err
+		}
+		return csvFile(name+"-table.csv", records)
+	}
+}
+
+func csvFile(name string, records [][]string) (frame.File, error) {
+	var data bytes.Buffer
+	err := csv.NewWriter(&data).WriteAll(records)
+	return frame.File{Name: name, MediaType: "text/csv", Data: data.Bytes()}, err
+}
+
+// chartRecords has a row for each sample of each pane, up to the moment shown.
+func (p *Player) chartRecords() [][]string {
+	header := []string{"policy", "step"}
+	for _, m := range p.frame.Metrics {
+		header = append(header, fmt.Sprintf("%s (%s)", m.Key, m.Unit))
+	}
+	records := [][]string{header}
+	for _, pane := range p.panes {
+		for _, s := range pane.history.samples[:pane.history.until(pane.step)] {
+			record := []string{pane.out.Policy, strconv.FormatInt(s.Step, 10)}
+			for _, value := range s.Values {
+				if record = append(record, ""); !math.IsNaN(value) {
+					record[len(record)-1] = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
+				}
+			}
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+// AnswerTable plays the whole of a scenario's reference string, and returns the
+// classic table for each policy: a column for each access and a row for each frame.
+func AnswerTable(sc scenarios.Scenario) ([][]string, error) {
+	if sc.Settings.Reference.Accesses() == 0 || sc.Settings.Buffers > largestTable {
+		return nil, input.Errorf("the table is for a reference string and at most %d frames; set reference and buffers", largestTable)
+	}
+	var records [][]string
+	for policies := range slices.Chunk(sc.Policies, frame.MaxPanes) {
+		l := link.ForScenario(sc)
+		l.Scenario.Policies, l.Scenario.Settings.InTurns.Value, l.Scenario.Settings.InTurns.Fixed = policies, true, true
+		p := New(runner.Sim)
+		p.Open(l)
+		p.Send(frame.Command{Do: frame.Finish})
+		f := p.Settle()
+		for _, pane := range f.Panes {
+			records = append(records, tableRecords(pane, f.Names)...)
+		}
+		if p.Close(); f.Notice.IsError {
+			return nil, input.Errorf("%s", f.Notice.Text)
+		}
+	}
+	return records, nil
+}
+
+// Settle works until every command has been carried out, with no time passing on the screen.
+func (p *Player) Settle() *frame.Frame {
+	for {
+		if f := p.Update(0, time.Second); p.Idle() {
+			return f
+		}
+	}
+}
+
+func tableRecords(pane *frame.Pane, names frame.Names) [][]string {
+	records := [][]string{{pane.Policy, "access"}}
+	for i := range pane.Buffers {
+		records = append(records, []string{pane.Policy, fmt.Sprint(pane.Unit, " ", i)})
+	}
+	records = append(records, []string{pane.Policy, "result"}, []string{pane.Policy, "victim"})
+	for _, c := range pane.Columns {
+		cells := []string{c.Access}
+		for _, b := range c.Frames {
+			cells = append(cells, b.Token(names))
+		}
+		for row, cell := range append(cells, c.Result(), c.Victim) {
+			records[row] = append(records[row], report.CSVText(cell))
+		}
+	}
+	return records
+}
