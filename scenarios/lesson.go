@@ -62,7 +62,7 @@ type Choice struct {
 	When lesson.Condition
 }
 
-var points = []string{"pool", "hand", "lanes", "lead", "line", "legend", "lists", "table", "charts"}
+var points = []string{"hand", "lanes", "lead", "line", "legend", "lists", "table", "charts"}
 
 var lessonShelf = shelf[Lesson]{"lessons", "lesson", ParseLesson}
 

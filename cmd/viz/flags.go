@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -77,8 +78,8 @@ func misspeltCommand(model *kong.Application, word string) error {
 	for _, command := range model.Children {
 		names = append(names, command.Name)
 	}
-	all := slices.Concat(names, scenarios.Names())
-	if strings.HasPrefix(word, "-") || strings.ContainsAny(word, `./\#=`) || slices.Contains(all, word) {
+	all := slices.Concat(names, scenarios.Names(), scenarios.LessonNames())
+	if _, err := os.Stat(word); err == nil || strings.HasPrefix(word, "-") || strings.ContainsAny(word, `./\#=`) || slices.Contains(all, word) {
 		return nil
 	}
 	if slices.Contains(names, input.Nearest(word, all)) {

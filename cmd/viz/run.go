@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/runner"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
 type runCommand struct {
-	Scenario string `arg:"" help:"A built-in scenario or a TOML file."`
+	Scenario string `arg:"" help:"A built-in scenario, a TOML file, or a link, whose run is played to its end."`
+	Frames   bool   `help:"Print the frame-by-time table of a reference string instead."`
 	driverFlag
 	settingFlags
 	formatFlag
@@ -25,10 +27,11 @@ func (cmd *runCommand) Run(c *console) error {
 	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
 		return err
 	}
-	sc, err := scenarios.Load(cmd.Scenario)
+	l, err := resolve(cmd.Scenario)
 	if err != nil {
 		return err
 	}
+	sc := l.Scenario
 	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
 		return err
 	}
@@ -41,6 +44,13 @@ func (cmd *runCommand) Run(c *console) error {
 }
 
 func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
+	if cmd.Frames {
+		records, err := player.AnswerTable(sc)
+		if err != nil {
+			return err
+		}
+		return report.PrintRecords(c.out, cmd.Format, records)
+	}
 	setup, err := runner.Prepare(sc, runner.Options{Driver: cmd.Driver})
 	if err != nil {
 		return err

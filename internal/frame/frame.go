@@ -26,8 +26,9 @@ const MaxPanes = 4
 
 // Frame is one moment of one or more runs.
 type Frame struct {
-	Revision int64 // changes whenever anything else does
-	Epoch    int64 // changes when the pools are replaced by others
+	Revision  int64         // changes whenever anything else does
+	Composing time.Duration // the Go time that making this frame took, apart from running
+	Epoch     int64         // changes when the pools are replaced by others
 
 	Scenario, Title, Description string
 	Panes                        []*Pane // none until the first scenario is ready
@@ -131,6 +132,7 @@ type Figure struct{ Label, Value string }
 type Metric struct {
 	Key, Title, Unit string
 	Most             float64 // the top of its range, or 0 if it has none
+	NeedsHand        bool    // it means nothing under a textbook policy
 }
 
 // Sample is one point on every chart. A value is NaN where it has no meaning.

@@ -2,7 +2,6 @@ package player
 
 import (
 	"bytes"
-	"encoding/csv"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -41,7 +40,7 @@ func (p *Player) Export(what frame.Export) (frame.File, error) {
 
 func csvFile(name string, records [][]string) (frame.File, error) {
 	var data bytes.Buffer
-	err := csv.NewWriter(&data).WriteAll(records)
+	err := report.PrintRecords(&data, report.CSV, records)
 	return frame.File{Name: name, MediaType: "text/csv", Data: data.Bytes()}, err
 }
 
@@ -111,7 +110,7 @@ func tableRecords(pane *frame.Pane, names frame.Names) [][]string {
 			cells = append(cells, b.Token(names))
 		}
 		for row, cell := range append(cells, c.Result(), c.Victim) {
-			records[row] = append(records[row], report.CSVText(cell))
+			records[row] = append(records[row], cell)
 		}
 	}
 	return records

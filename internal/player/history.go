@@ -25,8 +25,8 @@ const (
 // metric is one chart, and how to measure it over a stretch of a run.
 type metric struct {
 	frame.Metric
-	clocked, modelled, engine bool // what the run must be or have
-	measure                   func(during *report.Tally, p *pane) float64
+	clocked, modelled bool // what the run must be
+	measure           func(during *report.Tally, p *pane) float64
 }
 
 func per(part, whole int64, scale float64) float64 {
@@ -44,15 +44,15 @@ var metrics = []metric{
 		measure: func(t *report.Tally, _ *pane) float64 { return per(t.Total().Hits, accesses(t), 100) },
 	},
 	{
-		Metric: frame.Metric{Key: "ticks_per_victim", Title: "Ticks per victim", Unit: "ticks"}, engine: true,
+		Metric:  frame.Metric{Key: "ticks_per_victim", Title: "Ticks per victim", Unit: "ticks", NeedsHand: true},
 		measure: func(t *report.Tally, _ *pane) float64 { return per(t.Count(engine.Ticks), t[report.Victims], 1) },
 	},
 	{
-		Metric: frame.Metric{Key: "supply", Title: "Reusable ahead of the hand", Unit: "%", Most: 100}, engine: true,
+		Metric:  frame.Metric{Key: "supply", Title: "Reusable ahead of the hand", Unit: "%", Most: 100, NeedsHand: true},
 		measure: func(_ *report.Tally, p *pane) float64 { return p.supply() },
 	},
 	{
-		Metric: frame.Metric{Key: "hand_busy", Title: "Hand's cache line busy", Unit: "% of modelled time", Most: 100}, engine: true, modelled: true,
+		Metric: frame.Metric{Key: "hand_busy", Title: "Hand's cache line busy", Unit: "% of modelled time", Most: 100, NeedsHand: true}, modelled: true,
 		measure: func(t *report.Tally, _ *pane) float64 {
 			return min(per(t[report.HandBusyNs], t[report.ElapsedNs], 100), 100)
 		},
@@ -127,7 +127,7 @@ func (p *pane) sample() {
 		during = now.Since(earlier)
 	}
 	for i, m := range h.metrics {
-		if s.Values[i] = math.NaN(); p.isEngine() || !m.engine {
+		if s.Values[i] = math.NaN(); p.isEngine() || !m.NeedsHand {
 			s.Values[i] = m.measure(during, p)
 		}
 	}

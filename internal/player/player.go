@@ -124,10 +124,28 @@ func (p *Player) nextFrame() error {
 // Update implements [frame.Source].
 func (p *Player) Update(elapsed, budget time.Duration) *frame.Frame {
 	const longestFrame = 250 * time.Millisecond // more is a hidden tab, and earns nothing
-	p.deadline = time.Now().Add(budget)
 	if p.playing {
 		p.owed += p.speed * min(elapsed, longestFrame).Seconds()
 	}
+	p.Work(budget)
+	began := time.Now()
+	p.compose()
+	p.frame.Composing = time.Since(began)
+	return &p.frame
+}
+
+// Current is the frame as of now, with no work done.
+func (p *Player) Current() *frame.Frame {
+	if p.stale {
+		p.compose()
+		p.stale = true // the viewer has yet to see it
+	}
+	return &p.frame
+}
+
+// Work carries commands out for about the given time.
+func (p *Player) Work(budget time.Duration) {
+	p.deadline = time.Now().Add(budget)
 	for p.job != nil || p.startJob() {
 		j := p.job
 		_, running := j.resume()
@@ -137,8 +155,6 @@ func (p *Player) Update(elapsed, budget time.Duration) *frame.Frame {
 		p.job = nil
 		p.finish(j)
 	}
-	p.compose()
-	return &p.frame
 }
 
 func (p *Player) startJob() bool {

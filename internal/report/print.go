@@ -46,6 +46,35 @@ func PrintJSON[T any](w io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
+// PrintRecords writes rows of text that may come from users. A new value in the
+// first column starts a new part of the table.
+func PrintRecords(w io.Writer, format Format, records [][]string) error {
+	switch format {
+	case JSON:
+		return PrintJSON(w, records)
+	case CSV:
+		out := csv.NewWriter(w)
+		for _, record := range records {
+			safe := make([]string, len(record))
+			for i, cell := range record {
+				safe[i] = csvText(cell)
+			}
+			_ = out.Write(safe) // Error reports it
+		}
+		out.Flush()
+		return out.Error()
+	default:
+		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+		for i, record := range records {
+			if i > 0 && record[0] != records[i-1][0] {
+				fmt.Fprintln(table)
+			}
+			fmt.Fprintln(table, strings.Join(record, "\t"))
+		}
+		return table.Flush()
+	}
+}
+
 // printCSV has a column for each field of the JSON, with nested names joined by dots.
 func printCSV(w io.Writer, results []Result) error {
 	var header []string
@@ -85,14 +114,14 @@ func flatten(d *json.Decoder, name string, emit func(name, value string)) {
 		}
 		_, _ = d.Token()
 	case string:
-		emit(name, CSVText(token))
+		emit(name, csvText(token))
 	default:
 		emit(name, fmt.Sprint(token))
 	}
 }
 
-// CSVText keeps a spreadsheet from running users' text as a formula.
-func CSVText(text string) string {
+// csvText keeps a spreadsheet from running users' text as a formula.
+func csvText(text string) string {
 	if text = input.Printable(text); text != "" && strings.ContainsRune("=+-@", rune(text[0])) {
 		return "'" + text
 	}

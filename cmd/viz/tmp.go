@@ -1,4 +1,0 @@
-package main
-
-type windowCommand struct{}
-type webCommand struct{}

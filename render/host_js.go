@@ -1,0 +1,98 @@
+package render
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"syscall/js"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/render/internal/screen"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+// publishInterval keeps a running app from rewriting the page's controls every frame.
+const publishInterval = 500 * time.Millisecond
+
+// host is the page's shell, in wasm/shell.js. The shell collects all input, so
+// that none is lost between frames and the browser keeps its own keys.
+type host struct {
+	shell       js.Value
+	published   page
+	publishedAt time.Time
+}
+
+// page is what the shell mirrors in the document.
+type page struct {
+	Nodes []ui.Node `json:"nodes"`
+	Focus ui.ID     `json:"focus"`
+	Scale float64   `json:"scale"`
+	Light bool      `json:"light"`
+}
+
+func newHost() (*host, error) {
+	shell := js.Global().Get("coolclockShell")
+	if !shell.Truthy() {
+		return nil, errors.New("the page has not loaded shell.js")
+	}
+	return &host{shell: shell}, nil
+}
+
+func (*host) explain(err error) error { return err }
+
+func (h *host) events(events []ui.Event, _ float64) []ui.Event {
+	if h.shell.Get("pending").Int() == 0 {
+		return events
+	}
+	var taken []ui.Event
+	if err := json.Unmarshal([]byte(h.shell.Call("take").String()), &taken); err != nil {
+		return events
+	}
+	for i := range taken {
+		if e := &taken[i]; e.Kind == ui.File {
+			e.Text = string(e.Bytes) // as it is on disk, whatever its encoding
+		}
+	}
+	return append(events, taken...)
+}
+
+func (h *host) publish(s *screen.Screen, scale float64, urgent bool) {
+	old := &h.published
+	if !urgent && time.Since(h.publishedAt) < publishInterval && len(s.Nodes) == len(old.Nodes) {
+		return
+	}
+	now := page{s.Nodes, s.Focused(), scale, s.IsLight()}
+	if now.Focus == old.Focus && now.Scale == old.Scale && now.Light == old.Light && slices.Equal(now.Nodes, old.Nodes) {
+		return
+	}
+	now.Nodes = slices.Clone(now.Nodes)
+	if text, err := json.Marshal(now); err == nil {
+		h.published, h.publishedAt = now, time.Now()
+		h.shell.Call("publish", string(text))
+	}
+}
+
+func (h *host) Save(file frame.File) (string, error) {
+	data := js.Global().Get("Uint8Array").New(len(file.Data))
+	js.CopyBytesToJS(data, file.Data)
+	h.shell.Call("save", file.Name, file.MediaType, data)
+	return file.Name, nil
+}
+
+func (h *host) Copy(text string) error {
+	if !h.shell.Call("copy", text).Bool() {
+		return errors.New("this page may not use the clipboard; copy the link from its field")
+	}
+	return nil
+}
+
+func (*host) CanPick() bool { return true }
+
+func (h *host) PickFile() { h.shell.Call("pick") }
+
+func (*host) ReadFile(string) (string, error) { return "", errors.ErrUnsupported }
+
+func (h *host) Page() string { return h.shell.Call("page").String() }
+
+func (h *host) OpenPage(url string) { h.shell.Call("open", url) }

@@ -1,0 +1,110 @@
+//go:build !js
+
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/atotto/clipboard"
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/render/internal/screen"
+)
+
+const (
+	windowWidth, windowHeight = 1360, 820
+	leastWidth, leastHeight   = 320, 320
+
+	// largestFile is more than any reader accepts, so that they do the refusing.
+	largestFile = 1 << 20
+
+	withoutWindow = "use viz web to watch in a browser, or viz run to get numbers with no display"
+)
+
+// host is a desktop window.
+type host struct{ input windowInput }
+
+func newHost() (*host, error) {
+	// Ebitengine would go on to draw on a server's framebuffer console.
+	if unix := runtime.GOOS != "darwin" && runtime.GOOS != "windows"; unix && os.Getenv("DISPLAY") == "" {
+		return nil, errors.New("there is no display (DISPLAY is not set); " + withoutWindow)
+	}
+	width, height := windowWidth, windowHeight
+	if monitor := ebiten.Monitor(); monitor != nil {
+		w, h := monitor.Size()
+		width, height = max(min(width, w*9/10), leastWidth), max(min(height, h*9/10), leastHeight)
+	}
+	ebiten.SetWindowTitle("coolclock")
+	ebiten.SetWindowSize(width, height)
+	ebiten.SetWindowSizeLimits(leastWidth, leastHeight, -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	return new(host), nil
+}
+
+func (*host) explain(err error) error {
+	if err != nil {
+		return fmt.Errorf("cannot show a window: %w; %s", err, withoutWindow)
+	}
+	return nil
+}
+
+func (*host) publish(*screen.Screen, float64, bool) {}
+
+// Save writes into the working directory, under a name that is not yet taken.
+func (*host) Save(file frame.File) (string, error) {
+	extension := filepath.Ext(file.Name)
+	path := file.Name
+	for n := 2; exists(path); n++ {
+		path = fmt.Sprint(strings.TrimSuffix(file.Name, extension), "-", n, extension)
+	}
+	if full, err := filepath.Abs(path); err == nil {
+		path = full
+	}
+	return path, safefile.Write(path, func(w io.Writer) error {
+		_, err := w.Write(file.Data)
+		return err
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (*host) Copy(text string) error {
+	if err := clipboard.WriteAll(text); err != nil {
+		fmt.Println(text)
+		return errors.New("there is no clipboard (install xclip or xsel), so it has been printed in the terminal")
+	}
+	return nil
+}
+
+func (*host) CanPick() bool { return false }
+func (*host) PickFile()     {}
+
+func (*host) ReadFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return readSome(file)
+}
+
+func readSome(r io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(r, largestFile))
+	return string(text), err
+}
+
+// Page is where viz web serves the app. A link works under any other address too.
+func (*host) Page() string { return "http://127.0.0.1:8080/index.html" }
+
+func (*host) OpenPage(url string) { fmt.Println(url) }

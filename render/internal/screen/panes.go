@@ -1,0 +1,242 @@
+package screen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/pool"
+	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+const (
+	zoomStep    = 2
+	smallButton = 26
+
+	// readableSpeed is the fastest at which each step's sentence can be read.
+	readableSpeed = 3
+)
+
+func (s *Screen) still() bool { return (!s.f.Playing || s.f.Speed <= readableSpeed) && s.f.Busy == nil }
+
+func (s *Screen) panes() {
+	columns, rows := paneGrid(s.layout.panes, len(s.f.Panes))
+	for i := range s.f.Panes {
+		s.pane(i, s.layout.panes.Tile(i, columns, rows, theme.Gap))
+	}
+}
+
+func (s *Screen) scene(i int) *pool.Scene {
+	scene := &pool.Scene{Pane: s.f.Panes[i], Names: s.f.Names, Hovered: -1, Still: s.still(), Races: !s.f.InTurns}
+	if in := s.f.Inspection; in != nil && i == s.f.Active {
+		scene.Selection = in.Selection
+	}
+	return scene
+}
+
+func (s *Screen) pane(i int, r paint.Rect) {
+	p, view, scene := s.f.Panes[i], s.pools[i], s.scene(i)
+	s.paneHeader(i, r.CutTop(theme.Control))
+	r.CutTop(theme.Gap / 2)
+	var lists paint.Rect
+	if p.Structure != nil {
+		lists = r.CutBottom(min(listsHeight(p.Structure), r.H*0.72))
+	}
+
+	// The footer carries what a ring's hub would.
+	view.Place(r, p, s.f.Nodes, s.view.Grid)
+	var footer paint.Rect
+	if !view.HasHub() && (!view.IsRing() || !view.Zoomed()) {
+		footer = r.CutBottom(theme.Body.Line() + theme.Gap/2)
+		view.Place(r, p, s.f.Nodes, s.view.Grid)
+	}
+
+	s.steer(i, s.Surface(r, ui.ID("pool"+paneName(i)), s.poolSummary(i)), scene)
+	view.Draw(s.UI, scene)
+	s.Text(headline(p), footer, theme.Body, paint.Middle, s.Theme.Text)
+	if view.Forcing(p) && !view.HasHub() {
+		s.badge("force-cool fallback", paint.Point{r.Centre().X(), r.Bottom() - smallButton/2}, s.Theme.Bad)
+	}
+	if mixed := view.Mixed(s.Scale()); mixed > 1 && r.W > narrowWidth/2 {
+		s.Text(fmt.Sprint("a dot mixes ", mixed, " buffers"), paint.Rect{X: r.X, Y: r.Bottom() - smallButton, W: r.W, H: smallButton},
+			theme.Tiny, paint.Left, s.Theme.Muted)
+	}
+	s.zoomButtons(i, r)
+	s.lists(p, lists)
+	s.pointInPane(i, lists)
+}
+
+func headline(p *frame.Pane) string {
+	var parts []string
+	for _, f := range p.Headline[:min(len(p.Headline), 2)] {
+		parts = append(parts, f.Value+" "+strings.TrimPrefix(f.Label, "recent "))
+	}
+	return strings.Join(parts, " · ")
+}
+
+func (s *Screen) poolSummary(i int) string {
+	p := s.f.Panes[i]
+	return fmt.Sprintf("Pool %s: %s %ss under %s. Arrow keys choose a %[3]s.", paneName(i), report.Count(int64(len(p.Cells))), p.Unit, p.Policy)
+}
+
+func (s *Screen) badge(text string, at paint.Point, colour paint.Colour) {
+	r := paint.Around(at, s.Width(text, theme.Strong)+2*theme.Padding, smallButton)
+	s.Fill(r, smallButton/2, colour)
+	s.Text(text, r, theme.Strong, paint.Middle, theme.Ink(colour))
+}
+
+func (s *Screen) paneHeader(i int, r paint.Rect) {
+	p, count, name := s.f.Panes[i], len(s.f.Panes), paneName(i)
+	if count > 1 {
+		letter := r.CutLeft(smallButton).Inset(0, (theme.Control-smallButton)/2)
+		r.CutLeft(buttonGap)
+		node := ui.Node{ID: ui.ID("activate" + name), Label: "Follow pane " + name, Toggle: true, Pressed: i == s.f.Active, Rect: letter}
+		if pressed, _ := s.Pressable(node); pressed {
+			s.send(frame.Command{Do: frame.Activate, N: int64(i)})
+		}
+		ink := s.Theme.Series[i]
+		if s.Stroke(letter, theme.Corner, 1.5, ink); i == s.f.Active {
+			s.Fill(letter, theme.Corner, ink)
+			ink = s.Theme.Background
+		}
+		s.Text(name, letter, theme.Strong, paint.Middle, ink)
+	}
+
+	picker := tool{Button: ui.Button{ID: ui.ID("policy" + name), Label: p.Policy, Name: "Policy " + name + ": " + p.Policy, Hint: p.Summary}, items: func() []ui.Item { return s.policyItems(i) }}
+	s.use(r.CutLeft(s.toolWidth(picker)), picker)
+	r.CutLeft(buttonGap)
+
+	add := tool{Button: ui.Button{ID: "compare", Label: "Compare", Hint: "Add a policy beside this one"}, items: func() []ui.Item { return s.policyItems(count) }}
+	if s.toolWidth(add) > r.W || count > 1 {
+		add.Label, add.Icon = "", ui.IconPlus
+	}
+	if i == count-1 && count < frame.MaxPanes && s.toolWidth(add) <= r.W && !s.view.Embed {
+		s.use(r.CutLeft(s.toolWidth(add)), add)
+		r.CutLeft(buttonGap)
+	}
+	note := fmt.Sprintf("%s %ss", report.Count(int64(len(p.Cells))), p.Unit)
+	if p.Batch > 1 {
+		note += fmt.Sprint(", batch ", p.Batch)
+	}
+	if s.Width(note, theme.Small)+theme.Gap < r.W {
+		s.Text(note, r.Inset(theme.Gap/2, 0), theme.Small, paint.Left, s.Theme.Muted)
+	}
+}
+
+func (s *Screen) policyItems(pane int) (items []ui.Item) {
+	set := func(name string) func() {
+		return s.sending(frame.Command{Do: frame.SetPolicy, N: int64(pane), Name: name})
+	}
+	open := pane < len(s.f.Panes)
+	if open && len(s.f.Panes) > 1 {
+		items = append(items, ui.Item{Label: "Close this pane", Choose: set("")})
+	}
+	if next := len(s.f.Panes); open && next < frame.MaxPanes {
+		items = append(items, ui.Item{Label: "Add a pane…", Choose: func() { s.menu.Replace(s.policyItems(next)) }})
+	}
+	for _, p := range s.f.Catalogue.Policies {
+		items = append(items, ui.Item{Label: p.Name, Detail: p.Title, Checked: open && p.Name == s.f.Panes[pane].Policy, Choose: set(p.Name)})
+	}
+	return items
+}
+
+// steer answers the pointer and the keys on a pool.
+func (s *Screen) steer(i int, g ui.Gesture, scene *pool.Scene) {
+	view, p := s.pools[i], s.f.Panes[i]
+	choose := func(verb frame.Verb, n int) {
+		s.panel = mainPanel
+		s.send(frame.Command{Do: frame.Activate, N: int64(i)})
+		s.send(frame.Command{Do: verb, N: int64(n)})
+	}
+	view.Steer(g)
+	if g.Tapped || g.Hovered {
+		buf, backend := view.BufferAt(g.At), -1
+		if buf < 0 {
+			backend = view.BackendAt(g.At, p)
+		}
+		switch {
+		case g.Tapped && backend >= 0:
+			choose(frame.SelectBackend, backend)
+		case g.Tapped:
+			choose(frame.SelectBuffer, buf)
+		case buf >= 0:
+			scene.Hovered, s.tip = buf, s.bufferTip(p, buf)
+		case backend >= 0:
+			b := p.Backends[backend]
+			s.tip = []string{fmt.Sprintf("Backend %d, node %d", backend, b.Node), fmt.Sprintf("%d of its batch of %d left", b.Batch.End-b.Batch.Next, p.Batch)}
+		}
+	}
+	if !g.Focused {
+		return
+	}
+	across, along := 1, view.Stride()
+	if view.IsRing() {
+		across, along = along, across
+	}
+	for key, by := range map[ui.Key]int{ui.KeyLeft: -across, ui.KeyRight: across, ui.KeyUp: -along, ui.KeyDown: along} {
+		if s.Pressed(key) {
+			buf := 0
+			if scene.Selection.Kind == frame.ABuffer {
+				buf = (scene.Selection.Index + by + len(p.Cells)) % len(p.Cells)
+			}
+			choose(frame.SelectBuffer, buf)
+			view.Show(buf)
+		}
+	}
+}
+
+func (s *Screen) bufferTip(p *frame.Pane, buf int) []string {
+	b, title := &p.Buffers[buf], fmt.Sprint(p.Unit, " ", report.Count(int64(buf)))
+	if !b.Is(frame.Used) {
+		return []string{title, "empty"}
+	}
+	return []string{title + ": " + p.Levels[b.Level], s.f.Names.Describe(b.Page), condition(b)}
+}
+
+func condition(b *frame.Buffer) string {
+	words := []string{"unpinned", "clean"}
+	if b.Pins > 0 {
+		words[0] = fmt.Sprint("pins ", b.Pins)
+	}
+	if b.Is(frame.Dirty) {
+		words[1] = "dirty"
+	}
+	if b.Is(frame.Reading) {
+		words[1] = "being read"
+	}
+	if b.Is(frame.Writing) {
+		words[1] = "being written"
+	}
+	return strings.Join(words, " · ")
+}
+
+func (s *Screen) zoomButtons(i int, r paint.Rect) {
+	view, name := s.pools[i], paneName(i)
+	if !view.CanZoom() || s.Posing || min(r.W, r.H) < 9*smallButton && !view.Zoomed() {
+		return
+	}
+	tools := []tool{{Button: ui.Button{ID: ui.ID("in" + name), Icon: ui.IconPlus, Hint: "Zoom in"}, act: func() { s.zoom(i, zoomStep) }}}
+	if view.Zoomed() {
+		tools = append(tools,
+			tool{Button: ui.Button{ID: ui.ID("out" + name), Icon: ui.IconMinus, Hint: "Zoom out"}, act: func() { s.zoom(i, 1./zoomStep) }},
+			tool{Button: ui.Button{ID: ui.ID("fit" + name), Icon: ui.IconFit, Hint: "Show the whole pool"}, act: view.Fit})
+	}
+	column := r.Inset(2, 2)
+	column = column.CutRight(smallButton)
+	for _, t := range tools {
+		s.use(column.CutBottom(smallButton), t)
+		column.CutBottom(buttonGap / 2)
+	}
+}
+
+// zoom heads for the selected buffer, or else the hand.
+func (s *Screen) zoom(i int, factor float64) {
+	towards := int(s.f.Panes[i].Hand)
+	if selection := s.scene(i).Selection; selection.Kind == frame.ABuffer {
+		towards = selection.Index
+	}
+	s.pools[i].Zoom(factor, towards)
+}

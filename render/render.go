@@ -1,0 +1,139 @@
+// Package render draws a source of frames with Ebitengine, in a window or on a
+// browser's canvas, and turns input into commands. It holds no eviction rule.
+package render
+
+import (
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/screen"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+// Options is what a caller may add to [Run].
+type Options struct {
+	// Drawn, if set, is called after each frame that was drawn, with the URL of
+	// that moment on demand and the Go time that drawing took.
+	Drawn func(f *frame.Frame, link func() string, took time.Duration)
+}
+
+// Run shows a source until its window is closed. Call it from the main goroutine.
+func Run(source frame.Source, o Options) error {
+	h, err := newHost()
+	if err != nil {
+		return err
+	}
+	s, err := screen.New(source, h)
+	if err != nil {
+		return err
+	}
+	// With a fixed tick rate, a slow frame would be followed by several updates.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	ebiten.SetScreenClearedEveryFrame(false) // a picture that has not changed is not drawn again
+	return h.explain(ebiten.RunGame(&game{options: o, source: source, host: h, screen: s, last: time.Now()}))
+}
+
+// The engine's share of a frame. It gets more where frames are slow anyway, as
+// under a software rasteriser, but never enough to delay a click noticeably.
+const (
+	leastBudget = 8 * time.Millisecond
+	mostBudget  = 25 * time.Millisecond
+)
+
+type game struct {
+	options Options
+	source  frame.Source
+	host    *host
+	screen  *screen.Screen
+	frame   *frame.Frame
+	film    *film
+
+	width, height, density float64 // of the window, in the system's units
+	scale                  float64 // device pixels in one of the screen's
+	last                   time.Time
+	events                 []ui.Event
+	stale, undrawn         bool
+	took                   time.Duration
+}
+
+// Layout is never called, because LayoutF is.
+func (g *game) Layout(width, height int) (int, int) { return width, height }
+
+func (g *game) LayoutF(width, height float64) (float64, float64) {
+	density := 1.
+	if monitor := ebiten.Monitor(); monitor != nil {
+		density = monitor.DeviceScaleFactor()
+	}
+	if width != g.width || height != g.height || density != g.density {
+		g.width, g.height, g.density, g.stale = width, height, density, true
+	}
+	return max(math.Round(width*density), 1), max(math.Round(height*density), 1)
+}
+
+func (g *game) magnification() float64 { return g.screen.Magnification(g.width, g.height) }
+
+func (g *game) bounds() paint.Rect {
+	return paint.Rect{W: g.width / g.magnification(), H: g.height / g.magnification()}
+}
+
+func (g *game) pass(e ui.Event) bool {
+	g.scale = g.density * g.magnification()
+	return g.screen.Pass(e, g.bounds(), g.scale)
+}
+
+func (g *game) Update() error {
+	elapsed := time.Since(g.last)
+	g.last = g.last.Add(elapsed)
+	answered := g.answerEvents()
+
+	if g.film != nil {
+		g.shoot()
+	} else {
+		g.frame = g.source.Update(elapsed, min(max(elapsed/3, leastBudget), mostBudget))
+		g.stale = g.screen.Show(g.frame, elapsed) || g.stale
+	}
+	if g.screen.Wanted != screen.NoPicture {
+		g.takePicture()
+	}
+	if g.stale || answered {
+		began := time.Now()
+		g.stale, g.undrawn = g.pass(ui.Event{}), true
+		g.host.publish(g.screen, g.magnification(), answered || !g.frame.Playing && g.frame.Busy == nil)
+		g.took = time.Since(began)
+	}
+	return nil
+}
+
+// answerEvents gives each event a pass of its own.
+func (g *game) answerEvents() bool {
+	g.events = g.host.events(g.events[:0], g.density)
+	for i, e := range g.events {
+		if e.Kind == ui.Move && i+1 < len(g.events) && g.events[i+1].Kind == ui.Move && g.events[i+1].Pointer == e.Pointer {
+			continue
+		}
+		if e.At = e.At.Mul(1 / g.magnification()); e.Kind == ui.Down || e.Kind == ui.Wheel {
+			g.pass(ui.Event{Kind: ui.Move, At: e.At, Pointer: e.Pointer, Touch: e.Touch}) // to find what is under it
+		}
+		g.pass(e)
+		g.pass(ui.Event{Kind: ui.Settle})
+	}
+	return len(g.events) > 0
+}
+
+func (g *game) Draw(dst *ebiten.Image) {
+	if !g.undrawn && !g.stale {
+		return
+	}
+	if !g.undrawn || g.scale != g.density*g.magnification() { // the window changed after Update
+		g.pass(ui.Event{})
+	}
+	began := time.Now()
+	g.screen.Draw(dst, g.scale)
+	if g.undrawn = false; g.options.Drawn != nil && g.frame != nil {
+		g.options.Drawn(g.frame, g.screen.Link, g.took+time.Since(began))
+	}
+}

@@ -1,0 +1,41 @@
+// Command wasm is the browser app. viz web builds and serves it.
+package main
+
+import (
+	"syscall/js"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/player"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/render"
+)
+
+// longestOpening is how long the page's API waits for a link's seek or a warm-up.
+const longestOpening = 2 * time.Second
+
+func main() {
+	shell := js.Global().Get("coolclockShell")
+	p := player.New(runner.Sim)
+	if shell.Call("prefersStill").Bool() {
+		p.KeepStill()
+	}
+	p.Send(frame.Command{Do: frame.OpenLink, Text: js.Global().Get("location").Get("hash").String()})
+
+	a := &api{player: p}
+	var firstDrawn time.Time
+	err := render.Run(p, render.Options{Drawn: func(f *frame.Frame, link func() string, took time.Duration) {
+		if firstDrawn.IsZero() {
+			firstDrawn = time.Now()
+			shell.Call("started")
+		}
+		a.frames, a.drawing = a.frames+1, a.drawing+took+f.Composing
+		if a.link == nil && len(f.Panes) > 0 && (p.Idle() || time.Since(firstDrawn) > longestOpening) {
+			a.link = link
+			a.install(shell)
+		}
+	}})
+	if err != nil {
+		shell.Call("fail", err.Error())
+	}
+}

@@ -1,0 +1,264 @@
+// @ts-check
+// The page around the canvas: it loads the app, passes input to it, and mirrors
+// its controls in the document. Text from the app is only ever set as text.
+"use strict";
+
+/**
+ * @typedef {{X: number, Y: number, W: number, H: number}} Rect
+ * @typedef {"button" | "slider" | "field" | "picture" | "text" | "status" | "alert"} Role
+ * @typedef {{id: string, role: Role, label: string, value?: string, level?: number,
+ *   toggle?: boolean, pressed?: boolean, disabled?: boolean, rect: Rect}} Control
+ * @typedef {{nodes: Control[], focus: string, scale: number, light: boolean}} Page
+ * @typedef {{kind: string, at?: [number, number], pointer?: number, touch?: boolean, amount?: number,
+ *   key?: string, shift?: boolean, id?: string, name?: string, text?: string, bytes?: string}} AppEvent
+ * @typedef {(argument: string) => string} GoFunction
+ */
+
+(() => {
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  /** @param {string} id */
+  const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const controls = byId("controls");
+  const largestFile = 1 << 20; // more than any reader accepts, so that they do the refusing
+  const mostPending = 1000; // a hidden tab takes no events
+
+  /** @type {AppEvent[]} */
+  let queue = [];
+  /** @type {Map<string, HTMLElement>} */
+  const mirrors = new Map();
+  let appFocus = "";
+  let rearranging = false;
+
+  /** @param {AppEvent} event */
+  function post(event) {
+    if (!rearranging && queue.length < mostPending) shell.pending = queue.push(event);
+  }
+
+  /** @param {string} text */
+  function fail(text) {
+    byId("loading").hidden = false;
+    byId("loading").setAttribute("role", "alert");
+    byId("progress").hidden = true;
+    byId("message").textContent = text;
+  }
+
+  const shell = {
+    pending: 0,
+    take() {
+      const events = JSON.stringify(queue);
+      queue = [];
+      shell.pending = 0;
+      return events;
+    },
+    publish: (/** @type {string} */ page) => mirror(JSON.parse(page)),
+    prefersStill: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
+    page: () => location.href.replace(/#.*/, ""),
+    open: (/** @type {string} */ url) => window.open(url, "_blank", "noopener"),
+    fail: (/** @type {string} */ reason) => fail(`coolclock has stopped: ${reason}. Reload the page to start again.`),
+    started() {
+      byId("loading").hidden = true;
+      const canvas = document.querySelector("canvas");
+      canvas?.removeAttribute("tabindex");
+      canvas?.setAttribute("aria-hidden", "true");
+      // This fails on a page that is not secure, which then simply needs the network.
+      navigator.serviceWorker?.register("sw.js").catch(() => {});
+    },
+    /** @param {GoFunction} state @param {GoFunction} send @param {GoFunction} link */
+    expose(state, send, link) {
+      const api = {
+        state: () => JSON.parse(state("")),
+        link: () => link(""),
+        /** @param {object} command */
+        send(command) {
+          const refusal = send(JSON.stringify(command) ?? "null");
+          if (refusal) throw new Error(refusal);
+        },
+      };
+      addEventListener("hashchange", () => api.send({ do: "link", link: location.hash }));
+      Object.assign(window, { coolclock: api });
+    },
+    /** @param {string} name @param {string} type @param {Uint8Array<ArrayBuffer>} data */
+    save(name, type, data) {
+      const href = URL.createObjectURL(new Blob([data], { type }));
+      Object.assign(document.createElement("a"), { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    },
+    /** @param {string} text */
+    copy(text) {
+      navigator.clipboard?.writeText(text).catch(() => post({ kind: "refused", text: "The browser refused the clipboard; copy the link from its field." }));
+      return Boolean(navigator.clipboard);
+    },
+    pick() {
+      const input = Object.assign(document.createElement("input"), { type: "file", accept: ".toml" });
+      input.onchange = () => read(input.files?.[0]);
+      input.click();
+    },
+  };
+
+  /** @param {File | undefined} file */
+  function read(file) {
+    if (!file) return;
+    const reader = new FileReader();
+    reader.onload = () => post({ kind: "file", name: file.name, bytes: String(reader.result).split(",")[1] ?? "" });
+    reader.onerror = () => post({ kind: "refused", text: `${file.name} cannot be read; is it a folder?` });
+    reader.readAsDataURL(file.slice(0, largestFile));
+  }
+
+  /** @param {Control} control */
+  function create({ id, role }) {
+    const element = document.createElement({ button: "button", slider: "input", field: "input" }[/** @type {string} */ (role)] ?? "div");
+    element.dataset.id = id;
+    element.onfocus = () => post({ kind: "focus", id });
+    if (element instanceof HTMLInputElement && role === "slider") {
+      Object.assign(element, { type: "range", min: 0, max: 1, step: 0.001 });
+      element.oninput = () => post({ kind: "slide", id, amount: element.valueAsNumber });
+    } else if (element instanceof HTMLInputElement) {
+      Object.assign(element, { type: "text", autocapitalize: "off", autocomplete: "off", spellcheck: false });
+      element.addEventListener("focus", () => element.select());
+      element.onchange = () => post({ kind: "commit", id, text: element.value });
+    } else if (role === "button") {
+      element.onclick = () => post({ kind: "activate", id });
+    } else if (role === "picture") {
+      Object.assign(element, { role: "application", tabIndex: 0 });
+    } else if (role !== "text") {
+      element.role = role;
+    }
+    return element;
+  }
+
+  /** @param {HTMLElement} element @param {Control} control @param {number} scale */
+  function update(element, { role, label, value = "", level = 0, toggle, pressed, disabled = false, rect }, scale) {
+    const [left, top, width, height] = [rect.X, rect.Y, Math.max(rect.W, 1), Math.max(rect.H, 1)].map((n) => `${n * scale}px`);
+    Object.assign(element.style, { left, top, width, height });
+    Object.assign(element, { disabled });
+    if (element instanceof HTMLInputElement || role === "picture") element.ariaLabel = label;
+    else if (element.textContent !== label) element.textContent = label;
+    if (role === "button") {
+      element.ariaPressed = toggle ? String(Boolean(pressed)) : null;
+      element.title = value;
+    } else if (element instanceof HTMLInputElement && role === "slider") {
+      element.valueAsNumber = level;
+      element.ariaValueText = value;
+    } else if (element instanceof HTMLInputElement && element !== document.activeElement) {
+      element.value = value;
+    }
+  }
+
+  /** @param {Page} page */
+  function mirror({ nodes, focus, scale, light }) {
+    rearranging = true;
+    document.documentElement.classList.toggle("light", light);
+    const keys = new Set(nodes.map((control) => control.role + control.id));
+    for (const [key, element] of mirrors) {
+      if (!keys.has(key) && mirrors.delete(key)) element.remove();
+    }
+    let place = controls.firstElementChild;
+    for (const control of nodes) {
+      const element = mirrors.get(control.role + control.id) ?? create(control);
+      mirrors.set(control.role + control.id, element);
+      if (element === place) place = place.nextElementSibling;
+      else controls.insertBefore(element, place);
+      update(element, control, scale);
+      const lost = document.activeElement === document.body && document.hasFocus() && element.dataset.left === undefined;
+      if (control.id === focus && (focus !== appFocus || lost) && shell.pending === 0) element.focus({ preventScroll: true });
+    }
+    appFocus = focus;
+    rearranging = false;
+  }
+
+  // Listeners on the window capture events before Ebitengine's on the canvas,
+  // which would swallow Tab and the browser's own shortcuts.
+  /**
+   * @template {keyof WindowEventMap} K
+   * @param {K} type @param {(event: WindowEventMap[K]) => void} listener
+   */
+  const capture = (type, listener) => addEventListener(type, listener, { capture: true, passive: false });
+
+  function listen() {
+    /** @param {string} kind @returns {(event: PointerEvent) => void} */
+    const pointer = (kind) => (event) => {
+      if (kind === "down" && (event.button !== 0 || !(event.target instanceof HTMLCanvasElement))) return;
+      if (kind === "down") {
+        if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+        window.focus();
+        /** @type {HTMLElement} */ (event.target).setPointerCapture(event.pointerId);
+      }
+      post({ kind, at: [event.clientX, event.clientY], pointer: event.pointerId, touch: event.pointerType === "touch" });
+    };
+    capture("pointerdown", pointer("down"));
+    capture("pointermove", pointer("move"));
+    capture("pointerup", pointer("up"));
+    capture("pointercancel", pointer("leave"));
+    document.documentElement.addEventListener("mouseleave", (event) => event.buttons || post({ kind: "leave" }));
+    capture("wheel", (event) => {
+      const pixels = event.deltaY * [1, 20, 400][event.deltaMode] * (event.ctrlKey ? 4 : 1); // a touchpad's pinch has Ctrl
+      event.preventDefault();
+      post({ kind: "wheel", at: [event.clientX, event.clientY], amount: pixels });
+    });
+    capture("dragover", (event) => event.preventDefault());
+    capture("drop", (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      read(event.dataTransfer?.files[0]);
+    });
+    controls.addEventListener("focusin", (event) => delete /** @type {HTMLElement} */ (event.target).dataset.left);
+    controls.addEventListener("focusout", (event) => {
+      if (rearranging || event.relatedTarget) return;
+      /** @type {HTMLElement} */ (event.target).dataset.left = "";
+      post({ kind: "focus", id: "" });
+    });
+    capture("keydown", (event) => {
+      event.stopPropagation();
+      const target = event.target;
+      if (target instanceof HTMLInputElement && target.type === "text") {
+        if (event.key === "Escape") target.blur();
+        return;
+      }
+      if (event.ctrlKey || event.metaKey || event.altKey || /^(Tab|Shift|F\d+)$/.test(event.key)) return;
+      event.preventDefault();
+      post({ kind: "press", key: event.key.length === 1 ? event.key.toLowerCase() : event.key, shift: event.shiftKey });
+    });
+    capture("keyup", (event) => {
+      event.stopPropagation();
+      if (event.key === " " && event.target instanceof HTMLButtonElement) event.preventDefault(); // the app has had the press
+    });
+  }
+
+  /** Fetches the app. The page gives its size, since a server states only the compressed one. */
+  async function download() {
+    const response = await fetch(String(script.dataset.wasm));
+    if (!response.ok || !response.body) throw new Error(`main.wasm: ${response.status} ${response.statusText}`);
+    const bar = /** @type {HTMLProgressElement} */ (byId("progress"));
+    let received = 0;
+    const counted = response.body.pipeThrough(new TransformStream({
+      /** @param {Uint8Array} chunk */
+      transform(chunk, out) {
+        bar.value = (received += chunk.length) / Number(script.dataset.bytes);
+        out.enqueue(chunk);
+      },
+    }));
+    return new Response(counted, { headers: { "Content-Type": "application/wasm" } });
+  }
+
+  async function start() {
+    const probe = document.createElement("canvas").getContext("webgl2");
+    if (!probe) {
+      fail("coolclock draws with WebGL 2, which this browser has turned off or lacks. Turn on hardware acceleration in its settings, or try another browser.");
+      return;
+    }
+    probe.getExtension("WEBGL_lose_context")?.loseContext();
+    if (location.protocol === "file:") {
+      fail("Browsers will not load WebAssembly from a file. Serve this folder over HTTP, or run viz web.");
+      return;
+    }
+    Object.assign(window, { coolclockShell: shell });
+    // @ts-expect-error wasm_exec.js defines Go.
+    const go = new Go();
+    const { instance } = await WebAssembly.instantiateStreaming(download(), go.importObject);
+    listen();
+    await go.run(instance);
+    if (byId("loading").hidden) shell.fail("the program ended");
+  }
+
+  start().catch((/** @type {Error} */ error) => fail(`coolclock could not be loaded (${error.message}). Check the connection and reload the page.`));
+})();
