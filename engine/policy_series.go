@@ -31,7 +31,7 @@ var cooling = Policy{
 
 var cliff = Policy{
 	name:    "cliff",
-	summary: "cooling with a bgwriter that writes but does not cool",
+	summary: "as cooling, but the bgwriter only writes and nobody cools",
 	heat:    &hotCool,
 	batched: true,
 	skips:   true,

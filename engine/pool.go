@@ -68,6 +68,8 @@ type Pool struct {
 	storage   Storage
 
 	config Config
+
+	onActor func(*Driver) // set only by tests, to plant faults
 }
 
 // Footprint is the memory that a pool of this size takes, in bytes.

@@ -106,6 +106,9 @@ func (p *Pool) newActor(d Driver) actor {
 		})
 		d.Stats = &padded.stats
 	}
+	if p.onActor != nil {
+		p.onActor(&d)
+	}
 	return actor{p, d, d.Stats}
 }
 

@@ -42,7 +42,7 @@ func (g *game) capture(bounds paint.Rect, side float64) *image.RGBA {
 	g.screen.Posing = true
 	g.screen.Pass(ui.Event{}, bounds, scale)
 	g.screen.Draw(offscreen, scale)
-	g.screen.Posing, g.stale = false, true
+	g.screen.Posing, g.stale, g.described = false, true, time.Time{}
 	offscreen.ReadPixels(picture.Pix)
 	return picture
 }

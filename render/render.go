@@ -3,6 +3,7 @@
 package render
 
 import (
+	"image"
 	"math"
 	"time"
 
@@ -44,6 +45,9 @@ const (
 	mostBudget  = 25 * time.Millisecond
 )
 
+// seekingPeriod is the time between pictures during a long seek, which gets the rest.
+const seekingPeriod = 200 * time.Millisecond
+
 type game struct {
 	options Options
 	source  frame.Source
@@ -54,7 +58,8 @@ type game struct {
 
 	width, height, density float64 // of the window, in the system's units
 	scale                  float64 // device pixels in one of the screen's
-	last                   time.Time
+	last, described        time.Time
+	surface                image.Rectangle
 	events                 []ui.Event
 	stale, undrawn         bool
 	took                   time.Duration
@@ -93,20 +98,27 @@ func (g *game) Update() error {
 	if g.film != nil {
 		g.shoot()
 	} else {
-		g.frame = g.source.Update(elapsed, min(max(elapsed/3, leastBudget), mostBudget))
+		budget := min(max(elapsed/3, leastBudget), mostBudget)
+		if g.seeking() {
+			budget = mostBudget
+		}
+		g.frame = g.source.Update(elapsed, budget)
 		g.stale = g.screen.Show(g.frame, elapsed) || g.stale
 	}
 	if g.screen.Wanted != screen.NoPicture {
 		g.takePicture()
 	}
-	if g.stale || answered {
+	if answered || g.stale && (!g.seeking() || time.Since(g.described) > seekingPeriod) {
 		began := time.Now()
+		g.described = began
 		g.stale, g.undrawn = g.pass(ui.Event{}), true
 		g.host.publish(g.screen, g.magnification(), answered || !g.frame.Playing && g.frame.Busy == nil)
 		g.took = time.Since(began)
 	}
 	return nil
 }
+
+func (g *game) seeking() bool { return g.frame != nil && g.frame.Busy != nil }
 
 // answerEvents gives each event a pass of its own.
 func (g *game) answerEvents() bool {
@@ -125,11 +137,12 @@ func (g *game) answerEvents() bool {
 }
 
 func (g *game) Draw(dst *ebiten.Image) {
-	if !g.undrawn && !g.stale {
-		return
-	}
-	if !g.undrawn || g.scale != g.density*g.magnification() { // the window changed after Update
+	if dst.Bounds() != g.surface || g.scale != g.density*g.magnification() { // the window has changed since Update
+		g.surface, g.undrawn = dst.Bounds(), true
 		g.pass(ui.Event{})
+	}
+	if !g.undrawn {
+		return
 	}
 	began := time.Now()
 	g.screen.Draw(dst, g.scale)

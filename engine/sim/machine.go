@@ -23,7 +23,7 @@ type Machine struct {
 
 	Statement time.Duration // all the work of a statement outside the pool; it varies by ±25%
 	Row       time.Duration // work on a pinned page to find one row
-	Page      time.Duration // work on a pinned page to process every row
+	Page      time.Duration // work on a pinned page to process every row; it varies too
 
 	Read, Write, WALFlush time.Duration
 

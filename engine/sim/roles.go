@@ -81,8 +81,8 @@ func (a *actor) begin(b *backend, access *workload.Access) bool {
 		b.client.Release(b.engine, access.Page)
 		return false
 	}
-	if work := r.machine.Statement; access.Does&workload.Statement != 0 {
-		a.spend(work-work/4+time.Duration(a.random.Below(int64(work/2)+1)), Working)
+	if access.Does&workload.Statement != 0 {
+		a.spend(a.vary(r.machine.Statement), Working)
 	}
 	if r.begun == r.steps {
 		a.park(Idle) // for good: the last accesses are under way
@@ -91,11 +91,17 @@ func (a *actor) begin(b *backend, access *workload.Access) bool {
 	return true
 }
 
+// vary spreads a time by a quarter each way. Without it, backends that one event
+// wakes would stay in lockstep and collide at every page.
+func (a *actor) vary(work time.Duration) time.Duration {
+	return work - work/4 + time.Duration(a.random.Below(int64(work/2)+1))
+}
+
 // use is the time for which a page is pinned.
 func (a *actor) use(b *backend, access *workload.Access, buf engine.Buffer) error {
 	work := a.run.machine.Row
 	if access.Does&workload.WholePage != 0 {
-		work = a.run.machine.Page
+		work = a.vary(a.run.machine.Page)
 	}
 	a.spend(work, Holding)
 	return b.client.Finish(b.engine, access, buf)

@@ -53,6 +53,7 @@ type Pool struct {
 	evictor evictor
 	frames  []ref
 	size    int
+	ghosts  bool
 	pinned  int   // frames with a pin
 	clock   int64 // requests so far
 	request Request
@@ -76,7 +77,7 @@ func New(policy *Policy, frames int) (*Pool, error) {
 	if policy == nil || policy.start == nil || frames < engine.MinBuffers || frames > MaxFrames {
 		return nil, fmt.Errorf("textbook: a pool needs a policy from PolicyNamed and %d to %d frames", engine.MinBuffers, MaxFrames)
 	}
-	p := &Pool{size: frames, frames: make([]ref, 0, frames), store: newStore(policy.nodes(frames))}
+	p := &Pool{size: frames, ghosts: policy.ghosts, frames: make([]ref, 0, frames), store: newStore(policy.nodes(frames))}
 	p.evictor = policy.start(p)
 	return p, nil
 }

@@ -8,9 +8,10 @@ import (
 
 // Structure is a copy of a policy's own bookkeeping, for drawing.
 type Structure struct {
-	Lists []List
-	Note  string        // a figure that steers the policy, such as ARC's target
-	Hand  engine.Buffer // the frame under a clock's hand, or −1
+	Lists  []List
+	Ghosts bool          // the policy remembers evicted pages
+	Note   string        // a figure that steers the policy, such as ARC's target
+	Hand   engine.Buffer // the frame under a clock's hand, or −1
 }
 
 // List is one queue, stack or circle.
@@ -33,7 +34,7 @@ type Item struct {
 
 // Structure describes the policy's state, with at most limit items of each list.
 func (p *Pool) Structure(limit int) *Structure {
-	d := describer{Structure: Structure{Hand: noFrame}, pool: p, limit: limit}
+	d := describer{Structure: Structure{Hand: noFrame, Ghosts: p.ghosts}, pool: p, limit: limit}
 	p.evictor.describe(&d)
 	return &d.Structure
 }

@@ -128,6 +128,9 @@ type Lead struct {
 // Figure is a labelled number, already formatted.
 type Figure struct{ Label, Value string }
 
+// None is the Value of a figure that has no meaning.
+const None = "–"
+
 // Metric is one chart.
 type Metric struct {
 	Key, Title, Unit string

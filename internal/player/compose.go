@@ -51,10 +51,11 @@ func (p *Player) compose() {
 	}
 	at := p.position()
 	forwards := at.step > f.Step || at.step == f.Step && at.offset >= f.Offset
+	jumped := !p.playing && at.step-f.Step > recordedAccesses // coolings on the way are old news
 	f.Step, f.Offset, f.Active, f.Finished = at.step, at.offset, p.active, p.finished()
 	f.Stalled = intervention.Stalled(intervention.Until(p.scenario.Interventions, at.step))
 	for _, pane := range p.panes {
-		f.Panes = append(f.Panes, pane.compose(forwards))
+		f.Panes = append(f.Panes, pane.compose(forwards && f.Busy == nil && !jumped))
 	}
 	f.Elapsed, f.Inspection = p.panes[p.active].tally.Elapsed(), p.inspect()
 }
@@ -71,8 +72,12 @@ func (p *Player) composeScenario() {
 
 	for _, g := range s.Plan.Groups {
 		for _, phase := range g.Phases {
-			if phase.From > 0 && phase.From < f.Steps {
-				f.Marks = append(f.Marks, frame.Mark{From: phase.From, Until: min(phase.Until, f.Steps), Label: string(phase.Workload)})
+			switch mark := (frame.Mark{From: phase.From, Until: phase.Until, Label: string(phase.Workload)}); {
+			case mark.From == 0 || mark.From >= f.Steps:
+			case mark.Until >= f.Steps:
+				f.Marks = append(f.Marks, frame.Mark{From: mark.From, Until: mark.From, Label: mark.Label + " starts"})
+			default:
+				f.Marks = append(f.Marks, mark)
 			}
 		}
 	}
@@ -156,7 +161,7 @@ func (p *pane) compose(forwards bool) *frame.Pane {
 
 func decimal(value float64, format string) string {
 	if math.IsNaN(value) {
-		return "–"
+		return frame.None
 	}
 	return fmt.Sprintf(format, value)
 }
@@ -187,7 +192,7 @@ func (p *pane) totals() []frame.Figure {
 	io := t.Total()
 	ofEngine := func(n int64) string {
 		if !p.isEngine() {
-			return "–"
+			return frame.None
 		}
 		return report.Count(n)
 	}

@@ -52,7 +52,7 @@ func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size float
 	if font.Size < smallest {
 		name = ""
 	}
-	if shade.Short != "" && u.Width(shade.Short, note) < 0.85*size {
+	if shade.Short != "" && size >= 1.2*labelledCell && u.Width(shade.Short, note) < 0.85*size {
 		u.TextAt(shade.Short, at.Add(paint.Point{0, size * 0.25}), note, paint.Middle, ink.Fade(0.85))
 		at[1] -= size * 0.05
 	}

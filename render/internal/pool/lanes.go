@@ -37,6 +37,12 @@ func newLanes(p *frame.Pane, nodes int, side float64) lanes {
 	return lanes{count: nodes, pitch: min(max(side*share, thinnest), thickest, side*deepest/float64(nodes)), lead: p.Lead.On}
 }
 
+// spread makes the strips above a grid as tall as their names, if there is room.
+func (l *lanes) spread(height float64) {
+	const share = 0.16
+	l.pitch = max(l.pitch, min(theme.Tiny.Size, height*share/float64(max(l.count, 1))))
+}
+
 func (l lanes) width() float64 { return l.pitch * 0.72 }
 
 // depth is how far the lanes reach outside a ring.
@@ -228,6 +234,9 @@ func (v *View) drawHand(u *ui.UI, s *Scene) {
 		middle, reach := apply(v.toScreen, l.at(major+0.5, minor)), paint.Point{0, max(v.cellSize()/2, least)}
 		stroke(middle.Sub(reach), middle.Add(reach))
 		tip := min(reach.Y(), theme.Gap)
+		if edge := apply(v.toScreen, l.at(major+0.5, float64(l.minors))); v.cellSize() < labelledCell { // its row, where that is hard to find
+			u.Triangle(edge.Add(paint.Point{2, 0}), edge.Add(paint.Point{11, -6}), edge.Add(paint.Point{11, 6}), colour)
+		}
 		u.Triangle(middle.Sub(paint.Point{0, tip}), middle.Add(paint.Point{0, tip}), middle.Add(paint.Point{tip, 0}), colour)
 	})
 }

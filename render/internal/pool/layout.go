@@ -19,23 +19,26 @@ type layout struct {
 }
 
 func ringLayout(count int) layout {
-	const inner, singleRow = 0.6, 40
-	rows := 1
-	if count > singleRow {
-		rows = evenDivisor(count, math.Sqrt(float64(count)*(1-inner)/(math.Pi*(1+inner))))
+	const usual, give, singleRow, tolerance = 0.6, 0.045, 40, 0.27
+	if count <= singleRow {
+		return layout{true, count, count, 1, usual}
 	}
+	rows := evenDivisor(count, math.Sqrt(float64(count)*(1-usual)/(math.Pi*(1+usual))), tolerance)
+	// The hole gives a little, to keep the cells near square.
+	thickness := math.Pi * float64(rows*rows) / float64(count)
+	inner := min(max((1-thickness)/(1+thickness), usual-give), usual+give)
 	return layout{true, count, (count + rows - 1) / rows, rows, inner}
 }
 
 func gridLayout(count int, aspect float64) layout {
-	columns := min(evenDivisor(count, math.Sqrt(float64(count)*aspect)), count)
+	const tolerance = 0.1
+	columns := min(evenDivisor(count, math.Sqrt(float64(count)*aspect), tolerance), count)
 	return layout{count: count, majors: (count + columns - 1) / columns, minors: columns}
 }
 
 // evenDivisor is a whole number near ideal, and if it can be one that leaves no
 // ragged last row.
-func evenDivisor(count int, ideal float64) int {
-	const tolerance = 0.16
+func evenDivisor(count int, ideal, tolerance float64) int {
 	best, distance := max(int(math.Round(ideal)), 1), tolerance*ideal+0.5
 	for n := max(int(ideal-distance), 1); float64(n) <= ideal*(1+tolerance)+0.5; n++ {
 		if d := math.Abs(float64(n) - ideal); count%n == 0 && d < distance {

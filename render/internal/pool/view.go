@@ -28,7 +28,7 @@ const (
 	mostGlows = 1 << 13
 
 	smallestTexel = 1.25 // device pixels; below it buffers are mixed
-	labelledCell  = 30   // logical pixels; from it cells carry text
+	labelledCell  = 25   // logical pixels; from it cells carry text
 	largestCell   = 110  // the deepest zoom
 	largestFitted = 84   // a tiny grid is not blown up beyond it
 )
@@ -84,10 +84,12 @@ func (v *View) Reset() {
 
 // Follow takes note of a new frame.
 func (v *View) Follow(p *frame.Pane) {
-	for _, buf := range p.Cooled[max(len(p.Cooled)-mostGlows, 0):] {
+	// At high speed only the latest glow, or they would hide every buffer's state.
+	most := min(max(len(p.Cells)/6, 8), mostGlows)
+	for _, buf := range p.Cooled[max(len(p.Cooled)-most, 0):] {
 		v.glows = append(v.glows, glow{buf, v.clock + glowTime})
 	}
-	v.glows = v.glows[max(len(v.glows)-mostGlows, 0):]
+	v.glows = v.glows[max(len(v.glows)-most, 0):]
 	if v.fallbacks >= 0 && p.Fallbacks > v.fallbacks {
 		v.alarmEnds = v.clock + alarmTime
 	}
@@ -125,8 +127,9 @@ func (v *View) Place(area paint.Rect, p *frame.Pane, nodes int, grid bool) {
 		side := max(min(area.W, area.H)-2*(v.lanes.depth()+margin), 1)
 		fit = paint.Around(area.Centre(), side, side)
 	} else {
+		v.lanes.spread(area.H)
 		v.lanes.strips = v.field.CutTop(v.lanes.stripsHeight())
-		inside := v.field.Inset(margin, margin)
+		inside := v.field.Inset(2*margin, margin)
 		inside.W, inside.H = max(inside.W, 1), max(inside.H, 1)
 		if v.layout = gridLayout(count, inside.W/inside.H); count <= 8 && inside.W/float64(count) > labelledCell {
 			v.layout = layout{count: count, majors: 1, minors: count} // as a textbook draws them
@@ -169,7 +172,7 @@ func (v *View) Fit() { v.camera.target = home }
 func (v *View) Zoomed() bool { return v.camera.target != home }
 
 // CanZoom reports whether there is anything to go in to.
-func (v *View) CanZoom() bool { return v.camera.deepest > 1.5 }
+func (v *View) CanZoom() bool { return v.camera.deepest > 2.5 && v.layout.count > 4*numberedPool }
 
 // Show brings a buffer into view.
 func (v *View) Show(buf int) {

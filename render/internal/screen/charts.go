@@ -64,13 +64,13 @@ func (s *Screen) chart(slot int, r paint.Rect, ground paint.Colour) {
 	}
 	s.Text(m.Title, name, theme.Strong, paint.Left, s.Theme.Text)
 	s.Icon(ui.IconChevron, paint.Point{name.Right() - theme.Gap, name.Centre().Y()}, s.Theme.Muted)
-	if s.Width(m.Unit, theme.Tiny) > title.W {
-		title = r.CutTop(theme.Tiny.Line())
+	above := r.CutTop(theme.Tiny.Line()) // for the names of phases, and a unit that is too long for the title's line
+	if width := s.Width(m.Unit, theme.Tiny); width > title.W {
+		title = above.CutRight(width + theme.Gap)
 	}
 	s.Text(m.Unit, title, theme.Tiny, paint.Right, s.Theme.Muted)
-	r.CutTop(theme.Gap)
 	if !s.Muted() && !r.Intersect(s.Visible()).Empty() {
-		s.plot(index, r)
+		s.plot(index, r, above.Right())
 	}
 }
 
@@ -107,7 +107,9 @@ func (s *Screen) axesFor(metric int) (a axes) {
 	if n := len(samples); n > 1 {
 		first := max(n-chartSamples, 0)
 		a.from, a.until = samples[first].Step, samples[n-1].Step
-		a.until = min(max(a.until, a.from+(a.until-a.from)*chartSamples/int64(n-first)), s.f.Steps)
+		// Until the chart is full, its span goes up in a few jumps, so that it does not keep rescaling.
+		span := min(int64(roundUp(float64(n-first))), chartSamples)
+		a.until = min(a.from+(a.until-a.from)*span/int64(n-first), s.f.Steps)
 	}
 
 	low, high := math.Inf(1), 0.
@@ -142,7 +144,7 @@ func roundUp(v float64) float64 {
 	return 10 * unit
 }
 
-func (s *Screen) plot(metric int, r paint.Rect) {
+func (s *Screen) plot(metric int, r paint.Rect, namesEnd float64) {
 	const gutter, endLabels = 30, 12
 	t, a := s.Theme, s.axesFor(metric)
 	foot := r.CutBottom(theme.Tiny.Line())
@@ -153,7 +155,7 @@ func (s *Screen) plot(metric int, r paint.Rect) {
 	}
 	a.Rect, foot.X, foot.W = r, r.X, r.W
 
-	s.phases(&a)
+	s.phases(&a, namesEnd)
 	ticks := int(math.Round((a.high - a.low) / a.tick))
 	for i := range ticks + 1 {
 		value := a.low + float64(i)*a.tick
@@ -221,7 +223,7 @@ func (s *Screen) nameSeries(ends map[int]paint.Point, r paint.Rect) {
 }
 
 // phases shades the warm-up and the phases, and marks interventions.
-func (s *Screen) phases(a *axes) {
+func (s *Screen) phases(a *axes, namesEnd float64) {
 	free := a.X
 	for _, m := range append([]frame.Mark{{Until: s.f.Warmup, Label: "warm-up"}}, s.f.Marks...) {
 		if m.Until <= a.from || m.From > a.until {
@@ -234,8 +236,8 @@ func (s *Screen) phases(a *axes) {
 			s.Fill(band, 0, s.Theme.Accent.Fade(0.7))
 			room = a.Right() - from
 		}
-		if width := s.Width(m.Label, theme.Tiny) + theme.Gap; from >= free && width <= room {
-			s.TextAt(m.Label, paint.Point{from + theme.Gap/2, a.Y - theme.Tiny.Size/2}, theme.Tiny, paint.Left, s.Theme.Muted)
+		if width := s.Width(m.Label, theme.Tiny) + theme.Gap; from >= free && width <= min(room, namesEnd-from) {
+			s.TextAt(m.Label, paint.Point{from + theme.Gap/2, a.Y - theme.Tiny.Size*0.6}, theme.Tiny, paint.Left, s.Theme.Muted)
 			free = from + width
 		}
 	}

@@ -62,10 +62,10 @@ func (s *Screen) sheetShare() float64 {
 	switch {
 	case s.panel != mainPanel:
 		return 0.55
-	case len(s.f.Panes) > 2:
+	case len(s.f.Panes) > 2 || s.longestLists() > 2:
 		return 0.36
-	case len(s.f.Panes) > 1 && !s.hasLists():
-		return 0.52
+	case len(s.f.Panes) > 1 && s.longestLists() == 0 || s.hasTable():
+		return 0.54
 	case s.f.Lesson != nil:
 		return 0.42
 	default:
@@ -73,13 +73,14 @@ func (s *Screen) sheetShare() float64 {
 	}
 }
 
-func (s *Screen) hasLists() bool {
+// longestLists is the most lists that any pane draws.
+func (s *Screen) longestLists() (n int) {
 	for _, p := range s.f.Panes {
 		if p.Structure != nil {
-			return true
+			n = max(n, len(p.Structure.Lists))
 		}
 	}
-	return false
+	return n
 }
 
 // arrangeCharts puts the charts beside the panes if that costs the pools no size, or else below.

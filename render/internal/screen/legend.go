@@ -109,7 +109,7 @@ func (s *Screen) fillKeys(shades []frame.Shade) (keys []key) {
 
 // markKeys explains the marks that can appear in some pane.
 func (s *Screen) markKeys() (keys []key) {
-	t, plain := s.Theme, s.Theme.Hover
+	t, plain := s.Theme, s.Theme.Heat[0]
 	add := func(label string, width float64, shown func(*frame.Pane) bool, draw func(paint.Rect)) {
 		if slices.ContainsFunc(s.f.Panes, shown) {
 			keys = append(keys, key{label, width, draw})
@@ -125,17 +125,18 @@ func (s *Screen) markKeys() (keys []key) {
 	})
 	add("dirty", swatch, always, func(r paint.Rect) {
 		s.Fill(r, 3, plain)
-		s.Triangle(paint.Point{r.Right() - 9, r.Y}, paint.Point{r.Right() + 1, r.Y}, paint.Point{r.Right() + 1, r.Y + 10}, t.Text)
+		s.Triangle(paint.Point{r.Right() - 9, r.Y}, paint.Point{r.Right() + 1, r.Y}, paint.Point{r.Right() + 1, r.Y + 10}, theme.Ink(plain))
 	})
 	add("being read", swatch, races, func(r paint.Rect) {
 		s.Fill(r, 3, plain)
 		for _, d := range []float64{-4, 0, 4} {
 			reach := paint.Point{1, -1}.Mul(5.5 - max(d, -d)*0.75)
 			at := r.Centre().Add(paint.Point{d, d}.Mul(0.75))
-			s.Line(at.Sub(reach), at.Add(reach), 1.5, t.Text)
+			s.Line(at.Sub(reach), at.Add(reach), 1.5, theme.Ink(plain))
 		}
 	})
 	add("in a scan ring", swatch, func(p *frame.Pane) bool { return p.HasRings }, func(r paint.Rect) { s.Stroke(r, 3, 2.5, t.Ring) })
+	add("last step", swatch, func(*frame.Pane) bool { return !s.f.Live }, func(r paint.Rect) { s.Stroke(r, 5, 2, t.Text) })
 	add("hand", 6, func(p *frame.Pane) bool { return p.Hand >= 0 }, func(r paint.Rect) {
 		s.Fill(paint.Around(r.Centre(), 3, r.H), 1.5, t.Hand)
 	})
@@ -143,7 +144,10 @@ func (s *Screen) markKeys() (keys []key) {
 		s.Fill(paint.Around(r.Centre(), r.W, 3), 1.5, t.Lead)
 		s.Disc(paint.Point{r.Right() - 3, r.Centre().Y()}, 4, t.Lead)
 	})
-	add("just cooled", swatch, func(p *frame.Pane) bool { return p.Lead.Cools }, func(r paint.Rect) { s.Fill(r, 3, t.Lead) })
+	add("just cooled", swatch, func(p *frame.Pane) bool { return p.Lead.Cools }, func(r paint.Rect) {
+		s.Fill(r, 3, t.Heat[0])
+		s.Stroke(r, 3, 3.5, t.Lead)
+	})
 	add("batch (bright: not yet swept), a lane per NUMA node", 2*swatch, func(p *frame.Pane) bool { return p.Batch > 1 }, func(r paint.Rect) {
 		r = r.Inset(0, 4)
 		s.Fill(r, 1.5, t.Track.Mix(t.Node(0), 0.36))
@@ -157,13 +161,5 @@ func (s *Screen) markKeys() (keys []key) {
 }
 
 func hasGhosts(p *frame.Pane) bool {
-	if p.Structure == nil {
-		return false
-	}
-	for _, list := range p.Structure.Lists {
-		if strings.Contains(list.Name+list.Order, "ghost") || strings.Contains(list.Order, "test") {
-			return true
-		}
-	}
-	return false
+	return p.Structure != nil && p.Structure.Ghosts
 }

@@ -49,8 +49,9 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	// The footer carries what a ring's hub would.
 	view.Place(r, p, s.f.Nodes, s.view.Grid)
 	var footer paint.Rect
+	whole := r
 	if !view.HasHub() && (!view.IsRing() || !view.Zoomed()) {
-		footer = r.CutBottom(theme.Body.Line() + theme.Gap/2)
+		footer = r.CutBottom(smallButton + 2)
 		view.Place(r, p, s.f.Nodes, s.view.Grid)
 	}
 
@@ -61,10 +62,10 @@ func (s *Screen) pane(i int, r paint.Rect) {
 		s.badge("force-cool fallback", paint.Point{r.Centre().X(), r.Bottom() - smallButton/2}, s.Theme.Bad)
 	}
 	if mixed := view.Mixed(s.Scale()); mixed > 1 && r.W > narrowWidth/2 {
-		s.Text(fmt.Sprint("a dot mixes ", mixed, " buffers"), paint.Rect{X: r.X, Y: r.Bottom() - smallButton, W: r.W, H: smallButton},
+		s.Text(fmt.Sprint("a dot mixes ", mixed, " buffers"), paint.Rect{X: r.X, Y: whole.Bottom() - smallButton, W: r.W, H: smallButton},
 			theme.Tiny, paint.Left, s.Theme.Muted)
 	}
-	s.zoomButtons(i, r)
+	s.zoomButtons(i, whole)
 	s.lists(p, lists)
 	s.pointInPane(i, lists)
 }
@@ -224,11 +225,10 @@ func (s *Screen) zoomButtons(i int, r paint.Rect) {
 			tool{Button: ui.Button{ID: ui.ID("out" + name), Icon: ui.IconMinus, Hint: "Zoom out"}, act: func() { s.zoom(i, 1./zoomStep) }},
 			tool{Button: ui.Button{ID: ui.ID("fit" + name), Icon: ui.IconFit, Hint: "Show the whole pool"}, act: view.Fit})
 	}
-	column := r.Inset(2, 2)
-	column = column.CutRight(smallButton)
+	row := r.CutBottom(smallButton)
 	for _, t := range tools {
-		s.use(column.CutBottom(smallButton), t)
-		column.CutBottom(buttonGap / 2)
+		s.use(row.CutRight(smallButton), t)
+		row.CutRight(buttonGap / 2)
 	}
 }
 

@@ -1,6 +1,9 @@
 package screen
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/pool"
@@ -98,16 +101,18 @@ func (s *Screen) mainPanel(c *ui.Column, area paint.Rect) {
 		}
 		s.inspector(c, f.Inspection)
 	}
-	s.lastStep(c)
-	if s.layout.charts.Empty() && s.hasTable() {
+	folded := s.layout.charts.Empty()
+	if folded && (s.hasTable() || s.pointsAt("charts")) {
 		s.foldedCharts(c)
+		folded = false
 	}
+	s.lastStep(c)
 	s.tryIt(c)
 	if view := s.pools[f.Active]; view.ShowsLine(s.scene(f.Active)) && !view.HasRoomyHub() && f.Lesson == nil {
 		c.Space(theme.Gap / 2)
 		view.DrawLine(s.UI, s.scene(f.Active), c.Row(pool.LineHeight-theme.Gap))
 	}
-	if s.layout.charts.Empty() && !s.hasTable() {
+	if folded {
 		s.foldedCharts(c)
 	}
 	s.totals(c)
@@ -200,6 +205,9 @@ func (s *Screen) totals(c *ui.Column) {
 		row("", func(i int) (string, paint.Colour) { return paneName(i), s.Theme.Series[i] })
 	}
 	for n, figure := range panes[0].Totals {
+		if n > 0 && !slices.ContainsFunc(panes, func(p *frame.Pane) bool { return p.Totals[n].Value != frame.None }) {
+			continue
+		}
 		row(figure.Label, func(i int) (string, paint.Colour) { return panes[i].Totals[n].Value, s.Theme.Text })
 	}
 
@@ -223,7 +231,7 @@ func (s *Screen) totals(c *ui.Column) {
 func (s *Screen) rules(c *ui.Column) {
 	for i, p := range s.f.Panes {
 		c.Section("The rules of " + p.Policy)
-		text := p.Summary + ". " + p.Rules
+		text := strings.ToUpper(p.Summary[:1]) + p.Summary[1:] + ". " + p.Rules
 		c.Paragraphs(text, theme.Small, s.Theme.Muted)
 		s.Describe(ui.ID("rules"+paneName(i)), ui.RoleText, p.Policy+": "+text)
 	}

@@ -105,7 +105,10 @@ func (s *Screen) untilItems() []ui.Item {
 func (s *Screen) speed(r paint.Rect) {
 	span := math.Log(frame.FullSpeed / slowest)
 	text := compact(s.f.Speed) + " accesses/s"
-	if s.f.Speed == frame.FullSpeed {
+	switch s.f.Speed {
+	case 1:
+		text = "1 access/s"
+	case frame.FullSpeed:
 		text = "full speed"
 	}
 	s.Text(text, r.CutTop(theme.Small.Line()), theme.Small, paint.Middle, s.Theme.Muted)

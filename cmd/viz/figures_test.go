@@ -1,0 +1,110 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"math"
+	"strconv"
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/testenv"
+)
+
+func within(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if t.Logf("%s: %.2f against %.2f", what, got, want); math.Abs(got-want) > tolerance {
+		t.Errorf("%s is more than %v off", what, tolerance)
+	}
+}
+
+func TestHitRatiosOfARealServer(t *testing.T) {
+	t.Parallel()
+	rows, err := csv.NewReader(openFile(t, testenv.Data(t, "postgres", "hit-rates.csv"))).ReadAll()
+	if err != nil || len(rows) < 7 {
+		t.Fatal(err, len(rows))
+	}
+	const workload, ratio, buffers, hitPercent = 0, 1, 2, 12
+	for _, row := range rows[1:] {
+		if row[workload] == "uniform" {
+			want, _ := strconv.ParseFloat(row[hitPercent], 64)
+			got := run(t, "uniform", "pg18", fmt.Sprintf("ratio=%s buffers=%s accesses=400000", row[ratio], row[buffers]))[0]
+			within(t, "hit % at ratio "+row[ratio], 100*got.HitRatio, want, 0.5)
+		}
+	}
+}
+
+// The figures here and below are from Greg Burd's emails to pgsql-hackers of July 2026.
+func TestPublishedHitRatios(t *testing.T) {
+	t.Parallel()
+	for ratio, want := range map[string]float64{"1.25": 94.8, "1.5": 91.9, "2": 87.9, "4": 77.1, "8": 69.7, "11": 67.0, "22": 63.5} {
+		within(t, "hit % at ratio "+ratio, 100*run(t, "uniform", "stock", "index_levels=4 accesses=400000 ratio="+ratio)[0].HitRatio, want, 1)
+	}
+}
+
+func TestPublishedIndexShareOfEvictions(t *testing.T) {
+	t.Parallel()
+	share := func(r report.Result) float64 { return 100 * report.Ratio(r.ByKind["index"].Evictions, r.Evictions) }
+	all := run(t, "uniform", "stock,in-place,cooling,cooling-rings", "index_levels=4 ratio=7.3")
+	within(t, "stock", share(all[0]), 38.41, 0.5)
+	within(t, "in-place", share(all[1]), 35.06, 0.5)
+	t.Logf("cooling: %.2f; cooling-rings: %.2f", share(all[2]), share(all[3]))
+}
+
+func TestStockThroughputOnR8iIsOfThePublishedOrder(t *testing.T) {
+	t.Parallel()
+	for ratio, want := range map[string]float64{"2": 1_293_871, "8": 1_090_873} {
+		got := run(t, "uniform", "stock", "machine=r8i backends=384 index_levels=4 warmup=300000 accesses=200000 ratio="+ratio)[0]
+		within(t, "modelled TPS at ratio "+ratio, got.TPS, want, want/10)
+	}
+}
+
+func TestTheCliffArisesFromTheRules(t *testing.T) {
+	t.Parallel()
+	all := run(t, "uniform", "cliff,cooling", "ratio=2 buffers=16384 warmup=524288 accesses=100000")
+	cliff, cooling := all[0].TicksPerVictim.Mean, all[1].TicksPerVictim.Mean
+	if t.Logf("ticks per victim: cliff %.1f, cooling %.2f", cliff, cooling); cliff < 30*cooling {
+		t.Error("that is no cliff")
+	}
+}
+
+func TestCoolingStaysOffTheCliff(t *testing.T) {
+	for _, driver := range []string{"sim", "live"} {
+		for _, settings := range []string{
+			"buffers=16", "buffers=100", "buffers=1000", "buffers=16384", "buffers=65536",
+			"backends=1", "backends=64 ratio=8", "machine=r8i backends=384 buffers=4096",
+		} {
+			if got := run(t, "uniform", "cooling", settings+" accesses=200000", "--driver", driver)[0]; got.TicksPerVictim.Mean > 8 {
+				t.Errorf("%s with %s: %.1f ticks per victim", driver, settings, got.TicksPerVictim.Mean)
+			}
+		}
+	}
+}
+
+func TestBatching(t *testing.T) {
+	t.Parallel()
+	six := run(t, "uniform", "batched", "nodes=6 warmup=100000 accesses=200000")[0]
+	within(t, "ticks per hand claim", report.Ratio(six.Ticks, six.HandClaims), 32, 0.5)
+
+	for _, scenario := range []string{"uniform", "tpcb"} {
+		all := run(t, scenario, "stock,batched", "backends=1 batch=1 buffers=1000 accesses=100000")
+		if all[0].Digest != all[1].Digest || all[0].Seconds != all[1].Seconds {
+			t.Errorf("%s: at batch 1, batched gives %s and stock %s", scenario, all[1].Digest, all[0].Digest)
+		}
+	}
+}
+
+// Links name a run by its seed. If a change moves these digests on purpose,
+// raise link.ModelVersion with them.
+func TestTheModelHasNotChanged(t *testing.T) {
+	t.Parallel()
+	for scenario, want := range map[string]string{"sockets": "e36d8df07ad92982", "hotscan": "680b4e37cd7fd297", "vacuum": "b2c951f4bc566e16"} {
+		const settings = "buffers=500 accesses=20000"
+		if got := run(t, scenario, "cooling", settings)[0].Digest; got != want {
+			t.Errorf("%s: digest %s, want %s", scenario, got, want)
+		}
+		if run(t, scenario, "cooling", settings, "--seed", "2")[0].Digest == want {
+			t.Errorf("%s: the seed makes no difference", scenario)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/settings"
+)
+
+// Changing a setting from low to high must raise the figure.
+func TestEverySettingMovesTheResultTheRightWay(t *testing.T) {
+	type result = report.Result
+	count := func(f func(result) int64) func(result) float64 {
+		return func(r result) float64 { return float64(f(r)) }
+	}
+	hitRatio := func(r result) float64 { return r.HitRatio }
+	tps := func(r result) float64 { return r.TPS }
+	ticks := func(r result) float64 { return r.TicksPerVictim.Mean }
+	bgWrites := count(func(r result) int64 { return r.BgWriterWrites })
+	ringEvictions := func(context string) func(result) float64 {
+		return count(func(r result) int64 { return r.ByContext[context].Evictions })
+	}
+
+	tested := map[string]bool{}
+	for _, c := range []struct {
+		name, low, high        string
+		scenario, policy, more string
+		figure                 func(result) float64
+	}{
+		{"buffers", "3", "4", "reference", "lru", "", hitRatio},
+		{"ratio", "8", "2", "uniform", "stock", "", hitRatio},
+		{"index_levels", "0", "6", "uniform", "stock", "", hitRatio},
+		{"workload", "uniform", "zipf", "uniform", "stock", "", hitRatio},
+		{"backends", "2", "8", "uniform", "stock", "", tps},
+		{"machine", "r8i", "laptop", "uniform", "stock", "", tps},
+		{"nodes", "1", "6", "uniform", "stock", "machine=r8i", func(r result) float64 { return *r.HandBusy }},
+		{"batch", "16", "2", "uniform", "batched", "", count(func(r result) int64 { return r.HandClaims })},
+		{"warmup", "0", "20000", "uniform", "stock", "accesses=2000", hitRatio},
+		{"accesses", "1000", "2000", "uniform", "stock", "", count(func(r result) int64 { return r.Misses })},
+		{"reference", "A,B,C,D", "A,B,A,B", "reference", "lru", "", hitRatio},
+		{"in_turns", "true", "false", "uniform", "stock", "buffers=32 cost.statement=1us", count(func(r result) int64 { return r.LostClaims })},
+		{"bgwriter.delay", "auto", "1s", "uniform", "cooling", "", ticks},
+		{"bgwriter.lru_maxpages", "1", "100", "tpcb", "stock", "", bgWrites},
+		{"bgwriter.lru_multiplier", "2", "0.3", "uniform", "cooling", "", ticks},
+		{"bgwriter.lift_cap", "false", "true", "tpcb", "in-place", "bgwriter.lru_maxpages=1", bgWrites},
+		// The pool is empty at first, so a density that adapts fast learns sooner that every buffer is reusable, and scans less.
+		{"bgwriter.fast_density", "true", "false", "uniform", "cooling", "warmup=0 accesses=1200", count(func(r result) int64 { return r.BgWriter.RefsCleared })},
+		{"ring.bulkread", "4", "64", "uniform", "stock", "workload=scan backends=4 warmup=0", ringEvictions("bulkread")},
+		{"ring.bulkwrite", "4", "64", "bulk-load", "stock", "", ringEvictions("bulkwrite")},
+		{"ring.vacuum", "4", "64", "vacuum", "stock", "", ringEvictions("vacuum")},
+		{"wal.logged", "false", "true", "bulk-load", "stock", "workload=uniform", count(func(r result) int64 { return r.WALFlushes })},
+		{"checkpoint.timeout", "1s", "20ms", "tpcb", "stock", "", count(func(r result) int64 { return r.CheckpointWrites })},
+		{"checkpoint.completion_target", "1", "0.05", "tpcb", "stock", "checkpoint.timeout=30ms", count(func(r result) int64 { return r.CheckpointWrites })},
+		{"zipf.exponent", "1.01", "1.5", "zipf", "stock", "", hitRatio},
+		{"zipf.permute", "true", "false", "zipf", "stock", "", hitRatio},
+		{"scan.fraction", "0.5", "0.05", "uniform", "stock", "workload=scan", tps},
+		{"vacuum.dirty", "0.1", "0.9", "vacuum", "stock", "workload=uniform", count(func(r result) int64 { return r.BackendWrites })},
+		{"cost.statement", "200us", "20us", "uniform", "stock", "", tps},
+		{"cost.read", "1ms", "10us", "uniform", "stock", "", tps},
+		{"cost.write", "1ms", "10us", "tpcb", "stock", "", tps},
+		{"cost.wal_flush", "1ms", "10us", "tpcb", "stock", "", tps},
+	} {
+		tested[c.name] = true
+		figure := func(value string) float64 {
+			return c.figure(run(t, c.scenario, c.policy, "buffers=512 accesses=20000 "+map[bool]string{true: "buffers=3"}[c.scenario == "reference"]+
+				" "+c.more+" "+c.name+"="+value)[0])
+		}
+		if low, high := figure(c.low), figure(c.high); low >= high {
+			t.Errorf("%s=%s gives %v, and %s gives %v", c.name, c.low, low, c.high, high)
+		}
+	}
+	tested["seed"] = true // it has no direction; TestTheModelHasNotChanged covers it
+	for _, name := range settings.Names() {
+		if !tested[name] {
+			t.Errorf("no case for %s", name)
+		}
+	}
+}
