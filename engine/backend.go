@@ -47,16 +47,27 @@ func (b *Backend) Pin(req Request) (buf Buffer, hit bool, err error) {
 		b.stats.io(req.Strategy, req.Kind).Hits++
 		return buf, true, nil
 	}
+	return b.fetch(buf, req, bkt, onHit)
+}
+
+// fetch finishes a request whose page was not ready: it is missing, or it is in
+// buf, pinned, and has yet to be read.
+func (b *Backend) fetch(buf Buffer, req Request, bkt bucket, onHit *transition) (_ Buffer, hit bool, err error) {
+	mapped := false
 	if buf == noBuffer {
-		if buf, err = b.allocate(req, bkt, onHit); err != nil {
+		if buf, mapped, err = b.allocate(req, bkt, onHit); err != nil {
 			return noBuffer, false, err
 		}
 	}
-	if hit, err = b.load(buf, req); err != nil {
+	if !mapped && !b.startRead(buf) {
+		b.stats.io(req.Strategy, req.Kind).Hits++
+		return buf, true, nil
+	}
+	if err := b.read(buf, req); err != nil {
 		b.Unpin(buf)
 		return noBuffer, false, err
 	}
-	return buf, hit, nil
+	return buf, false, nil
 }
 
 // route gives the strategy that a request really has under this pool's policy
@@ -76,7 +87,7 @@ func (p *Pool) route(req Request) (Strategy, *transition) {
 // the page cannot leave first. Only a backend's first pin writes the state word.
 func (b *Backend) pin(buf Buffer, onHit *transition) State {
 	d := &b.pool.descriptors[buf]
-	if b.pins.add(buf) {
+	if !b.pins.addOnly(buf) && b.pins.add(buf) {
 		return d.load()
 	}
 	b.step(OpPin, int32(buf))
@@ -92,12 +103,11 @@ func (b *Backend) pin(buf Buffer, onHit *transition) State {
 }
 
 // allocate maps a missing page to a victim and returns that buffer, pinned
-// (the second half of BufferAlloc).
-func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (Buffer, error) {
+// (the second half of BufferAlloc). If this backend mapped it, the read is its own.
+func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buffer, mapped bool, err error) {
 	p := b.pool
-	buf, err := b.victim(req.Strategy)
-	if err != nil {
-		return noBuffer, err
+	if buf, err = b.victim(req.Strategy); err != nil {
+		return noBuffer, false, err
 	}
 
 	b.lockPartition(bkt)
@@ -109,23 +119,26 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (Buffer, 
 		b.pin(winner, onHit)
 		b.unlockPartition(bkt)
 		b.stats.counts[Collisions]++
-		return winner, nil
+		return winner, false, nil
 	}
 	p.table.insert(bkt, req.Page, buf)
-	b.lockHeader(buf)
+
+	// The header lock is not needed: ours is the only pin, and nobody believes
+	// the tag until the add sets TAG_VALID.
 	d := &p.descriptors[buf]
+	b.step(OpTag, int32(buf))
 	d.setTag(req.Page, req.Kind)
 	d.lsn = 0
-	b.unlockHeader(buf, 0, p.admitted)
+	d.state.Add(uint64(p.admitted | flagIOInProgress))
 	b.unlockPartition(bkt)
 	b.pins.add(buf)
-	return buf, nil
+	return buf, true, nil
 }
 
 // Unpin drops one of this backend's pins (ReleaseBuffer). It panics if the
 // backend holds none on the buffer.
 func (b *Backend) Unpin(buf Buffer) {
-	if b.pins.drop(buf) {
+	if b.pins.dropOnly(buf) || b.pins.drop(buf) {
 		b.unpin(buf)
 	}
 }

@@ -8,8 +8,8 @@ const cacheLine = 64
 type descriptor struct {
 	state atomic.Uint64
 
-	// page and kind change only under the header lock, in a buffer that has
-	// no other pin. They are atomic so that a viewer can read them unlocked.
+	// page and kind change only in an untagged buffer, at the hands of its only
+	// pinner. They are atomic so that a viewer can read them unlocked.
 	page atomic.Uint64
 	kind atomic.Uint32
 

@@ -17,21 +17,16 @@ type Storage interface {
 	FlushWAL() error
 }
 
-// load makes a pinned buffer valid, by reading its page or by waiting for the
-// backend that is doing so. It reports a hit in the second case.
-func (b *Backend) load(buf Buffer, req Request) (hit bool, err error) {
+// read brings a page into a buffer whose I/O this backend has started.
+func (b *Backend) read(buf Buffer, req Request) error {
 	io := b.stats.io(req.Strategy, req.Kind)
-	if !b.startRead(buf) {
-		io.Hits++
-		return true, nil
-	}
 	if req.Intent != Extend {
 		b.step(OpRead, int32(buf))
 	}
 	if b.pool.storage != nil {
 		if err := b.pool.storage.Read(buf, req.Page); err != nil {
 			b.endIO(buf, 0, flagIOError)
-			return false, pageError("reading", req.Page, err)
+			return pageError("reading", req.Page, err)
 		}
 	}
 	b.endIO(buf, flagIOError, flagValid)
@@ -40,11 +35,11 @@ func (b *Backend) load(buf Buffer, req Request) (hit bool, err error) {
 	} else {
 		io.Reads++
 	}
-	return false, nil
+	return nil
 }
 
-// startRead reports whether the read falls to this backend (StartBufferIO).
-// When a read fails, one of its waiters takes it over.
+// startRead waits for another backend's read of a page. If that fails, it
+// reports that the read now falls to this one (StartBufferIO).
 func (b *Backend) startRead(buf Buffer) bool {
 	d := &b.pool.descriptors[buf]
 	b.step(OpStartIO, int32(buf))

@@ -13,16 +13,17 @@ type heldPin struct {
 	count int32
 }
 
-// add counts a pin and reports whether the buffer was already held.
-func (s *pinSet) add(buf Buffer) bool {
-	if s.held == 0 && s.overflow == nil {
-		s.few[0], s.held = heldPin{buf, 1}, 1
+// addOnly is the usual case of add, small enough to inline: it counts a pin if no other is held.
+func (s *pinSet) addOnly(buf Buffer) bool {
+	if s.held != 0 || s.overflow != nil {
 		return false
 	}
-	return s.addAmongOthers(buf)
+	s.few[0], s.held = heldPin{buf, 1}, 1
+	return true
 }
 
-func (s *pinSet) addAmongOthers(buf Buffer) bool {
+// add counts a pin and reports whether the buffer was already held.
+func (s *pinSet) add(buf Buffer) bool {
 	for i := range s.few[:s.held] {
 		if s.few[i].buf == buf {
 			s.few[i].count++
@@ -41,16 +42,17 @@ func (s *pinSet) addAmongOthers(buf Buffer) bool {
 	return s.overflow[buf] > 1
 }
 
-// drop removes a pin and reports whether it was the last on that buffer.
-func (s *pinSet) drop(buf Buffer) bool {
-	if s.held == 1 && s.few[0] == (heldPin{buf, 1}) {
-		s.held = 0
-		return true
+// dropOnly is likewise the usual case of drop.
+func (s *pinSet) dropOnly(buf Buffer) bool {
+	if s.held != 1 || s.few[0] != (heldPin{buf, 1}) {
+		return false
 	}
-	return s.dropAmongOthers(buf)
+	s.held = 0
+	return true
 }
 
-func (s *pinSet) dropAmongOthers(buf Buffer) bool {
+// drop removes a pin and reports whether it was the last on that buffer.
+func (s *pinSet) drop(buf Buffer) bool {
 	for i := range s.few[:s.held] {
 		if pin := &s.few[i]; pin.buf == buf {
 			if pin.count--; pin.count > 0 {

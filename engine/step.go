@@ -21,6 +21,8 @@ const (
 	OpCool    // a CAS that lowers the usage field
 	OpClaim   // a CAS that pins a victim
 	OpVisit   // the bgwriter or the checkpointer looks at the buffer
+	OpUntag   // a CAS that takes the page out of a victim
+	OpTag     // the buffer gets its new page, and its read is marked as begun
 	OpLockHeader
 	OpUnlockHeader
 	OpLockContent

@@ -55,9 +55,11 @@ func newTable(buffers int) table {
 	return t
 }
 
-// bucketOf is Fibonacci hashing, which spreads runs of block numbers evenly.
+// bucketOf is Fibonacci hashing, which spreads runs of block numbers evenly. It
+// is applied to runs of 16 blocks, whose heads then share one cache line.
 func (t *table) bucketOf(page Page) bucket {
-	return bucket(uint64(page) * 0x9e3779b97f4a7c15 >> (t.shift & 63))
+	const headsPerLine = cacheLine / 4
+	return bucket(uint64(page/headsPerLine)*0x9e3779b97f4a7c15>>(t.shift&63)) ^ bucket(page%headsPerLine)
 }
 
 func (t *table) lookup(b bucket, page Page) Buffer {

@@ -76,15 +76,30 @@ func (b *Backend) invalidate(buf Buffer) bool {
 	bkt := t.bucketOf(page)
 
 	b.lockPartition(bkt)
-	s := b.lockHeader(buf)
-	ours := s.Pins() == 1 && !s.Dirty()
+	ours := b.untag(buf)
 	if ours {
-		b.unlockHeader(buf, pageBits, 0)
 		t.remove(bkt, buf)
 	} else {
-		b.unlockHeader(buf, 0, 0)
 		b.stats.counts[AbandonedVictims]++
 	}
 	b.unlockPartition(bkt)
 	return ours
+}
+
+// untag is the test and the change that PostgreSQL makes under the header lock.
+// Both are on the state word, so one CAS does the same.
+func (b *Backend) untag(buf Buffer) bool {
+	d := &b.pool.descriptors[buf]
+	b.step(OpUntag, int32(buf))
+	for {
+		s := d.load()
+		switch {
+		case s&flagLocked != 0:
+			b.awaitHeader(buf)
+		case s.Pins() != 1 || s.Dirty():
+			return false
+		case d.cas(s, s&^pageBits):
+			return true
+		}
+	}
 }

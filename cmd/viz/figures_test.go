@@ -98,7 +98,7 @@ func TestBatching(t *testing.T) {
 // raise link.ModelVersion with them.
 func TestTheModelHasNotChanged(t *testing.T) {
 	t.Parallel()
-	for scenario, want := range map[string]string{"sockets": "e36d8df07ad92982", "hotscan": "680b4e37cd7fd297", "vacuum": "b2c951f4bc566e16"} {
+	for scenario, want := range map[string]string{"sockets": "1fcb8b1fba14ca5f", "hotscan": "257d259d0b103ee3", "vacuum": "c9b12dfb1c0b8c81"} {
 		const settings = "buffers=500 accesses=20000"
 		if got := run(t, scenario, "cooling", settings)[0].Digest; got != want {
 			t.Errorf("%s: digest %s, want %s", scenario, got, want)

@@ -18,6 +18,8 @@ import (
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 
+func TestMain(m *testing.M) { testenv.Main(m) }
+
 func futureOf(pages []engine.Page) *textbook.NextUses {
 	var future textbook.NextUses
 	for _, page := range pages {

@@ -9,7 +9,10 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/internal/rng"
+	"github.com/coolclock/coolclock/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // The sizes were measured on PostgreSQL 18.6.
 func TestGeometryIsPgbenchs(t *testing.T) {

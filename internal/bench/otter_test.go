@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -16,22 +17,27 @@ import (
 	"github.com/coolclock/coolclock/engine/workload"
 )
 
+var buffersFlag = flag.Int("buffers", 131072, "the size of the pools")
+
 const (
-	buffers       = 131072
-	keysPerThread = 1 << 21
-	repeats       = 5
+	keysPerThread = 1 << 20
+	repeats       = 3
 )
 
 // distribution makes a source of page numbers.
 type distribution struct {
 	name string
-	make func(*rand.Rand) func() uint64
+	make func(r *rand.Rand, buffers uint64) func() uint64
 }
 
 var distributions = []distribution{
-	{"fits", func(r *rand.Rand) func() uint64 { return func() uint64 { return r.Uint64N(buffers * 8 / 10) } }},
-	{"zipf", func(r *rand.Rand) func() uint64 { return rand.NewZipf(r, 1.01, 1, 8*buffers-1).Uint64 }},
-	{"uniform8", func(r *rand.Rand) func() uint64 { return func() uint64 { return r.Uint64N(8 * buffers) } }},
+	{"fits", func(r *rand.Rand, buffers uint64) func() uint64 {
+		return func() uint64 { return r.Uint64N(buffers * 8 / 10) }
+	}},
+	{"zipf", func(r *rand.Rand, buffers uint64) func() uint64 { return rand.NewZipf(r, 1.01, 1, 8*buffers-1).Uint64 }},
+	{"uniform8", func(r *rand.Rand, buffers uint64) func() uint64 {
+		return func() uint64 { return r.Uint64N(8 * buffers) }
+	}},
 }
 
 // keys is one thread's pre-generated accesses, played over and over.
@@ -43,7 +49,7 @@ func (k keys) Next(int64) []workload.Access { return k }
 func (d distribution) keys(threads int) []keys {
 	all := make([]keys, threads)
 	for t := range all {
-		draw := d.make(rand.New(rand.NewPCG(1, uint64(t))))
+		draw := d.make(rand.New(rand.NewPCG(1, uint64(t))), uint64(*buffersFlag))
 		all[t] = make(keys, keysPerThread)
 		for i := range all[t] {
 			all[t][i].Page = engine.Page(draw())
@@ -54,7 +60,7 @@ func (d distribution) keys(threads int) []keys {
 
 // otterPass returns a function that plays every thread's keys once: get, and set on a miss.
 func otterPass(b *testing.B, all []keys) func() {
-	cache := otter.Must(&otter.Options[engine.Page, engine.Buffer]{MaximumSize: buffers, InitialCapacity: buffers})
+	cache := otter.Must(&otter.Options[engine.Page, engine.Buffer]{MaximumSize: *buffersFlag, InitialCapacity: *buffersFlag})
 	b.Cleanup(func() { cache.StopAllGoroutines() })
 	return func() {
 		var threads sync.WaitGroup
@@ -73,7 +79,7 @@ func otterPass(b *testing.B, all []keys) func() {
 
 // livePass does the same through the live driver: pin, and unpin.
 func livePass(b *testing.B, policy string, all []keys, delay time.Duration) (func(), *live.Run) {
-	config := engine.Config{Buffers: buffers, Policy: engine.PolicyNamed(policy), Batch: 32, BgWriter: engine.DefaultBgWriter()}
+	config := engine.Config{Buffers: *buffersFlag, Policy: engine.PolicyNamed(policy), Batch: 32, BgWriter: engine.DefaultBgWriter()}
 	config.BgWriter.Delay = delay
 	pool, err := engine.New(config)
 	if err != nil {
@@ -103,7 +109,7 @@ func autoDelay(b *testing.B, all []keys) time.Duration {
 	took := timed(pass)
 	var activity live.Activity
 	run.Observe(&activity)
-	return min(took*(buffers/engine.RoundsPerPoolful)/time.Duration(activity.Stats.Count(engine.Allocations)+1), longest)
+	return min(took*time.Duration(*buffersFlag/engine.RoundsPerPoolful)/time.Duration(activity.Stats.Count(engine.Allocations)+1), longest)
 }
 
 func timed(f func()) time.Duration {

@@ -15,7 +15,7 @@ func uniformPass(b *testing.B, driver runner.Driver, backends int, accesses int6
 		b.Fatal(err)
 	}
 	v := &sc.Settings
-	v.Buffers, v.Ratio, v.Backends, v.Accesses = buffers, 8, backends, 1e11
+	v.Buffers, v.Ratio, v.Backends, v.Accesses = *buffersFlag, 8, backends, 1e11
 	setup, err := runner.Prepare(sc, runner.Options{Driver: driver})
 	if err != nil {
 		b.Fatal(err)

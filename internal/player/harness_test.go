@@ -7,7 +7,10 @@ import (
 
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 // small is a run with races, rings, writes and a bgwriter, that takes milliseconds.
 const small = "scenario=vacuum&policy=stock,cooling&buffers=96&backends=4&warmup=300&accesses=9000&bgwriter.delay=300us"

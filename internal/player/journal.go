@@ -72,6 +72,7 @@ func (e *entry) buffer() engine.Buffer {
 type journal struct {
 	entries             []*entry
 	limit               int
+	began               int64 // the step at which recording started
 	first, size, cursor int
 }
 
@@ -89,13 +90,11 @@ func (j *journal) last() *entry {
 	return j.at(j.cursor - 1)
 }
 
-// firstStep is the earliest step whose own entry is in the journal, and that
-// can therefore be narrated. Step 0 needs none.
+// firstStep is the earliest step that the journal can go back to.
 func (j *journal) firstStep() int64 {
-	e := j.at(0)
-	switch {
-	case j.first == 0 && j.size < j.limit && (e.step == 0 || e.step == 1 && e.boundary):
-		return 0
+	switch e := j.at(0); {
+	case j.size < j.limit:
+		return j.began
 	case e.boundary:
 		return e.step
 	default:
@@ -175,7 +174,7 @@ func (p *pane) nextEntry() (*entry, error) {
 		return p.redo(), nil
 	}
 	if p.sync(); p.journal.size == 0 {
-		p.journal.limit, p.stories = journalEntries, nil
+		p.journal.limit, p.journal.began, p.stories = journalEntries, p.step, nil
 		if !p.isEngine() {
 			p.journal.limit = textbookEntries
 		}

@@ -103,7 +103,7 @@ func (p *pane) deedOnBuffer(e *entry, c *bufferChange) string {
 		return "claims " + buffer + " as its victim, with a CAS that adds its pin"
 	case engine.OpLockHeader:
 		return "locks the header of " + buffer + ", which keeps new pins out"
-	case engine.OpUnlockHeader:
+	case engine.OpUntag, engine.OpTag, engine.OpUnlockHeader:
 		return p.relabelling(e, c, buffer)
 	case engine.OpLockContent:
 		return "asks for the content lock of " + buffer
@@ -170,7 +170,7 @@ func (p *pane) relabelling(e *entry, c *bufferChange, buffer string) string {
 	case c.evicts():
 		return "evicts " + p.page(c.before.Page) + " from " + buffer
 	case c.after.Is(frame.Used) && !c.before.Is(frame.Used):
-		return fmt.Sprintf("gives %s to %s, at %s", buffer, p.page(c.after.Page), p.level(c.after.Level))
+		return fmt.Sprintf("gives %s to %s, at %s, and starts the read", buffer, p.page(c.after.Page), p.level(c.after.Level))
 	case e.counts(engine.AbandonedVictims):
 		return "gives up " + buffer + ", which another backend has pinned or dirtied since the claim"
 	default:

@@ -16,13 +16,13 @@ import (
 	"github.com/coolclock/coolclock/internal/runner"
 )
 
-// everything is all that a viewer can tell about a moment, except its recent life.
+// everything is all that a viewer can tell about a moment, except what only the journal knows.
 func everything(p *Player) string {
 	f := p.Settle()
 	results, _ := json.Marshal(p.Results())
 	text := fmt.Sprintln(f.Step, f.Offset, string(results))
 	for _, pane := range f.Panes {
-		text += fmt.Sprintln(pane.Buffers, pane.Cells, pane.Hand, pane.Lead, pane.Samples, pane.Columns, pane.Structure, pane.Focus)
+		text += fmt.Sprintln(pane.Buffers, pane.Cells, pane.Hand, pane.Lead, pane.Samples, pane.Columns, pane.Structure)
 		for _, b := range pane.Backends {
 			text += fmt.Sprint(b.Node, b.Batch)
 		}

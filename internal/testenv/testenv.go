@@ -3,12 +3,20 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
 )
+
+// Main runs a package's tests with a fixed seed for the property tests, which
+// -rapid.seed overrides.
+func Main(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the flag is absent only if no test uses it
+	os.Exit(m.Run())
+}
 
 // Root is the top of the checkout.
 func Root() string {
