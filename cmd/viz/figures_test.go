@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
@@ -44,7 +45,7 @@ func TestPublishedHitRatios(t *testing.T) {
 
 func TestPublishedIndexShareOfEvictions(t *testing.T) {
 	t.Parallel()
-	share := func(r report.Result) float64 { return 100 * report.Ratio(r.ByKind["index"].Evictions, r.Evictions) }
+	share := func(r report.Result) float64 { return 100 * number.Ratio(r.ByKind["index"].Evictions, r.Evictions) }
 	all := run(t, "uniform", "stock,in-place,cooling,cooling-rings", "index_levels=4 ratio=7.3")
 	within(t, "stock", share(all[0]), 38.41, 0.5)
 	within(t, "in-place", share(all[1]), 35.06, 0.5)
@@ -84,7 +85,7 @@ func TestCoolingStaysOffTheCliff(t *testing.T) {
 func TestBatching(t *testing.T) {
 	t.Parallel()
 	six := run(t, "uniform", "batched", "nodes=6 warmup=100000 accesses=200000")[0]
-	within(t, "ticks per hand claim", report.Ratio(six.Ticks, six.HandClaims), 32, 0.5)
+	within(t, "ticks per hand claim", number.Ratio(six.Ticks, six.HandClaims), 32, 0.5)
 
 	for _, scenario := range []string{"uniform", "tpcb"} {
 		all := run(t, scenario, "stock,batched", "backends=1 batch=1 buffers=1000 accesses=100000")

@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/replay"
 	"github.com/coolclock/coolclock/internal/report"
@@ -40,7 +41,7 @@ func (cmd *replayCommand) Run(c *console) error {
 	job := replay.Job{
 		Name: cmd.Trace, Relations: new(trace.Relations), Hand: engine.Buffer(cmd.Hand),
 		Warn:     func(text string) { c.say("warning: %s", text) },
-		Progress: func(accesses int64) { p.show(report.Count(accesses) + " accesses played") },
+		Progress: func(accesses int64) { p.show(number.Count(accesses) + " accesses played") },
 	}
 	if err := cmd.configure(&job, c); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/runner"
@@ -79,6 +80,6 @@ func runOne(setup *runner.Setup, policy string, p *progress) (report.Result, err
 		if reached || err != nil {
 			return run.Result(), err
 		}
-		p.show(fmt.Sprintf("%s: %d%% of %s accesses, warm-up included", policy, 100*run.Step()/setup.Steps(), report.Count(setup.Steps())))
+		p.show(fmt.Sprintf("%s: %d%% of %s accesses, warm-up included", policy, 100*run.Step()/setup.Steps(), number.Count(setup.Steps())))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/report"
 )
 
@@ -33,7 +34,7 @@ type value struct {
 	text   string
 }
 
-func count(n int64) value      { return value{float64(n), report.Count(n)} }
+func count(n int64) value      { return value{float64(n), number.Count(n)} }
 func mean(x float64) value     { return value{x, fmt.Sprintf("%.1f", x)} }
 func percent(of float64) value { return value{100 * of, fmt.Sprintf("%.1f%%", 100*of)} }
 
@@ -65,7 +66,7 @@ func share(name string, is func(*frame.Buffer) bool) definition {
 				n++
 			}
 		}
-		return percent(report.Ratio(n, int64(len(r.Buffers))))
+		return percent(number.Ratio(n, int64(len(r.Buffers))))
 	}}
 }
 
@@ -80,7 +81,7 @@ var definitions = []definition{
 	figure("backend_writes", func(t *report.Tally) value { return count(t.Total().Writes) }),
 	figure("index_misses", func(t *report.Tally) value { return count(t.ByKind(engine.Index).Misses()) }),
 	figure("index_evictions", func(t *report.Tally) value { return count(t.ByKind(engine.Index).Evictions) }),
-	figure("ticks_per_victim", func(t *report.Tally) value { return mean(report.Ratio(t.Count(engine.Ticks), t[report.Victims])) }),
+	figure("ticks_per_victim", func(t *report.Tally) value { return mean(number.Ratio(t.Count(engine.Ticks), t[report.Victims])) }),
 	figure("tps", func(t *report.Tally) value { return count(int64(t.TPS())) }),
 	figure("hand_busy", func(t *report.Tally) value { return percent(t.HandBusy()) }),
 	counter("ticks", engine.Ticks),

@@ -6,7 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 )
 
 const (
@@ -109,7 +109,7 @@ func (p *pane) shades() []frame.Shade {
 		shades[1].Label = "loaded on " + shades[1].Label
 	case frame.ByAge:
 		for age := range ageShades {
-			label := "< " + report.Count(p.cells.ageUnit<<age)
+			label := "< " + number.Count(p.cells.ageUnit<<age)
 			shades = append(shades, frame.Shade{Label: label, Scale: frame.ScaleAge, At: float64(age) / (ageShades - 1)})
 		}
 		shades[1].Label, shades[ageShades].Label = "loaded "+shades[1].Label+" steps ago", "older"

@@ -27,13 +27,16 @@ func (p *Player) Send(c frame.Command) {
 	switch c.Do {
 	case frame.Step:
 		p.playing, t.label, t.kind = false, "Stepping", stepping
-		if p.job != nil && p.job.kind == moving && p.job.label != "Warming up" {
+		if p.job != nil && p.job.kind == moving {
 			p.queue = append(p.queue, t) // it is meant from where the seek ends
 			return
 		}
-	case frame.Seek, frame.Finish, frame.Until:
+	case frame.Seek:
 		p.cancel(stepping)
 		p.playing, t.label, t.kind = false, "Seeking", moving
+	case frame.Finish, frame.Until:
+		p.cancel(stepping)
+		p.playing, t.label, t.kind = false, "Running on", hurrying
 	case frame.OpenLink:
 		l, err := link.Parse(c.Text)
 		if err == nil {
@@ -63,7 +66,7 @@ func (p *Player) obeyAtOnce(c frame.Command) bool {
 		}
 	case frame.Pause:
 		p.playing = false
-		p.cancel(playback)
+		p.cancel(hurrying)
 	case frame.Cancel:
 		p.playing = false
 		p.cancel(stepping)

@@ -9,6 +9,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/intervention"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
@@ -172,7 +173,7 @@ func (p *pane) headline() []frame.Figure {
 	const samples = 8
 	t := &p.tally
 	if p.setup.HasReference() {
-		return []frame.Figure{{Label: "misses", Value: report.Count(t.Total().Misses())}, {Label: "hits", Value: report.Count(t.Total().Hits)}}
+		return []frame.Figure{{Label: "misses", Value: number.Count(t.Total().Misses())}, {Label: "hits", Value: number.Count(t.Total().Hits)}}
 	}
 	if earlier := p.history.recent(p.step, samples); earlier != nil {
 		t = t.Since(earlier)
@@ -194,16 +195,16 @@ func (p *pane) totals() []frame.Figure {
 		if !p.isEngine() {
 			return frame.None
 		}
-		return report.Count(n)
+		return number.Count(n)
 	}
 	return []frame.Figure{
 		{Label: "hit ratio", Value: decimal(per(io.Hits, accesses(t), 100), "%.1f%%")},
-		{Label: "misses", Value: report.Count(io.Misses())},
-		{Label: "evictions", Value: report.Count(io.Evictions)},
+		{Label: "misses", Value: number.Count(io.Misses())},
+		{Label: "evictions", Value: number.Count(io.Evictions)},
 		{Label: "ring reuses", Value: ofEngine(io.Reuses)},
 		{Label: "hand claims", Value: ofEngine(t.Count(engine.HandClaims))},
 		{Label: "fallbacks", Value: ofEngine(t.Count(engine.Fallbacks))},
-		{Label: "backend writes", Value: report.Count(io.Writes)},
+		{Label: "backend writes", Value: number.Count(io.Writes)},
 		{Label: "bgwriter writes", Value: ofEngine(t.Count(engine.BgWriterWrites))},
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/intervention"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 )
 
 const lifeEvents = 6
@@ -30,14 +30,14 @@ func (p *pane) inspectBuffer(buf engine.Buffer) *frame.Inspection {
 	b := p.buffers[buf]
 	in := &frame.Inspection{
 		Selection: frame.Selection{Kind: frame.ABuffer, Index: int(buf)},
-		Title:     fmt.Sprint(capital(p.unit()), " ", report.Count(int64(buf))), Subtitle: "empty",
+		Title:     fmt.Sprint(capital(p.unit()), " ", number.Count(int64(buf))), Subtitle: "empty",
 		Buffer: &b, HasWord: p.isEngine(),
 	}
 	if b.Is(frame.Used) {
 		in.Subtitle = p.setup.Names().Describe(b.Page)
 	}
 	if b.LoadedAt > 0 {
-		loaded := "at step " + report.Count(b.LoadedAt)
+		loaded := "at step " + number.Count(b.LoadedAt)
 		if p.setup.Machine.Nodes > 1 {
 			loaded += fmt.Sprint(", on node ", b.Node)
 		}

@@ -77,14 +77,21 @@ func (p *Player) open(sc scenarios.Scenario) error {
 	if err := p.load(sc); err != nil {
 		return err
 	}
-	p.thenMove("Warming up", position{step: p.setup.Warmup()})
+	p.thenWarmUp()
 	return nil
 }
 
-// thenMove queues a move to follow the present task, unless a command is waiting.
-// A waiting step is meant from that place, so the move still comes first.
+func (p *Player) thenWarmUp() {
+	p.then(task{"Warming up", hurrying, func() error { return p.goTo(p.setup.Warmup()) }})
+}
+
 func (p *Player) thenMove(label string, to position) {
-	move := task{label, moving, func() error { return p.goToPosition(to) }}
+	p.then(task{label, moving, func() error { return p.goToPosition(to) }})
+}
+
+// then queues a move to follow the present task, unless a command is waiting. A
+// waiting step is meant from that place, so the move still comes first.
+func (p *Player) then(move task) {
 	if len(p.queue) == 0 || p.queue[0].kind == stepping {
 		p.queue = append([]task{move}, p.queue...)
 	}
@@ -147,7 +154,7 @@ func (p *Player) openLink(l link.Link) error {
 			l.Model, link.ModelVersion))
 	}
 	if l.Step == nil {
-		p.thenMove("Warming up", position{step: p.setup.Warmup()})
+		p.thenWarmUp()
 		return nil
 	}
 	if *l.Step > p.setup.Steps() {
@@ -189,7 +196,7 @@ func (p *Player) set(name, text string) error {
 		return sc.Set(name, text)
 	})
 	if err == nil {
-		p.thenMove("Warming up", position{step: p.setup.Warmup()})
+		p.thenWarmUp()
 	}
 	return err
 }

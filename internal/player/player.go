@@ -70,6 +70,7 @@ const (
 	essential taskKind = iota // later tasks wait for it
 	stepping                  // later tasks wait for it, but it can be cancelled
 	moving                    // a later task replaces it
+	hurrying                  // likewise, and so does a pause: a warm-up, or a run to the end
 	playback                  // likewise, and it shows no progress
 )
 

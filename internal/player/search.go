@@ -8,7 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -134,7 +134,7 @@ func (p *Player) firstDifference() error {
 		first := p.panes[0].journal.last().story
 		for _, pane := range p.panes[1:] {
 			if s := pane.journal.last().story; s.Hit != first.Hit || s.evicted != first.evicted || s.victim.Page != first.victim.Page {
-				p.tell(fmt.Sprintf("The policies first differ at step %s of one fixed sequence, from an empty pool.", report.Count(step)))
+				p.tell(fmt.Sprintf("The policies first differ at step %s of one fixed sequence, from an empty pool.", number.Count(step)))
 				return nil
 			}
 		}

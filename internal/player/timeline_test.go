@@ -235,6 +235,17 @@ func TestALongSeekShowsProgressAndCanBeCancelled(t *testing.T) {
 	}
 }
 
+func TestAPauseStopsAWarmUp(t *testing.T) {
+	p := New(runner.Sim)
+	defer p.Close()
+	p.Send(frame.Command{Do: frame.OpenLink, Text: "warmup=1e11"})
+	for p.Update(0, time.Millisecond).Step == 0 {
+	}
+	if f := must(t, p, frame.Command{Do: frame.Pause}); f.Step >= f.Warmup || f.Playing {
+		t.Errorf("at step %d, playing %v", f.Step, f.Playing)
+	}
+}
+
 func TestMemoryIsFlatOverTenTimesTheRun(t *testing.T) {
 	heapAfter := func(p *Player, step int64) uint64 {
 		must(t, p, seek(step-5000), seek(step-2500), seek(step))

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -186,13 +185,4 @@ func captioned(s *settings.Setting, word string) bool {
 		return false
 	}
 	return word != s.Name+"="+s.Get(new(settings.Defaults()))
-}
-
-// Count writes a whole number with commas.
-func Count(n int64) string {
-	text := strconv.FormatInt(n, 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/settings"
 )
@@ -113,7 +114,7 @@ func New(p policy.Policy, buffers int, t *Tally, hand engine.Buffer, d Digest) R
 		Evictions: total.Evictions, BackendWrites: total.Writes, NoBufferErrors: t.Count(engine.NoBufferErrors),
 		ByKind: map[string]KindCounts{},
 	}
-	r.HitRatio = Ratio(r.Hits, r.Accesses)
+	r.HitRatio = number.Ratio(r.Hits, r.Accesses)
 	for kind := range engine.Other + 1 {
 		if io := t.ByKind(kind); kind != engine.Other || io != (engine.IO{}) {
 			r.ByKind[kind.String()] = KindCounts{io.Hits, io.Misses(), io.Evictions}
@@ -150,7 +151,7 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 		},
 	}
 	if t[Victims] > 0 {
-		s.TicksPerVictim = &Spread{Ratio(s.Ticks, t[Victims]), t[ticksP99], t[ticksP999], t[ticksMax]}
+		s.TicksPerVictim = &Spread{number.Ratio(s.Ticks, t[Victims]), t[ticksP99], t[ticksP999], t[ticksMax]}
 	}
 	if p.HasFallback() {
 		s.Fallbacks = new(t.Count(engine.Fallbacks))

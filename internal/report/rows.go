@@ -1,6 +1,10 @@
 package report
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/coolclock/coolclock/internal/number"
+)
 
 // row is one line of the table. Its value is empty where it has no meaning.
 type row struct {
@@ -15,7 +19,7 @@ func sweepCount(label string, count func(*Sweep) int64) row {
 		if r.Sweep == nil {
 			return ""
 		}
-		return Count(count(r.Sweep))
+		return number.Count(count(r.Sweep))
 	}}
 }
 
@@ -40,13 +44,13 @@ func kindHitRatio(kind string) row {
 func tableRows(first Result) []row {
 	rows := []row{
 		{"policy", func(r *Result) string { return r.Policy }},
-		{"buffers", func(r *Result) string { return Count(int64(r.Buffers)) }},
-		{"accesses", func(r *Result) string { return Count(r.Accesses) }},
+		{"buffers", func(r *Result) string { return number.Count(int64(r.Buffers)) }},
+		{"accesses", func(r *Result) string { return number.Count(r.Accesses) }},
 		{"hit ratio", func(r *Result) string { return percent(r.HitRatio) }},
 		kindHitRatio("heap"),
 		kindHitRatio("index"),
-		{"misses", func(r *Result) string { return Count(r.Misses) }},
-		{"evictions", func(r *Result) string { return Count(r.Evictions) }},
+		{"misses", func(r *Result) string { return number.Count(r.Misses) }},
+		{"evictions", func(r *Result) string { return number.Count(r.Evictions) }},
 		{"  index share", func(r *Result) string {
 			if r.ByKind == nil || r.Evictions == 0 {
 				return ""
@@ -56,22 +60,22 @@ func tableRows(first Result) []row {
 		sweepCount("ring reuses", func(s *Sweep) int64 { return s.RingReuses }),
 		sweepCount("ticks", func(s *Sweep) int64 { return s.Ticks }),
 		spread("  per victim, mean", func(s *Spread) string { return fmt.Sprintf("%.2f", s.Mean) }),
-		spread("  per victim, p99", func(s *Spread) string { return Count(s.P99) }),
-		spread("  per victim, max", func(s *Spread) string { return Count(s.Max) }),
+		spread("  per victim, p99", func(s *Spread) string { return number.Count(s.P99) }),
+		spread("  per victim, max", func(s *Spread) string { return number.Count(s.Max) }),
 		sweepCount("hand claims", func(s *Sweep) int64 { return s.HandClaims }),
 		{"force-cool fallbacks", func(r *Result) string {
 			if r.Sweep == nil || r.Fallbacks == nil {
 				return ""
 			}
-			return Count(*r.Fallbacks)
+			return number.Count(*r.Fallbacks)
 		}},
 		{"\"no unpinned buffers\"", func(r *Result) string {
 			if r.NoBufferErrors == 0 {
 				return ""
 			}
-			return Count(r.NoBufferErrors)
+			return number.Count(r.NoBufferErrors)
 		}},
-		{"backend writes", func(r *Result) string { return Count(r.BackendWrites) }},
+		{"backend writes", func(r *Result) string { return number.Count(r.BackendWrites) }},
 		sweepCount("bgwriter writes", func(s *Sweep) int64 { return s.BgWriterWrites }),
 		sweepCount("checkpoint writes", func(s *Sweep) int64 { return s.CheckpointWrites }),
 		sweepCount("WAL flushes for writes", func(s *Sweep) int64 { return s.WALFlushes }),
@@ -80,7 +84,7 @@ func tableRows(first Result) []row {
 		basis := " (" + string(first.TimeBasis) + ")"
 		rows = append(rows,
 			row{"seconds" + basis, func(r *Result) string { return fmt.Sprintf("%.4g", r.Seconds) }},
-			row{"TPS" + basis, func(r *Result) string { return Count(int64(r.TPS + 0.5)) }},
+			row{"TPS" + basis, func(r *Result) string { return number.Count(int64(r.TPS + 0.5)) }},
 			row{"hand line busy" + basis, func(r *Result) string {
 				if r.HandBusy == nil {
 					return ""

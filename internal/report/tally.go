@@ -5,6 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/internal/number"
 )
 
 // Tally is every figure of a run as one row of integers, so that figures can be
@@ -112,17 +113,19 @@ func (t *Tally) Total() engine.IO { return t.sumIO(firstKind, firstStrategy) }
 // HitRatio is from 0 to 1.
 func (t *Tally) HitRatio() float64 {
 	total := t.Total()
-	return Ratio(total.Hits, total.Hits+total.Misses())
+	return number.Ratio(total.Hits, total.Hits+total.Misses())
 }
 
 // Elapsed is the time covered.
 func (t *Tally) Elapsed() time.Duration { return time.Duration(t[ElapsedNs]) }
 
 // TPS is transactions per second of that time.
-func (t *Tally) TPS() float64 { return Ratio(t[engine.Commits], t[ElapsedNs]) * float64(time.Second) }
+func (t *Tally) TPS() float64 {
+	return number.Ratio(t[engine.Commits], t[ElapsedNs]) * float64(time.Second)
+}
 
 // HandBusy is the share of that time for which the hand's line was busy.
-func (t *Tally) HandBusy() float64 { return min(Ratio(t[HandBusyNs], t[ElapsedNs]), 1) }
+func (t *Tally) HandBusy() float64 { return min(number.Ratio(t[HandBusyNs], t[ElapsedNs]), 1) }
 
 // Add adds the figures of an earlier part of the run.
 func (t *Tally) Add(earlier *Tally) {
@@ -138,12 +141,4 @@ func (t *Tally) Since(earlier *Tally) *Tally {
 		since[slot] -= earlier[slot]
 	}
 	return &since
-}
-
-// Ratio is part over whole, or 0 if there is no whole.
-func Ratio(part, whole int64) float64 {
-	if whole == 0 {
-		return 0
-	}
-	return float64(part) / float64(whole)
 }

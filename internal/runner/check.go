@@ -37,7 +37,30 @@ func (s *Setup) validate(policies []string) error {
 			}
 		}
 	}
+	if err := s.checkPace(); err != nil {
+		return err
+	}
 	return s.checkCovered(s.Steps())
+}
+
+// checkPace refuses a model in which the background processes would take nearly
+// every step, so that the run would seem to hang.
+func (s *Setup) checkPace() error {
+	const mostPerAccess = 20_000
+	v, m := &s.Settings, &s.Machine
+	if s.Driver != Sim || s.InTurns() {
+		return nil
+	}
+	between := float64(max(m.Statement, m.Read, m.Write, m.WALFlush)) / float64(s.Backends())
+	if v.BgWriterMaxPages > 0 && v.BgWriterDelay.Fixed && between/float64(v.BgWriterDelay.Value) > mostPerAccess {
+		return input.Errorf("bgwriter.delay=%s makes over %d rounds for each access; raise it, or lower the costs",
+			settings.FormatDuration(v.BgWriterDelay.Value), mostPerAccess)
+	}
+	if visit := max(float64(v.CheckpointTimeout)/float64(v.Buffers), float64(m.OwnLine)); v.CheckpointTimeout > 0 && between/visit > mostPerAccess {
+		return input.Errorf("checkpoint.timeout=%s has the checkpointer visit over %d buffers for each access; raise it, or lower the costs",
+			settings.FormatDuration(v.CheckpointTimeout), mostPerAccess)
+	}
+	return nil
 }
 
 func (s *Setup) checkCovered(steps int64) error {

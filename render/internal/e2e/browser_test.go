@@ -30,7 +30,7 @@ func (b *tab) matchesTheEngine(density float64) {
 }
 
 func TestThePageRunsAndDrawsTheEngine(t *testing.T) {
-	b := open(t, device{1200, 800, 2, false}, "")
+	b := open(t, device{1100, 760, 1.5, false}, "")
 	first := b.state()
 	if first.Paused || first.Scenario != "sockets" || len(first.Panes) != 1 {
 		t.Fatalf("it opened on %+v", first)
@@ -43,18 +43,21 @@ func TestThePageRunsAndDrawsTheEngine(t *testing.T) {
 	if s := b.state(); !s.Paused || s.Step != 70001 {
 		t.Fatalf("after pausing and stepping: %+v", s)
 	}
-	b.matchesTheEngine(2)
+	b.matchesTheEngine(1.5)
 
 	// The comparison must be able to fail.
 	_, later := replayed(t, strings.Replace(b.link(), "step=70001", "step=70400", 1))
-	picture := laidOut(t, b.shot(), 2, later)
+	picture := laidOut(t, b.shot(), 1.5, later)
 	if picture.buffers(later, 0) == nil || picture.batches(later, 0) == nil || picture.lead(later, 0) == nil {
 		t.Error("the picture also passes for a later step")
 	}
 
-	b.click("layout", "scenario", "item7") // the grid, of another scenario
-	b.send(`{do: "link", link: "scenario=zipf&policy=stock,in-place&buffers=768&backends=6&warmup=9000&step=20000&layout=grid&theme=light"}`)
-	b.matchesTheEngine(2)
+	b.click("layout", "scenario", "item2", "policyA", "item2")
+	if link := b.link(); !strings.Contains(link, "scenario=flood&policy=stock&") || !strings.Contains(link, "layout=grid") {
+		t.Errorf("the pickers led to %s", link)
+	}
+	b.send(`{do: "link", link: "scenario=zipf&policy=stock,in-place&buffers=384&backends=3&warmup=9000&step=20000&layout=grid&theme=light"}`)
+	b.matchesTheEngine(1.5)
 }
 
 func TestTheTimelineInABrowser(t *testing.T) {
@@ -192,7 +195,7 @@ func TestBadInputIsExplainedAndStaysText(t *testing.T) {
 }
 
 func TestSavingAndOpeningFiles(t *testing.T) {
-	b := open(t, device{900, 640, 1, false}, "buffers=256&backends=4&step=12000")
+	b := open(t, laptop, "buffers=256&backends=4&step=12000")
 	folder := t.TempDir()
 	b.must(proto.BrowserSetDownloadBehavior{Behavior: "allow", DownloadPath: folder}.Call(b.browser))
 	saved := func(id, pattern string) (data []byte) {
@@ -209,7 +212,7 @@ func TestSavingAndOpeningFiles(t *testing.T) {
 	}
 	if picture, err := png.Decode(bytes.NewReader(saved("png", "*.png"))); err != nil {
 		t.Error(err)
-	} else if _, f := replayed(t, b.link()); laidOut(t, picture, float64(picture.Bounds().Dx())/900, f).buffers(f, 0) != nil {
+	} else if _, f := replayed(t, b.link()); laidOut(t, picture, float64(picture.Bounds().Dx())/float64(laptop.width), f).buffers(f, 0) != nil {
 		t.Error("the PNG does not show the pool")
 	}
 	if film, err := gif.DecodeAll(bytes.NewReader(saved("gif", "*.gif"))); err != nil || len(film.Image) != 40 || b.state().Step <= 12000 {

@@ -27,7 +27,7 @@ import (
 )
 
 // patience bounds every wait. The tests wait on state, never on time.
-const patience = 90 * time.Second
+const patience = 60 * time.Second
 
 // eventually polls until check returns nil.
 func eventually(t testing.TB, check func() error) {

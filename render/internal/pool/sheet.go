@@ -37,7 +37,8 @@ const sumBits = 21
 // are smaller than a pixel, one for the exact average of a block of them.
 type sheet struct {
 	window  window
-	columns int // texels for each major
+	part    part // that was last filled
+	columns int  // texels for each major
 
 	texels [256]uint32 // by Cell
 	sums   [256]uint64 // the fills again, spaced so that they can be added up
@@ -62,9 +63,14 @@ func (s *sheet) setPalette(shades []frame.Shade, t *theme.Theme) {
 	}
 }
 
-// fill rewrites the texels.
-func (s *sheet) fill(l layout, w window, cells []frame.Cell) {
-	s.window, s.columns = w, (w.minors+w.block-1)/w.block
+// part is every nth row of texels, from some row. The zero part is not valid.
+type part struct{ first, n int }
+
+var everything = part{0, 1}
+
+// fill rewrites a part of the texels. A new window needs everything.
+func (s *sheet) fill(l layout, w window, cells []frame.Cell, p part) {
+	s.window, s.part, s.columns = w, p, (w.minors+w.block-1)/w.block
 	texels := s.columns * ((w.majors + w.block - 1) / w.block)
 	size := (texels/sheetWidth + 1) * sheetWidth * texelBytes
 	s.pixels = slices.Grow(s.pixels[:0], size)[:size]
@@ -74,7 +80,7 @@ func (s *sheet) fill(l layout, w window, cells []frame.Cell) {
 		first := (w.major+n)%l.majors*l.minors + w.minor
 		return cells[min(first, len(cells)):min(first+w.minors, len(cells))]
 	}
-	for n := 0; n < w.majors; n += w.block {
+	for n := p.first * w.block; n < w.majors; n += p.n * w.block {
 		out := s.pixels[n/w.block*s.columns*texelBytes:]
 		if w.block > 1 {
 			s.mix(out, line, n, min(n+w.block, w.majors))
@@ -105,8 +111,8 @@ func (s *sheet) mix(out []byte, line func(int) []frame.Cell, from, to int) {
 	for column := range s.columns {
 		first, end := column*w.block, min((column+1)*w.block, w.minors)
 		var sum uint64
-		for _, part := range s.row[first:end] {
-			sum += part
+		for _, some := range s.row[first:end] {
+			sum += some
 		}
 		const one = 1 << 32
 		share := one/uint64(max(whole*(end-first)+max(min(ragged, end)-first, 0), 1)) + 1
@@ -130,11 +136,11 @@ func (s *sheet) addLine(cells []frame.Cell) {
 	}
 }
 
-// texel returns a buffer's four bytes, or nil if it is out of view.
+// texel returns a buffer's four bytes, or nil if they were not in the last fill.
 func (s *sheet) texel(l layout, buf int) []byte {
 	w := s.window
 	major, minor := (buf/l.minors-w.major+l.majors)%l.majors, buf%l.minors-w.minor
-	if major >= w.majors || minor < 0 || minor >= w.minors {
+	if major >= w.majors || minor < 0 || minor >= w.minors || major/w.block%s.part.n != s.part.first {
 		return nil
 	}
 	at := (major/w.block*s.columns + minor/w.block) * texelBytes
@@ -155,7 +161,7 @@ func (s *sheet) upload() {
 		}
 		s.image = ebiten.NewImageWithOptions(image.Rect(0, 0, sheetWidth, 1<<bits.Len(uint(rows))), &ebiten.NewImageOptions{Unmanaged: true})
 	}
-	part := s.image.RecyclableSubImage(image.Rect(0, 0, sheetWidth, rows))
-	part.WritePixels(s.pixels)
-	part.Recycle()
+	used := s.image.RecyclableSubImage(image.Rect(0, 0, sheetWidth, rows))
+	used.WritePixels(s.pixels)
+	used.Recycle()
 }

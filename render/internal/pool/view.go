@@ -52,9 +52,10 @@ type View struct {
 	lineGoal  float64
 	lineRect  paint.Rect
 
-	sheet  sheet
-	drawn  sheetKey
-	serial int64 // changes when the cells or the glows do
+	sheet   sheet
+	drawn   sheetKey
+	changed bool // the cells or the glows have, since the sheet was filled
+	owed    int  // parts of the sheet that are out of date
 }
 
 // glow is a buffer that the bgwriter has just cooled.
@@ -63,11 +64,12 @@ type glow struct {
 	ends time.Duration
 }
 
+// sheetKey is what, when it changes, makes every texel wrong.
 type sheetKey struct {
-	serial int64
 	layout layout
 	window window
 	theme  *theme.Theme
+	shade  frame.Shade // stands for the colouring
 }
 
 // NewView makes a view of the whole pool.
@@ -79,7 +81,7 @@ func NewView(shader *ebiten.Shader) *View {
 
 // Reset forgets the last pool.
 func (v *View) Reset() {
-	v.camera.now, v.camera.target, v.glows, v.fallbacks, v.alarmEnds = home, home, nil, -1, 0
+	v.camera.now, v.camera.target, v.glows, v.fallbacks, v.alarmEnds, v.drawn = home, home, nil, -1, 0, sheetKey{}
 }
 
 // Follow takes note of a new frame.
@@ -94,13 +96,13 @@ func (v *View) Follow(p *frame.Pane) {
 		v.alarmEnds = v.clock + alarmTime
 	}
 	v.fallbacks, v.lineGoal = p.Fallbacks, float64(max(p.HandNode, 0))
-	v.serial++
+	v.changed = true
 }
 
 // Animate lets time pass, and reports whether the picture has changed.
 func (v *View) Animate(elapsed time.Duration) bool {
 	const lineHalfLife, arrived = 40 * time.Millisecond, 0.01
-	moving := v.camera.glide(elapsed) || v.clock < v.alarmEnds || v.lineAt != v.lineGoal
+	moving := v.camera.glide(elapsed) || v.clock < v.alarmEnds || v.lineAt != v.lineGoal || v.owed > 0
 	if v.lineAt += (v.lineGoal - v.lineAt) * (1 - math.Exp2(-float64(elapsed)/float64(lineHalfLife))); math.Abs(v.lineGoal-v.lineAt) < arrived {
 		v.lineAt = v.lineGoal
 	}
@@ -108,7 +110,7 @@ func (v *View) Animate(elapsed time.Duration) bool {
 		return moving
 	}
 	v.glows = slices.DeleteFunc(v.glows, func(g glow) bool { return g.ends <= v.clock })
-	v.serial++
+	v.changed = true
 	return true
 }
 
@@ -238,10 +240,7 @@ func (v *View) Draw(u *ui.UI, s *Scene) {
 
 func (v *View) drawCells(dst *ebiten.Image, density float64, p *frame.Pane, t *theme.Theme) {
 	l, w := v.layout, v.window(density)
-	if key := (sheetKey{v.serial, l, w, t}); key != v.drawn {
-		v.drawn = key
-		v.fillSheet(w, p, t)
-	}
+	v.refreshSheet(sheetKey{l, w, t, p.Shades[1]}, p)
 	origin := apply(v.toScreen, paint.Point{}).Mul(density)
 	var labelled float32
 	if v.cellSize() >= labelledCell {
@@ -267,10 +266,28 @@ func (v *View) drawCells(dst *ebiten.Image, density float64, p *frame.Pane, t *t
 	dst.DrawTrianglesShader32(corners[:], []uint32{0, 1, 2, 1, 2, 3}, v.shader, options)
 }
 
-func (v *View) fillSheet(w window, p *frame.Pane, t *theme.Theme) {
+// refreshSheet mixes at most buffersPerFrame buffers again while the view stands
+// still. A bigger pool takes a few frames, in interleaved rows.
+func (v *View) refreshSheet(key sheetKey, p *frame.Pane) {
+	const buffersPerFrame = 1 << 18
+	parts := max(key.window.majors*key.window.minors/buffersPerFrame, 1)
+	if v.changed {
+		v.changed, v.owed = false, parts
+	}
+	switch {
+	case key != v.drawn:
+		v.drawn, v.owed = key, 0
+		v.fillSheet(key.window, everything, p, key.theme)
+	case v.owed > 0:
+		v.owed--
+		v.fillSheet(key.window, part{(v.sheet.part.first + 1) % parts, parts}, p, key.theme)
+	}
+}
+
+func (v *View) fillSheet(w window, rows part, p *frame.Pane, t *theme.Theme) {
 	s := &v.sheet
 	s.setPalette(p.Shades, t)
-	s.fill(v.layout, w, p.Cells)
+	s.fill(v.layout, w, p.Cells, rows)
 	for _, g := range v.glows {
 		strength := float64(g.ends-v.clock) / float64(glowTime)
 		switch texel := s.texel(v.layout, int(g.buf)); {

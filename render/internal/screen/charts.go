@@ -6,7 +6,7 @@ import (
 	"sort"
 
 	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
@@ -93,7 +93,7 @@ type axes struct {
 	low, high, tick float64
 }
 
-func (a *axes) x(step int64) float64 { return a.X + a.W*report.Ratio(step-a.from, a.until-a.from) }
+func (a *axes) x(step int64) float64 { return a.X + a.W*number.Ratio(step-a.from, a.until-a.from) }
 
 func (a *axes) y(value float64) float64 { return a.Bottom() - a.H*(value-a.low)/(a.high-a.low) }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
@@ -51,7 +51,7 @@ func (s *Screen) inspector(c *ui.Column, in *frame.Inspection) {
 		c.Section("Its recent life, by step")
 	}
 	for _, e := range in.Life {
-		s.pair(c, report.Count(e.Step), e.Text, labelWidth)
+		s.pair(c, number.Count(e.Step), e.Text, labelWidth)
 	}
 }
 

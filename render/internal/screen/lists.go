@@ -5,7 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 )
@@ -44,9 +44,9 @@ func (s *Screen) lists(p *frame.Pane, r paint.Rect) {
 func (s *Screen) listHeading(list *textbook.List, r paint.Rect, noted bool) {
 	bold := paint.Font{Size: theme.Small.Size, Bold: true}
 	s.Text(list.Name, r.CutLeft(s.Width(list.Name, bold)+theme.Gap), bold, paint.Left, s.Theme.Text)
-	size := report.Count(int64(list.Length))
+	size := number.Count(int64(list.Length))
 	if list.Target >= 0 && !noted {
-		size += ", target " + report.Count(int64(list.Target))
+		size += ", target " + number.Count(int64(list.Target))
 	}
 	for _, text := range []string{size + " · " + list.Order, list.Order, size} {
 		if s.Width(text, theme.Tiny) <= r.W {
@@ -80,7 +80,7 @@ func (s *Screen) chips(p *frame.Pane, list *textbook.List, r paint.Rect) {
 	}
 
 	for i := 0; i < list.Length; i++ {
-		more := fmt.Sprint("+", report.Count(int64(list.Length-i)))
+		more := fmt.Sprint("+", number.Count(int64(list.Length-i)))
 		if i == len(list.Items) || chips.W < width || i < list.Length-1 && chips.W < width+chipGap+s.Width(more, theme.Tiny) {
 			s.Text(more, chips, theme.Tiny, paint.Left, s.Theme.Muted)
 			return

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/pool"
 	"github.com/coolclock/coolclock/render/internal/theme"
@@ -80,7 +80,7 @@ func headline(p *frame.Pane) string {
 
 func (s *Screen) poolSummary(i int) string {
 	p := s.f.Panes[i]
-	return fmt.Sprintf("Pool %s: %s %ss under %s. Arrow keys choose a %[3]s.", paneName(i), report.Count(int64(len(p.Cells))), p.Unit, p.Policy)
+	return fmt.Sprintf("Pool %s: %s %ss under %s. Arrow keys choose a %[3]s.", paneName(i), number.Count(int64(len(p.Cells))), p.Unit, p.Policy)
 }
 
 func (s *Screen) badge(text string, at paint.Point, colour paint.Colour) {
@@ -118,7 +118,7 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 		s.use(r.CutLeft(s.toolWidth(add)), add)
 		r.CutLeft(buttonGap)
 	}
-	note := fmt.Sprintf("%s %ss", report.Count(int64(len(p.Cells))), p.Unit)
+	note := fmt.Sprintf("%s %ss", number.Count(int64(len(p.Cells))), p.Unit)
 	if p.Batch > 1 {
 		note += fmt.Sprint(", batch ", p.Batch)
 	}
@@ -190,7 +190,7 @@ func (s *Screen) steer(i int, g ui.Gesture, scene *pool.Scene) {
 }
 
 func (s *Screen) bufferTip(p *frame.Pane, buf int) []string {
-	b, title := &p.Buffers[buf], fmt.Sprint(p.Unit, " ", report.Count(int64(buf)))
+	b, title := &p.Buffers[buf], fmt.Sprint(p.Unit, " ", number.Count(int64(buf)))
 	if !b.Is(frame.Used) {
 		return []string{title, "empty"}
 	}

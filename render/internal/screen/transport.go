@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
@@ -126,11 +126,11 @@ func (s *Screen) setSpeed(speed float64) {
 
 func (s *Screen) timeline(r paint.Rect) {
 	f := s.f
-	where := "step " + report.Count(f.Step)
+	where := "step " + number.Count(f.Step)
 	if f.Offset > 0 {
 		where += fmt.Sprintf(" + %d atomic", f.Offset)
 	}
-	where += " of " + report.Count(f.Steps)
+	where += " of " + number.Count(f.Steps)
 	if f.Step < f.Warmup {
 		where += ", warming up"
 	}
@@ -141,17 +141,17 @@ func (s *Screen) timeline(r paint.Rect) {
 	}
 
 	track := ui.SliderTrack(r)
-	at := func(step int64) float64 { return track.X + track.W*report.Ratio(step, f.Steps) }
+	at := func(step int64) float64 { return track.X + track.W*number.Ratio(step, f.Steps) }
 	pointer, hovering := s.Pointer()
 	for _, m := range f.Marks {
 		const overhang, reach = 4, 5
 		mark := paint.Rect{X: at(m.From) - 1, Y: track.Y - overhang, W: at(m.Until) - at(m.From) + 2, H: track.H + 2*overhang}
 		s.Fill(mark, 2, s.Theme.Accent.Fade(map[bool]float64{true: 1, false: 0.35}[m.From == m.Until]))
 		if hovering && mark.Inset(-reach, -reach).Has(pointer) {
-			s.tip = []string{m.Label, "at step " + report.Count(m.From)}
+			s.tip = []string{m.Label, "at step " + number.Count(m.From)}
 		}
 	}
-	slider := ui.Slider{ID: "timeline", Label: "Timeline", Text: where, Level: report.Ratio(f.Step, f.Steps), KeyStep: max(0.01, 1/float64(f.Steps))}
+	slider := ui.Slider{ID: "timeline", Label: "Timeline", Text: where, Level: number.Ratio(f.Step, f.Steps), KeyStep: max(0.01, 1/float64(f.Steps))}
 	if level, moved := s.Slider(r, slider); moved {
 		s.send(frame.Command{Do: frame.Seek, N: int64(math.Round(level * float64(f.Steps)))})
 	}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/player"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/settings"
+)
+
+// These samples stand for what users have stored. Never edit one: add another
+// beside it when a format gets a new version.
+
+func TestVersion1OfScenariosAndMachines(t *testing.T) {
+	all := results(t, "run", "testdata/formats/scenario-1.toml")
+	r := all[0]
+	if len(all) != 2 || r.Buffers != 256 || r.Accesses != 8000 || string(r.Settings["nodes"]) != "3" || string(r.Settings["bgwriter.delay"]) != `"2ms"` ||
+		r.ByContext["bulkread"].Reads == 0 || r.ByContext["bulkwrite"].Extends == 0 || r.ByContext["normal"].Extends == 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func shown(t *testing.T, argument string) *frame.Frame {
+	t.Helper()
+	p := player.New(runner.Sim)
+	t.Cleanup(p.Close)
+	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{runner.Sim}}).load(p, nil); err != nil {
+		t.Fatal(err)
+	}
+	return p.Settle()
+}
+
+func TestVersion1OfLessons(t *testing.T) {
+	if f := shown(t, "testdata/formats/lesson-1.toml"); f.Notice.Text != "" || f.Lesson.Pages != 3 || len(f.Lesson.Choices) != 3 || f.Step != 3 {
+		t.Errorf("%q at step %d: %+v", f.Notice.Text, f.Step, f.Lesson)
+	}
+}
+
+func TestVersion1OfLinks(t *testing.T) {
+	const link = "http://127.0.0.1:8080/index.html#scenario=tpcb&policy=stock,cooling&buffers=256&seed=5&do=900:stall,950:touch:2/1" +
+		"&step=1000&pane=1&atomic=1&colour=kind&model=1&layout=grid&theme=light&present=1&embed=1"
+	f := shown(t, link)
+	if f.Notice.IsError || f.Step != 1000 || f.Active != 1 || f.Playing || !f.Stalled || f.Colouring != frame.ByKind ||
+		f.View != (frame.View{Grid: true, Light: true, Presenter: true, Embed: true}) {
+		t.Errorf("%+v", f)
+	}
+	if f := shown(t, strings.Replace(link, "model=1", "model=0", 1)); f.Step != 1000 || !strings.Contains(f.Notice.Text, "may differ") {
+		t.Errorf("a link from another model opened at step %d with notice %q", f.Step, f.Notice.Text)
+	}
+}
+
+var update = flag.Bool("update", false, "rewrite docs/settings.md")
+
+func TestTheSettingsReferenceIsCurrent(t *testing.T) {
+	const path = "../../docs/settings.md"
+	text := "# Settings\n\nA setting has one name in a scenario file, in `--set`, in a link and in the app.\n" +
+		"This page is made from the code by `go test ./cmd/viz -run SettingsReference -update`.\n\n" +
+		"| Setting | Default | Meaning | Takes |\n|---|---|---|---|\n"
+	for _, s := range settings.All() {
+		text += fmt.Sprintf("| `%s` | %s | %s | %s |\n", s.Name, s.Default, strings.ReplaceAll(s.Help, "*", `\*`), s.Range)
+	}
+	if *update {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if have, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(have), "\r", "") != text {
+		t.Errorf("%s is out of date (%v); run this test with -update", path, err)
+	}
+}

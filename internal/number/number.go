@@ -1,0 +1,21 @@
+// Package number has the arithmetic and the formatting that reports and pictures share.
+package number
+
+import "strconv"
+
+// Count writes a whole number with commas.
+func Count(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// Ratio is part over whole, or 0 if there is no whole.
+func Ratio(part, whole int64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return float64(part) / float64(whole)
+}
