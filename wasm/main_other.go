@@ -1,5 +1,6 @@
 //go:build !js
 
+// Command wasm is the browser app. Built for anything else, it only says so.
 package main
 
 import (

@@ -93,6 +93,7 @@ func TestBadTraces(t *testing.T) {
 		header:                                "no accesses",
 		"relfilenode,blok\n1,2":               "no header has the column block",
 		header + "1,0,x,read,normal":          `t.csv:2: block is "x"`,
+		header + "#N/A,0,1,read,normal":       `t.csv:2: relfilenode is "#N/A"`,
 		header + "1,0,4294967296,read,normal": "t.csv:2: block",
 		header + "1,0,1,read,normal\n1,0,2":   "t.csv:3: the row has 3 fields",
 		header + "1,0,1,rea,normal":           "one of read, write",

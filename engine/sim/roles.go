@@ -115,9 +115,10 @@ func (a *actor) completed(doing Doing) {
 	if r.step >= r.nextPhase {
 		r.startPhases(r.step)
 	}
-	if r.step == r.steps {
+	switch r.step {
+	case r.steps:
 		r.draining = true
-	} else if r.step == r.target {
+	case r.target:
 		r.fuel = 0
 		a.pause()
 	}

@@ -16,10 +16,12 @@ const (
 	none ref = 0
 
 	firstList list = 1
-	lists          = 4
 
 	noFrame engine.Buffer = -1
 )
+
+// lists is the most that a policy has.
+const lists = 4
 
 // node is a page that is resident, or remembered as a ghost.
 type node struct {

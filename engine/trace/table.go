@@ -170,7 +170,9 @@ func (t *table) isDecoration(line string) bool {
 		return false
 	}
 	rest := strings.Trim(line, " \t\"-+\x1a"+t.delimiter)
-	return rest == "" || rest[0] == '#' || rest[0] == '(' && (strings.HasSuffix(rest, " rows)") || rest == "(1 row)")
+	// A spreadsheet's #N/A starts a row of data, not a comment.
+	comment := strings.HasPrefix(rest, "# ") || strings.HasPrefix(rest, "#") && !strings.Contains(line, t.delimiter)
+	return rest == "" || comment || rest[0] == '(' && (strings.HasSuffix(rest, " rows)") || rest == "(1 row)")
 }
 
 func (t *table) readError() error {

@@ -19,8 +19,7 @@ type Action struct {
 	IsMark  bool
 }
 
-// SelectTouched, as the N of a select-buffer command, is the buffer that the
-// last step touched.
+// SelectTouched is the N of a command to select the buffer that the last step touched.
 const SelectTouched = -2
 
 var actionWords = []string{

@@ -22,7 +22,7 @@ func everything(p *Player) string {
 	results, _ := json.Marshal(p.Results())
 	text := fmt.Sprintln(f.Step, f.Offset, string(results))
 	for _, pane := range f.Panes {
-		text += fmt.Sprintln(pane.Buffers, pane.Cells, pane.Hand, pane.Lead, pane.Samples, pane.Columns, pane.Structure)
+		text += fmt.Sprintln(pane.Buffers, fmt.Sprintf("%x", pane.Cells), pane.Hand, pane.Lead, pane.Samples, pane.Columns, pane.Structure)
 		for _, b := range pane.Backends {
 			text += fmt.Sprint(b.Node, b.Batch)
 		}
@@ -239,7 +239,8 @@ func TestAPauseStopsAWarmUp(t *testing.T) {
 	p := New(runner.Sim)
 	defer p.Close()
 	p.Send(frame.Command{Do: frame.OpenLink, Text: "warmup=1e11"})
-	for p.Update(0, time.Millisecond).Step == 0 {
+	for step := int64(0); step == 0; {
+		step = p.Update(0, time.Millisecond).Step
 	}
 	if f := must(t, p, frame.Command{Do: frame.Pause}); f.Step >= f.Warmup || f.Playing {
 		t.Errorf("at step %d, playing %v", f.Step, f.Playing)
@@ -293,12 +294,12 @@ func TestADamagedLinkNamesTheCauseAndLeavesSomethingToWatch(t *testing.T) {
 func TestALiveRunCanBeWatchedAndSteered(t *testing.T) {
 	p := New(runner.Live)
 	defer p.Close()
-	f := must(t, p, frame.Command{Do: frame.OpenLink, Text: "policy=cooling&accesses=1e11"},
+	must(t, p, frame.Command{Do: frame.OpenLink, Text: "policy=cooling&accesses=1e11"},
 		frame.Command{Do: frame.Intervene, Name: "scan"}, frame.Command{Do: frame.Speed, Value: frame.FullSpeed})
-	for cooled := 0; cooled < 1000; cooled += len(f.Panes[0].Cooled) {
-		f = p.Update(time.Millisecond, time.Millisecond)
+	for cooled := 0; cooled < 1000; {
+		cooled += len(p.Update(time.Millisecond, time.Millisecond).Panes[0].Cooled)
 	}
-	f = must(t, p, frame.Command{Do: frame.Pause}, step(frame.Access, 7))
+	f := must(t, p, frame.Command{Do: frame.Pause}, step(frame.Access, 7))
 	if result := p.Results()[0]; result.Accesses != f.Step-f.Warmup || result.TimeBasis != "measured" {
 		t.Errorf("at step %d: %+v", f.Step, result)
 	}

@@ -48,6 +48,7 @@ func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) 
 	case trace.Unpin:
 		buf, err = p.release(r.Page)
 		return buf, false, err
+	case trace.Read, trace.Write, trace.Pin:
 	}
 	if buf, hit, err = p.backend.Pin(r.Request); err != nil {
 		return 0, false, allPinned(err)

@@ -22,6 +22,8 @@ type liveDriver struct {
 	target int64
 	done   chan error // not nil while the run goes on in the background
 
+	err error // from a run that was halted
+
 	elapsedAtReset time.Duration
 }
 
@@ -44,29 +46,26 @@ func (d *liveDriver) advance(step int64, deadline time.Time) (bool, error) {
 	}
 	timeout := time.NewTimer(time.Until(deadline))
 	defer timeout.Stop()
-	for d.done != nil || d.Step() < step {
+	for d.err == nil && (d.done != nil || d.Step() < step) {
 		if d.done == nil {
 			done := make(chan error, 1)
 			go func() { done <- d.run.RunUntil(step) }()
 			d.target, d.done = step, done
 		}
 		select {
-		case err := <-d.done:
-			if d.done = nil; err != nil {
-				return false, err
-			}
+		case d.err = <-d.done:
+			d.done = nil
 		case <-timeout.C:
 			return false, nil
 		}
 	}
-	return true, nil
+	return d.err == nil, d.err
 }
 
 func (d *liveDriver) Halt() {
 	if d.done != nil {
 		d.run.Interrupt()
-		<-d.done // the next RunUntil returns any error again
-		d.done = nil
+		d.err, d.done = <-d.done, nil
 	}
 }
 

@@ -23,6 +23,8 @@ const (
 	timelineRow   = 34
 	leastForChart = 520 // the height of stage from which charts fit under the panes
 
+	leastPane, leastSheet = 170, 110 // on a small phone
+
 	chartStrip  = 148
 	chartColumn = 280
 	chartWidth  = 230
@@ -43,7 +45,7 @@ func (s *Screen) arrange(r paint.Rect) (l layout) {
 	switch {
 	case s.view.Embed && s.f.Lesson == nil && s.panel == mainPanel && (r.W < stackedWidth || l.narrow):
 	case l.narrow:
-		l.sidebar = r.CutBottom(r.H * s.sheetShare())
+		l.sidebar = r.CutBottom(min(r.H*s.sheetShare(), max(r.H-s.legend(r, false)-leastPane, leastSheet)))
 		r.CutBottom(theme.Gap / 2)
 	default:
 		l.sidebar = r.CutRight(min(max(r.W*0.26, 250), 360))

@@ -15,6 +15,7 @@ import (
 const (
 	zoomStep    = 2
 	smallButton = 26
+	leastFrames = 76 // the height that a policy's lists must leave to its pool
 
 	// readableSpeed is the fastest at which each step's sentence can be read.
 	readableSpeed = 3
@@ -43,7 +44,7 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	r.CutTop(theme.Gap / 2)
 	var lists paint.Rect
 	if p.Structure != nil {
-		lists = r.CutBottom(min(listsHeight(p.Structure), r.H*0.72))
+		lists = r.CutBottom(max(min(listsHeight(p.Structure), r.H-leastFrames), 0))
 	}
 
 	// The footer carries what a ring's hub would.
