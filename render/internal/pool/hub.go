@@ -79,16 +79,17 @@ func (v *View) ShowsLine(s *Scene) bool { return s.HandNode >= 0 && v.lanes.coun
 // DrawLine shows which node holds the hand's cache line, and under each node a
 // pip for every backend that is queued for it.
 func (v *View) DrawLine(u *ui.UI, s *Scene, r paint.Rect) {
-	const pip, mostPips = 1.8, 8
+	const pip, mostPips, caption = 1.8, 8, "hand's cache line"
 	nodes, t := v.lanes.count, u.Theme
 	pitch := min(chipSize+4, r.W/float64(nodes))
 	r.CutTop(theme.Gap)
-	u.Text("hand's cache line", r.CutTop(theme.Tiny.Line()).Inset(-theme.Gap, 0), theme.Tiny, paint.Middle, t.Muted)
+	u.Text(caption, r.CutTop(theme.Tiny.Line()).Inset(-theme.Gap, 0), theme.Tiny, paint.Middle, t.Muted)
 	centre := func(node float64) paint.Point {
 		return paint.Point{r.Centre().X() + (node-float64(nodes-1)/2)*pitch, r.Y + chipSize/2 + 2}
 	}
 	side := min(chipSize, pitch-1)
-	v.lineRect = paint.Around(centre(float64(nodes-1)/2), float64(nodes)*pitch, chipSize)
+	v.lineRect = paint.Around(centre(float64(nodes-1)/2), max(float64(nodes)*pitch, u.Width(caption, theme.Tiny)), chipSize+2*theme.Tiny.Line())
+	v.lineRect.Y -= 3
 
 	queued := make([]int, nodes)
 	for _, b := range s.Backends {

@@ -33,13 +33,13 @@ func (v *View) drawLabels(u *ui.UI, s *Scene) {
 }
 
 func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size float64) {
-	const nameShare, noteShare, largestName, smallest = 0.36, 0.17, 26, 8
+	const nameShare, noteShare, largestName, smallest = 0.36, 0.17, 36, 8
 	b, shade := &s.Buffers[buf], s.Shades[min(int(s.Cells[buf]&frame.CellShade), len(s.Shades)-1)]
 	ink := theme.Ink(u.Theme.Shade(shade))
 	note := paint.Font{Size: min(max(math.Round(size*noteShare), smallest), theme.Body.Size)}
 
 	if size >= numberedCell || v.layout.count <= numberedPool && size >= 1.5*labelledCell {
-		u.TextAt(strconv.Itoa(buf), at.Sub(paint.Point{0, size * 0.33}), note, paint.Middle, ink.Fade(0.65))
+		u.TextAt("#"+strconv.Itoa(buf), at.Sub(paint.Point{0, size * 0.33}), note, paint.Middle, ink.Fade(0.65))
 	}
 	if !b.Is(frame.Used) {
 		return
@@ -51,6 +51,9 @@ func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size float
 	font.Size = math.Floor(font.Size * min(1, 0.78*size/u.Width(name, font)))
 	if font.Size < smallest {
 		name = ""
+	}
+	if shade.Scale == frame.ScaleHeat && u.Width(shade.Label, note) < 0.7*size {
+		shade.Short = shade.Label // there is room to say it in full
 	}
 	if shade.Short != "" && size >= 1.2*labelledCell && u.Width(shade.Short, note) < 0.85*size {
 		u.TextAt(shade.Short, at.Add(paint.Point{0, size * 0.25}), note, paint.Middle, ink.Fade(0.85))

@@ -34,7 +34,7 @@ func newLanes(p *frame.Pane, nodes int, side float64) lanes {
 	if p.Structure != nil {
 		return lanes{}
 	}
-	return lanes{count: nodes, pitch: min(max(side*share, thinnest), thickest, side*deepest/float64(nodes)), lead: p.Lead.On}
+	return lanes{count: nodes, pitch: min(max(side*share, thinnest), thickest, side*deepest/float64(max(nodes, 1))), lead: p.Lead.On}
 }
 
 // spread makes the strips above a grid as tall as their names, if there is room.
@@ -49,7 +49,7 @@ func (l lanes) width() float64 { return l.pitch * 0.72 }
 func (l lanes) depth() float64 { return (float64(l.count) + 0.4) * l.pitch }
 
 func (l lanes) stripsHeight() float64 {
-	if l.count == 0 {
+	if l.count == 0 && !l.lead {
 		return 0
 	}
 	return float64(l.count+1)*l.pitch + theme.Tiny.Line()

@@ -30,7 +30,7 @@ const (
 	smallestTexel = 1.25 // device pixels; below it buffers are mixed
 	labelledCell  = 25   // logical pixels; from it cells carry text
 	largestCell   = 110  // the deepest zoom
-	largestFitted = 84   // a tiny grid is not blown up beyond it
+	largestFitted = 120  // a tiny grid is not blown up beyond it
 )
 
 // View is one pane's picture of its pool.

@@ -33,6 +33,7 @@ const (
 
 func (s *Screen) arrange(r paint.Rect) (l layout) {
 	l.narrow = r.W < narrowWidth && r.H > r.W*0.8 || r.H > r.W*1.2
+	s.layout.narrow = l.narrow // the legend is measured below, and depends on it
 	if l.transport = r.CutBottom(barHeight); r.W < stackedWidth && r.H > leastForChart {
 		r.CutBottom(timelineRow)
 		l.transport.Y, l.transport.H = r.Bottom(), barHeight+timelineRow

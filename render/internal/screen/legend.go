@@ -148,12 +148,16 @@ func (s *Screen) markKeys() (keys []key) {
 		s.Fill(r, 3, t.Heat[0])
 		s.Stroke(r, 3, 3.5, t.Lead)
 	})
-	add("batch (bright: not yet swept), a lane per NUMA node", 2*swatch, func(p *frame.Pane) bool { return p.Batch > 1 }, func(r paint.Rect) {
+	batch, tick := "batch (bright: not yet swept), a lane per NUMA node", "last tick, a lane per NUMA node"
+	if s.layout.narrow {
+		batch, tick = "batch, in its node's lane", "last tick"
+	}
+	add(batch, 2*swatch, func(p *frame.Pane) bool { return p.Batch > 1 && s.laneCount() > 0 }, func(r paint.Rect) {
 		r = r.Inset(0, 4)
 		s.Fill(r, 1.5, t.Track.Mix(t.Node(0), 0.36))
 		s.Fill(r.CutRight(r.W*0.6), 1.5, t.Node(0))
 	})
-	add("last tick, a lane per NUMA node", 6, func(p *frame.Pane) bool { return p.Batch == 1 && !s.f.InTurns }, func(r paint.Rect) {
+	add(tick, 6, func(p *frame.Pane) bool { return p.Batch == 1 && s.laneCount() > 0 }, func(r paint.Rect) {
 		s.Fill(r.Inset(1, 4), 1.5, t.Node(0))
 	})
 	add("ghost: evicted but remembered", swatch, hasGhosts, func(r paint.Rect) { s.Stroke(r, 3, 1, t.Muted) })

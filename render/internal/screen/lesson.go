@@ -146,7 +146,7 @@ func (s *Screen) pointInPane(i int, lists paint.Rect) {
 		return
 	}
 	if view.HasRoomyHub() {
-		s.pointAt("line", view.LineRect().Inset(-theme.Gap, -theme.Gap-theme.Gap/2))
+		s.pointAt("line", view.LineRect().Inset(-theme.Gap, 2))
 	}
 	if at, found := view.Part(s.f.Lesson.Point, s.f.Panes[i]); found && !view.Zoomed() {
 		s.Circle(at, radius, 2, s.Theme.Accent)

@@ -16,11 +16,12 @@ const (
 	listHeight = 17 + chipHeight + 14 // a heading, the chips, and their marks
 )
 
-func listsHeight(s *textbook.Structure) float64 {
-	if len(s.Lists) > 2 {
-		return float64(len(s.Lists)) * (listHeight - 10)
+// listsHeight is the same for all panes, so that their pools line up.
+func listsHeight(lists int) float64 {
+	if lists > 2 {
+		return float64(lists) * (listHeight - 10)
 	}
-	return float64(len(s.Lists))*listHeight + theme.Gap
+	return float64(lists)*listHeight + theme.Gap
 }
 
 // lists draws a textbook policy's own queues, with the next to leave on the left.
@@ -31,7 +32,7 @@ func (s *Screen) lists(p *frame.Pane, r paint.Rect) {
 	s.Fill(r, theme.Corner, s.Theme.Panel)
 	r = r.Inset(theme.Gap, theme.Gap/2)
 	for i, list := range p.Structure.Lists {
-		row := r.Tile(i, 1, len(p.Structure.Lists), 0)
+		row := r.CutTop(min(r.H/float64(len(p.Structure.Lists)-i), listHeight))
 		heading := row.CutTop(min(theme.Small.Line(), row.H*0.42))
 		if note := p.Structure.Note; i == 0 && note != "" {
 			s.Text(note, heading.CutRight(s.Width(note, theme.Small)+theme.Gap), theme.Small, paint.Right, s.Theme.Accent)

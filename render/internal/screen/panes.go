@@ -44,16 +44,16 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	r.CutTop(theme.Gap / 2)
 	var lists paint.Rect
 	if p.Structure != nil {
-		lists = r.CutBottom(max(min(listsHeight(p.Structure), r.H-leastFrames), 0))
+		lists = r.CutBottom(max(min(listsHeight(s.longestLists()), r.H-leastFrames), 0))
 	}
 
 	// The footer carries what a ring's hub would.
-	view.Place(r, p, s.f.Nodes, s.view.Grid)
+	view.Place(r, p, s.laneCount(), s.view.Grid)
 	var footer paint.Rect
 	whole := r
 	if !view.HasHub() && (!view.IsRing() || !view.Zoomed()) {
 		footer = r.CutBottom(smallButton + 2)
-		view.Place(r, p, s.f.Nodes, s.view.Grid)
+		view.Place(r, p, s.laneCount(), s.view.Grid)
 	}
 
 	s.steer(i, s.Surface(r, ui.ID("pool"+paneName(i)), s.poolSummary(i)), scene)
@@ -69,6 +69,14 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	s.zoomButtons(i, whole)
 	s.lists(p, lists)
 	s.pointInPane(i, lists)
+}
+
+// laneCount is 0 for a reference string, whose one backend has no use for a lane.
+func (s *Screen) laneCount() int {
+	if len(s.f.Reference) > 0 {
+		return 0
+	}
+	return s.f.Nodes
 }
 
 func headline(p *frame.Pane) string {

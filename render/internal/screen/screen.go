@@ -123,7 +123,7 @@ func (s *Screen) Show(f *frame.Frame, elapsed time.Duration) (changed bool) {
 // Magnification is how much larger than usual everything is drawn in a window of some size.
 func (s *Screen) Magnification(width, height float64) float64 {
 	// A presenter's screen is laid out as if it were this small.
-	const presenterWidth, presenterHeight, least = 1100, 640, 1.15
+	const presenterWidth, presenterHeight, least = 960, 540, 1.15
 	// Beyond this size the app grows with the window, so that text stays in proportion.
 	const usualWidth, usualHeight = 1600, 900
 	if s.view.Presenter {

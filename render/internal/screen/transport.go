@@ -111,7 +111,11 @@ func (s *Screen) speed(r paint.Rect) {
 	case frame.FullSpeed:
 		text = "full speed"
 	}
-	s.Text(text, r.CutTop(theme.Small.Line()), theme.Small, paint.Middle, s.Theme.Muted)
+	label := text
+	if s.Width(label, theme.Small) > r.W {
+		label = compact(s.f.Speed) + "/s"
+	}
+	s.Text(label, r.CutTop(theme.Small.Line()), theme.Small, paint.Middle, s.Theme.Muted)
 	slider := ui.Slider{ID: "speed", Label: "Speed", Text: text, Level: math.Log(s.f.Speed/slowest) / span, KeyStep: math.Log(speedKey) / span}
 	if level, moved := s.Slider(r, slider); moved {
 		s.setSpeed(slowest * math.Exp(level*span))

@@ -67,6 +67,9 @@ var Light = &Theme{
 // Node is the colour of a NUMA node.
 func (t *Theme) Node(node int) paint.Colour { return t.Nodes[node%len(t.Nodes)] }
 
+// nodeFades give neighbouring nodes fills of different lightness. Their lanes differ by place.
+var nodeFades = []float64{0, 0.58, 0.3}
+
 // Shade is the fill of a cell.
 func (t *Theme) Shade(s frame.Shade) paint.Colour {
 	switch s.Scale {
@@ -77,7 +80,7 @@ func (t *Theme) Shade(s frame.Shade) paint.Colour {
 	case frame.ScaleKind:
 		return t.Kinds[int(s.At)%len(t.Kinds)]
 	case frame.ScaleNode:
-		return t.Node(int(s.At))
+		return t.Node(int(s.At)).Mix(t.Background, nodeFades[int(s.At)%len(nodeFades)])
 	default:
 		return t.Empty
 	}

@@ -68,7 +68,10 @@ func (c *Column) Buttons(buttons ...Button) (pressed ID) {
 type scroll struct{ offset, content float64 }
 
 // ScrollToTop resets a scrolling area.
-func (u *UI) ScrollToTop(id ID) { delete(u.scrolls, id) }
+func (u *UI) ScrollToTop(id ID) {
+	delete(u.scrolls, id)
+	u.needsRepass = true // it may be called from inside the area
+}
 
 // Reveal scrolls an area so that a part of it, as placed in this pass, comes into view.
 func (u *UI) Reveal(id ID, area, part paint.Rect) {
