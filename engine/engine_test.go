@@ -276,7 +276,7 @@ func TestAnIdleBgWriterHibernatesUntilAnAllocation(t *testing.T) {
 }
 
 func TestFootprintAndAllocations(t *testing.T) {
-	for _, n := range []int{131072, 87382, 87383, 1 << 20} { // the table doubles between the middle two
+	for _, n := range []int{131072, 87381, 87382, 1 << 20} { // the table doubles between the middle two
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		pool := newPool(t, "cooling", n)

@@ -19,6 +19,7 @@ const publishInterval = 500 * time.Millisecond
 // that none is lost between frames and the browser keeps its own keys.
 type host struct {
 	shell       js.Value
+	woken       chan struct{}
 	published   page
 	publishedAt time.Time
 }
@@ -36,7 +37,24 @@ func newHost() (*host, error) {
 	if !shell.Truthy() {
 		return nil, errors.New("the page has not loaded shell.js")
 	}
-	return &host{shell: shell}, nil
+	h := &host{shell: shell, woken: make(chan struct{}, 1)}
+	shell.Set("wake", js.FuncOf(func(js.Value, []js.Value) any {
+		select {
+		case h.woken <- struct{}{}:
+		default:
+		}
+		return nil
+	}))
+	return h, nil
+}
+
+// rest holds the frame up until there is input, so that a paused page asks for no
+// animation frames. It still looks now and then for a change of pixel density.
+func (h *host) rest() {
+	select {
+	case <-h.woken:
+	case <-time.After(2 * time.Second):
+	}
 }
 
 func (*host) explain(err error) error { return err }

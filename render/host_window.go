@@ -56,6 +56,9 @@ func (*host) explain(err error) error {
 	return nil
 }
 
+// rest does nothing, since Ebitengine itself sleeps between frames that draw nothing.
+func (*host) rest() {}
+
 func (*host) publish(*screen.Screen, float64, bool) {}
 
 // Save writes into the working directory, under a name that is not yet taken.

@@ -45,6 +45,9 @@ const (
 	mostBudget  = 25 * time.Millisecond
 )
 
+// quietFrames is how many frames without change it takes for the app to rest.
+const quietFrames = 10
+
 // seekingPeriod is the time between pictures during a long seek, which gets the rest.
 const seekingPeriod = 200 * time.Millisecond
 
@@ -62,6 +65,7 @@ type game struct {
 	surface                image.Rectangle
 	events                 []ui.Event
 	stale, undrawn         bool
+	quiet                  int // frames since anything happened
 	took                   time.Duration
 }
 
@@ -91,6 +95,10 @@ func (g *game) pass(e ui.Event) bool {
 }
 
 func (g *game) Update() error {
+	if g.quiet > quietFrames {
+		g.host.rest()
+		g.last = time.Now()
+	}
 	elapsed := time.Since(g.last)
 	g.last = g.last.Add(elapsed)
 	answered := g.answerEvents()
@@ -107,6 +115,9 @@ func (g *game) Update() error {
 	}
 	if g.screen.Wanted != screen.NoPicture {
 		g.takePicture()
+	}
+	if g.quiet++; answered || g.stale || g.frame.Playing {
+		g.quiet = 0
 	}
 	if answered || g.stale && (!g.seeking() || time.Since(g.described) > seekingPeriod) {
 		began := time.Now()

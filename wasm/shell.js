@@ -32,6 +32,7 @@
   /** @param {AppEvent} event */
   function post(event) {
     if (!rearranging && queue.length < mostPending) shell.pending = queue.push(event);
+    if (!rearranging) shell.wake();
   }
 
   /** @param {string} text */
@@ -44,6 +45,7 @@
 
   const shell = {
     pending: 0,
+    wake() {}, // the app replaces it
     take() {
       const events = JSON.stringify(queue);
       queue = [];
@@ -71,6 +73,7 @@
         /** @param {object} command */
         send(command) {
           const refusal = send(JSON.stringify(command) ?? "null");
+          shell.wake();
           if (refusal) throw new Error(refusal);
         },
       };
@@ -195,6 +198,7 @@
       event.preventDefault();
       post({ kind: "wheel", at: [event.clientX, event.clientY], amount: pixels });
     });
+    capture("resize", () => shell.wake());
     capture("dragover", (event) => event.preventDefault());
     capture("drop", (event) => {
       event.preventDefault();

@@ -21,7 +21,7 @@ var buffersFlag = flag.Int("buffers", 131072, "the size of the pools")
 
 const (
 	keysPerThread = 1 << 20
-	repeats       = 3
+	repeats       = 5
 )
 
 // distribution makes a source of page numbers.

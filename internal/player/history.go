@@ -89,9 +89,9 @@ type history struct {
 }
 
 func (h *history) init(s *runner.Setup) {
-	const shortest, leastSamples = 32, 100
+	const shortest, longest, leastSamples = 32, 1 << 16, 100
 	h.metrics = metricsFor(s)
-	h.interval = max(min(int64(s.Settings.Buffers)/2, s.Settings.Accesses/leastSamples), shortest)
+	h.interval = max(min(int64(s.Settings.Buffers)/2, s.Settings.Accesses/leastSamples, longest), shortest)
 	if s.HasReference() {
 		h.interval = 1
 	}

@@ -1,3 +1,5 @@
+//go:build !js
+
 package e2e
 
 import (
@@ -91,11 +93,13 @@ func TestTheTimelineInABrowser(t *testing.T) {
 	}
 	eventually(t, func() error {
 		frames := b.state().Frames
-		if b.settle(); b.state().Frames != frames {
+		if b.MustEval("async () => { for (let i = 0; i < 30; i++) await new Promise(requestAnimationFrame) }"); b.state().Frames != frames {
 			return fmt.Errorf("a paused page goes on drawing")
 		}
 		return nil
 	})
+	b.MustSetViewport(700, 900, 1, false) // it must wake for this
+	b.until(control("more"))
 	if _, err := b.Eval(`() => coolclock.send({do: "paly"})`); err == nil || !strings.Contains(err.Error(), `did you mean "play"`) {
 		t.Errorf("a mistyped command: %v", err)
 	}

@@ -28,6 +28,7 @@ const (
 	mostGlows = 1 << 13
 
 	smallestTexel = 1.25 // device pixels; below it buffers are mixed
+	shapedCell    = 4    // device pixels; from it cells have gaps and marks
 	labelledCell  = 25   // logical pixels; from it cells carry text
 	largestCell   = 110  // the deepest zoom
 	largestFitted = 120  // a tiny grid is not blown up beyond it
@@ -242,7 +243,10 @@ func (v *View) drawCells(dst *ebiten.Image, density float64, p *frame.Pane, t *t
 	l, w := v.layout, v.window(density)
 	v.refreshSheet(sheetKey{l, w, t, p.Shades[1]}, p)
 	origin := apply(v.toScreen, paint.Point{}).Mul(density)
-	var labelled float32
+	var shaped, labelled float32
+	if v.cellSize()*density >= shapedCell {
+		shaped = 1
+	}
 	if v.cellSize() >= labelledCell {
 		labelled = 1
 	}
@@ -251,7 +255,7 @@ func (v *View) drawCells(dst *ebiten.Image, density float64, p *frame.Pane, t *t
 		"Scale":  float32(v.camera.scale() * density), "Inner": float32(l.inner),
 		"Size":    [3]float32{float32(l.majors), float32(l.minors), float32(l.count - (l.majors-1)*l.minors)},
 		"Window":  [4]float32{float32(w.major), float32(w.minor), float32(w.block), float32(v.sheet.columns)},
-		"Density": float32(density), "Labelled": labelled,
+		"Density": float32(density), "Shaped": shaped, "Labelled": labelled,
 		"GlowColour": t.Lead.Floats(), "RingColour": t.Ring.Floats(),
 	}}
 

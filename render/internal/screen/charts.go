@@ -38,7 +38,11 @@ func (s *Screen) metricIn(slot int) int {
 	if slot < len(s.charts) && s.charts[slot] >= 0 && s.charts[slot] < len(s.f.Metrics) {
 		return s.charts[slot]
 	}
-	var useful []int
+	useful := s.usefulMetrics()
+	return useful[slot%len(useful)]
+}
+
+func (s *Screen) usefulMetrics() (useful []int) {
 	for i, m := range s.f.Metrics {
 		for _, p := range s.f.Panes {
 			if !m.NeedsHand || p.Structure == nil {
@@ -47,7 +51,7 @@ func (s *Screen) metricIn(slot int) int {
 			}
 		}
 	}
-	return useful[slot%len(useful)]
+	return useful
 }
 
 func (s *Screen) chart(slot int, r paint.Rect, ground paint.Colour) {

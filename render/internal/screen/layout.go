@@ -44,7 +44,7 @@ func (s *Screen) arrange(r paint.Rect) (l layout) {
 	r = r.Inset(theme.Gap, theme.Gap)
 
 	switch {
-	case s.view.Embed && s.f.Lesson == nil && s.panel == mainPanel && (r.W < stackedWidth || l.narrow):
+	case s.view.Embed && s.f.Lesson == nil && s.f.Inspection == nil && s.panel == mainPanel && l.narrow:
 	case l.narrow:
 		l.sidebar = r.CutBottom(min(r.H*s.sheetShare(), max(r.H-s.legend(r, false)-leastPane, leastSheet)))
 		r.CutBottom(theme.Gap / 2)
@@ -88,7 +88,7 @@ func (s *Screen) longestLists() (n int) {
 
 // arrangeCharts puts the charts beside the panes if that costs the pools no size, or else below.
 func (s *Screen) arrangeCharts(l *layout, stage *paint.Rect) {
-	panes := float64(len(s.f.Panes))
+	panes, most := float64(len(s.f.Panes)), min(len(s.usefulMetrics()), 4)
 	switch {
 	case s.hasTable():
 		if height := s.tableHeight(); height < stage.H*0.45 {
@@ -98,11 +98,11 @@ func (s *Screen) arrangeCharts(l *layout, stage *paint.Rect) {
 	case (stage.W-chartColumn)/panes > stage.H-chartStrip-barHeight && stage.H > 2*chartHeight && stage.W > 2.5*chartColumn:
 		l.charts = stage.CutLeft(min(max(stage.W-stage.H*panes, chartColumn), 1.4*chartColumn))
 		stage.CutLeft(theme.Gap)
-		l.chartColumns, l.chartRows = 1, min(int(stage.H/chartHeight), 4)
+		l.chartColumns, l.chartRows = 1, min(int(stage.H/chartHeight), most)
 	case stage.H >= leastForChart:
 		l.charts = stage.CutBottom(min(max(stage.H*0.22, chartStrip), 1.3*chartStrip))
 		stage.CutBottom(theme.Gap / 2)
-		l.chartColumns, l.chartRows = min(max(int(stage.W/chartWidth), 1), 4), 1
+		l.chartColumns, l.chartRows = min(max(int(stage.W/chartWidth), 1), most), 1
 	}
 }
 

@@ -171,7 +171,7 @@ func (s *Screen) tryIt(c *ui.Column) {
 		return
 	}
 	c.Section("Try it")
-	stall := ui.Button{ID: "stall", Label: "Stall the bgwriter"}
+	stall := ui.Button{ID: "stall", Label: "Stall the bgwriter", Disabled: !slices.ContainsFunc(s.f.Panes, func(p *frame.Pane) bool { return p.Lead.On })}
 	if s.f.Stalled {
 		stall.Label, stall.Style = "Resume it", ui.Accent
 	}

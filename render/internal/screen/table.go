@@ -48,7 +48,9 @@ func (s *Screen) table(i int, r paint.Rect) {
 
 	heading := "request"
 	if len(s.f.Panes) > 1 {
-		heading = paneName(i) + " " + p.Policy
+		if heading = paneName(i) + " " + p.Policy; s.Width(heading, theme.Tiny) > gutter-2 {
+			heading = "pane " + paneName(i)
+		}
 	}
 	s.Text(heading, labels.CutTop(tableRow), paint.Font{Size: theme.Tiny.Size, Bold: true}, paint.Left, t.Text)
 	for n := range p.Cells {
