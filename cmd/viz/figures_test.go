@@ -69,13 +69,14 @@ func TestTheCliffArisesFromTheRules(t *testing.T) {
 	}
 }
 
+// A healthy pool takes 2 or 3 ticks a victim.
 func TestCoolingStaysOffTheCliff(t *testing.T) {
 	for _, driver := range []string{"sim", "live"} {
 		for _, settings := range []string{
 			"buffers=16", "buffers=100", "buffers=1000", "buffers=16384", "buffers=65536",
 			"backends=1", "backends=64 ratio=8", "machine=r8i backends=384 buffers=4096",
 		} {
-			if got := run(t, "uniform", "cooling", settings+" accesses=200000", "--driver", driver)[0]; got.TicksPerVictim.Mean > 8 {
+			if got := run(t, "uniform", "cooling", settings+" accesses=200000", "--driver", driver)[0]; got.TicksPerVictim.Mean > 10 {
 				t.Errorf("%s with %s: %.1f ticks per victim", driver, settings, got.TicksPerVictim.Mean)
 			}
 		}

@@ -31,8 +31,13 @@ type stretch struct {
 	done        chan struct{}
 }
 
-// take hands out the next few accesses.
+// take hands out the next few accesses. The bgwriter's turn is looked at last
+// thing before them: if a backend could be descheduled in between, each of
+// hundreds would make its chunk while a round was overdue.
 func (s *stretch) take() int64 {
+	if s.bgwriter != nil {
+		s.bgwriter.giveWay(s.run)
+	}
 	for !s.run.stopping() {
 		handed := s.run.handed.Load()
 		if n := min(s.chunk, s.until-handed); s.run.handed.CompareAndSwap(handed, handed+n) {
@@ -60,9 +65,6 @@ func (b *backend) work(s *stretch) error {
 			return err
 		}
 		b.publish()
-		if s.bgwriter != nil {
-			s.bgwriter.giveWay(s.run)
-		}
 		if s.crowded {
 			runtime.Gosched()
 		}

@@ -69,7 +69,7 @@ func (p *Player) showPage(page int) error {
 			first--
 		}
 	}
-	c.page, p.playing = page, false
+	c.page, c.answered, p.playing = page, false, false
 	c.shown = frame.LessonPage{Name: c.Name, Title: c.Title, Page: page, Pages: len(c.Pages), Chosen: -1, Answer: -1}
 	if lessons := p.frame.Catalogue.Lessons; c.builtin {
 		if i := slices.IndexFunc(lessons, func(l frame.Choice) bool { return l.Name == c.Name }) + 1; i < len(lessons) {
@@ -116,7 +116,6 @@ func (p *Player) playPages(first, last int) error {
 			return fmt.Errorf("%s: %w", page.Place, err)
 		}
 	}
-	c.answered = false
 	return nil
 }
 

@@ -192,6 +192,9 @@ func (p *Player) change(edit func(*scenarios.Scenario) error) error {
 // set changes a setting. The new run starts again, since every step of it may differ.
 func (p *Player) set(name, text string) error {
 	err := p.change(func(sc *scenarios.Scenario) error {
+		if name == "reference" && strings.TrimSpace(text) == "" && sc.Name == name {
+			return input.Errorf("the reference string is empty; type pages such as 1 2 3 1, or choose another scenario")
+		}
 		sc.Interventions = nil
 		return sc.Set(name, text)
 	})

@@ -291,6 +291,16 @@ func TestADamagedLinkNamesTheCauseAndLeavesSomethingToWatch(t *testing.T) {
 	}
 }
 
+func TestARefusedSettingLeavesTheRunAsItWas(t *testing.T) {
+	p := opened(t, "scenario=reference&step=5")
+	before := everything(p)
+	for _, c := range [][3]string{{"reference", " ", "is empty"}, {"reference", "ABCAB", "put spaces"}, {"buffers", "1", "2 to"}, {"in_turns", "false", "only in turns"}} {
+		if p.Send(frame.Command{Do: frame.Set, Name: c[0], Text: c[1]}); !strings.Contains(p.Settle().Notice.Text, c[2]) || everything(p) != before {
+			t.Errorf("%s=%s: notice %q", c[0], c[1], p.Settle().Notice.Text)
+		}
+	}
+}
+
 func TestALiveRunCanBeWatchedAndSteered(t *testing.T) {
 	p := New(runner.Live)
 	defer p.Close()
