@@ -21,40 +21,41 @@ func refused(t *testing.T, want string, args ...string) {
 
 func TestBadCommandLines(t *testing.T) {
 	for line, want := range map[string]string{
-		"rnu uniform":                                              `did you mean "run"`,
-		"lst":                                                      `did you mean "list"`,
-		"unifrom":                                                  `did you mean "uniform"`,
-		"run":                                                      "viz run --help",
-		"run hotscn":                                               `did you mean "hotscan"`,
-		"run missing.toml":                                         "no such file",
-		"run uniform --polcy stock":                                "--policy",
-		"run uniform --policy stock,inplace":                       `did you mean "in-place"`,
-		"run uniform --driver liev":                                `did you mean "live"`,
-		"run uniform --format jsno":                                `did you mean "json"`,
-		"run uniform --seed x":                                     `seed cannot be "x"`,
-		"run uniform --set buffers":                                "KEY=VALUE",
-		"run uniform --set bufers=9":                               `did you mean "buffers"`,
-		"run uniform --set bgwriter_delay=9":                       `did you mean "bgwriter.delay"`,
-		"run uniform --set machine=r8":                             `did you mean "r8i"`,
-		"run uniform --set workload=zpf":                           `did you mean "zipf"`,
-		"run uniform --set buffers=0":                              "2 to 1073741824 buffers",
-		"run uniform --set buffers=1,024":                          "without commas",
-		"run uniform --set ratio=NaN":                              "a number from",
-		"run uniform --set accesses=1.5":                           "a whole number",
-		"run uniform --set cost.read=5":                            "with a unit",
-		"run uniform --set batch=20000":                            "larger than the pool",
-		"run uniform --set buffers=7TB":                            "too large for memory",
-		"run zipf --set buffers=7TB":                               "too large for memory",
-		"run zipf --set zipf.exponent=1":                           "1.001",
-		"run uniform --policy lru --driver live":                   "use --driver sim",
-		"run loop --set bgwriter.delay=10ns --set cost.read=1s":    "rounds for each access",
+		"rnu uniform":                                           `did you mean "run"`,
+		"lst":                                                   `did you mean "list"`,
+		"unifrom":                                               `did you mean "uniform"`,
+		"run":                                                   "viz run --help",
+		"run hotscn":                                            `did you mean "hotscan"`,
+		"run belady":                                            "is a lesson",
+		"run missing.toml":                                      "no such file",
+		"run uniform --polcy stock":                             "--policy",
+		"run uniform --policy stock,inplace":                    `did you mean "in-place"`,
+		"run uniform --driver liev":                             `did you mean "live"`,
+		"run uniform --format jsno":                             `did you mean "json"`,
+		"run uniform --seed x":                                  `seed cannot be "x"`,
+		"run uniform --set buffers":                             "KEY=VALUE",
+		"run uniform --set bufers=9":                            `did you mean "buffers"`,
+		"run uniform --set bgwriter_delay=9":                    `did you mean "bgwriter.delay"`,
+		"run uniform --set machine=r8":                          `did you mean "r8i"`,
+		"run uniform --set workload=zpf":                        `did you mean "zipf"`,
+		"run uniform --set buffers=0":                           "2 to 1073741824 buffers",
+		"run uniform --set buffers=1,024":                       "without commas",
+		"run uniform --set ratio=NaN":                           "a number from",
+		"run uniform --set accesses=1.5":                        "a whole number",
+		"run uniform --set cost.read=5":                         "with a unit",
+		"run uniform --set batch=20000":                         "larger than the pool",
+		"run uniform --set buffers=7TB":                         "too large for memory",
+		"run zipf --set buffers=7TB":                            "too large for memory",
+		"run zipf --set zipf.exponent=1":                        "1.001",
+		"run uniform --policy lru --driver live":                "use --driver sim",
+		"run loop --set bgwriter.delay=10ns --set cost.read=1s": "rounds for each access",
 		"run loop --set checkpoint.timeout=1ms --set cost.read=1s": "buffers for each access",
-		"run uniform --frames":                                     "reference string",
-		"uniform --set buffers=7TB":                                "too large for memory",
-		"#scenario=uniform&step=x":                                 "this link cannot be opened",
-		"web --addr 8080":                                          "HOST:PORT",
-		"web --out ../..":                                          "did not write",
-		"list setings":                                             `did you mean "settings"`,
+		"run uniform --frames":      "reference string",
+		"uniform --set buffers=7TB": "too large for memory",
+		"#scenario=uniform&step=x":  "this link cannot be opened",
+		"web --addr 8080":           "HOST:PORT",
+		"web --out ../..":           "did not write",
+		"list setings":              `did you mean "settings"`,
 	} {
 		refused(t, want, strings.Fields(line)...)
 	}
@@ -185,6 +186,9 @@ func TestFormats(t *testing.T) {
 	}
 	if table := viz("run", "reference", "--policy", "fifo", "--frames").stdout; strings.Count(table, "miss") != 9 {
 		t.Error(table)
+	}
+	if help := viz("help", "replay"); help.status != exitOK || !strings.Contains(help.stdout, "--dump") {
+		t.Errorf("%+v", help)
 	}
 	if list := viz("list").stdout; !strings.Contains(list, "cooling-rings") || !strings.Contains(list, "ring.vacuum") || !strings.Contains(list, "belady") {
 		t.Error(list)

@@ -25,12 +25,16 @@ func TestVersion1OfScenariosAndMachines(t *testing.T) {
 	}
 }
 
-func shown(t *testing.T, argument string) *frame.Frame {
+func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 	t.Helper()
 	p := player.New(runner.Sim)
 	t.Cleanup(p.Close)
 	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{runner.Sim}}).load(p, nil); err != nil {
 		t.Fatal(err)
+	}
+	for _, c := range then {
+		p.Settle()
+		p.Send(c)
 	}
 	return p.Settle()
 }
@@ -51,6 +55,24 @@ func TestVersion1OfLinks(t *testing.T) {
 	}
 	if f := shown(t, strings.Replace(link, "model=1", "model=0", 1)); f.Step != 1000 || !strings.Contains(f.Notice.Text, "may differ") {
 		t.Errorf("a link from another model opened at step %d with notice %q", f.Step, f.Notice.Text)
+	}
+}
+
+func TestTheExamplesInTheDocsWork(t *testing.T) {
+	example := func(page string) string {
+		text, err := os.ReadFile("../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, rest, _ := strings.Cut(string(text), "```toml")
+		document, _, _ := strings.Cut(rest, "```")
+		return tempFile(t, "example.toml", document)
+	}
+	if r := results(t, "run", example("scenarios.md"), "--set", "accesses=50000")[0]; r.ByContext["bulkread"].Reads == 0 || r.ByContext["vacuum"].Reads == 0 {
+		t.Errorf("the phases did not run: %+v", r.ByContext)
+	}
+	if f := shown(t, example("teaching.md"), frame.Command{Do: frame.Answer}); f.Notice.Text != "" || f.Lesson.Answer != 1 {
+		t.Errorf("%q: %+v", f.Notice.Text, f.Lesson)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -42,6 +43,9 @@ const (
 func main() { os.Exit(execute(os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr})) }
 
 func execute(args []string, c *console) int {
+	if len(args) > 0 && args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
 	helped := false
 	parser := kong.Must(new(commands),
 		kong.Name("viz"),

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
+	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/report"
@@ -27,6 +29,9 @@ func (*runCommand) Help() string {
 func (cmd *runCommand) Run(c *console) error {
 	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
 		return err
+	}
+	if slices.Contains(scenarios.LessonNames(), cmd.Scenario) {
+		return input.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", cmd.Scenario)
 	}
 	l, err := resolve(cmd.Scenario)
 	if err != nil {

@@ -54,13 +54,7 @@ func (p *Player) restart() error {
 	p.setup.Interventions = p.scenario.Interventions
 	var panes []*pane
 	for _, name := range p.scenario.Policies {
-		run, err := p.setup.Start(name, func() error {
-			cancelled := p.job.cancelled
-			p.job.cancelled = false
-			_ = p.breathe() // a cancellation is kept for later
-			p.job.cancelled = p.job.cancelled || cancelled
-			return nil
-		})
+		run, err := p.setup.Start(name, p.breatheRegardless)
 		if err != nil {
 			p.panes = panes
 			p.closePanes()

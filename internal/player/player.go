@@ -115,6 +115,15 @@ func (p *Player) breathe() error {
 	return p.nextFrame()
 }
 
+// breatheRegardless is breathe for work that must be finished. A cancellation
+// waits for the next call of breathe.
+func (p *Player) breatheRegardless() error {
+	if time.Now().After(p.deadline) {
+		p.job.suspend(struct{}{})
+	}
+	return nil
+}
+
 func (p *Player) nextFrame() error {
 	if p.job.cancelled || !p.job.suspend(struct{}{}) || p.job.cancelled {
 		return errCancelled
@@ -217,9 +226,9 @@ func (p *Player) Results() []report.Result {
 // Close ends all work.
 func (p *Player) Close() {
 	p.playing, p.queue = false, nil
-	if p.job != nil {
+	for running := p.job != nil; running; {
 		p.job.cancelled = true
-		p.job.resume()
+		_, running = p.job.resume()
 	}
 	p.closePanes()
 }
