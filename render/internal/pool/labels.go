@@ -16,10 +16,24 @@ const (
 	numberedPool = 12 // as do all the cells of a pool this small
 )
 
+// labelled reports whether cells carry text. A bigger pool has longer page
+// numbers, and waits until they all fit.
+func (v *View) labelled() bool {
+	const mediumPool, mediumCell, largeCell = 4096, 40, 52
+	switch count := v.layout.count; {
+	case count <= 4*numberedPool:
+		return v.cellSize() >= labelledCell
+	case count <= mediumPool:
+		return v.cellSize() >= mediumCell
+	default:
+		return v.cellSize() >= largeCell
+	}
+}
+
 // drawLabels writes on the cells that are big enough.
 func (v *View) drawLabels(u *ui.UI, s *Scene) {
 	size, w, l := v.cellSize(), v.window(u.Scale()), v.layout
-	if size < labelledCell || w.majors*w.minors > 4*mostLabels {
+	if !v.labelled() || w.majors*w.minors > 4*mostLabels {
 		return
 	}
 	for major := range w.majors {

@@ -38,7 +38,7 @@ func TestZoomingReachesAnyBuffer(t *testing.T) {
 				t.Fatalf("at zoom %v the pointer is on %d, and the window is %+v", v.camera.now.zoom, v.BufferAt(at), v.sheet.window)
 			}
 		}
-		if texel := v.sheet.texel(v.layout, buf); v.cellSize() < labelledCell || texel[0] != theme.Dark.Heat[5].R {
+		if texel := v.sheet.texel(v.layout, buf); !v.labelled() || texel[0] != theme.Dark.Heat[5].R {
 			t.Fatalf("cells are %v pixels, and the texel is %v", v.cellSize(), texel)
 		}
 	})

@@ -29,7 +29,7 @@ const (
 
 	smallestTexel = 1.25 // device pixels; below it buffers are mixed
 	shapedCell    = 4    // device pixels; from it cells have gaps and marks
-	labelledCell  = 25   // logical pixels; from it cells carry text
+	labelledCell  = 25   // logical pixels; from it a small pool's cells carry text
 	largestCell   = 110  // the deepest zoom
 	largestFitted = 120  // a tiny grid is not blown up beyond it
 )
@@ -247,7 +247,7 @@ func (v *View) drawCells(dst *ebiten.Image, density float64, p *frame.Pane, t *t
 	if v.cellSize()*density >= shapedCell {
 		shaped = 1
 	}
-	if v.cellSize() >= labelledCell {
+	if v.labelled() {
 		labelled = 1
 	}
 	options := &ebiten.DrawTrianglesShaderOptions{Images: [4]*ebiten.Image{v.sheet.image}, Uniforms: map[string]any{
