@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"unsafe"
 )
 
 // The limits on a pool's size. PostgreSQL's own minimum is 16.
@@ -29,7 +28,8 @@ type Config struct {
 	// is written.
 	Logged bool
 
-	Storage Storage // optional
+	Storage Storage   // optional
+	Memory  Allocator // optional
 }
 
 func (c Config) validate() error {
@@ -72,12 +72,6 @@ type Pool struct {
 	onActor func(*Driver) // set only by tests, to plant faults
 }
 
-// Footprint is the memory that a pool of this size takes, in bytes.
-func Footprint(buffers int) int64 {
-	perBuffer := int64(unsafe.Sizeof(descriptor{}) + unsafe.Sizeof(entry{}))
-	return int64(buffers)*perBuffer + int64(unsafe.Sizeof(noBuffer))<<bucketBits(buffers)
-}
-
 // New makes an empty pool.
 func New(c Config) (*Pool, error) {
 	if err := c.validate(); err != nil {
@@ -91,9 +85,17 @@ func New(c Config) (*Pool, error) {
 	if !c.Policy.rings {
 		c.Rings = RingSizes{}
 	}
+	descriptors, err := c.Memory.region(Descriptors, sizeOf[descriptor](c.Buffers))
+	if err != nil {
+		return nil, err
+	}
+	chains, err := c.Memory.region(LookupTable, tableBytes(c.Buffers))
+	if err != nil {
+		return nil, err
+	}
 	p := &Pool{
-		descriptors: make([]descriptor, c.Buffers),
-		table:       newTable(c.Buffers),
+		descriptors: carve[descriptor](&descriptors, c.Buffers),
+		table:       newTable(c.Buffers, &chains),
 		hand:        new(hand),
 		wal:         new(wal),
 		policy:      c.Policy,

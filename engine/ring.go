@@ -53,7 +53,8 @@ func (r *ring) set(buf Buffer) { r.slots[r.cursor] = buf }
 func (b *Backend) ringFor(s Strategy) *ring {
 	r := &b.rings[s]
 	if r.slots == nil {
-		r.slots = make([]Buffer, b.pool.ringSizes[s])
+		const perLine = cacheLine / 4 // the padding keeps a small ring off its neighbours' lines
+		r.slots = make([]Buffer, b.pool.ringSizes[s]+2*perLine)[perLine:][:b.pool.ringSizes[s]]
 		r.reset()
 	}
 	return r

@@ -1,5 +1,7 @@
 package engine
 
+import "time"
+
 // Counter names one of the plain counters in [Stats].
 type Counter uint8
 
@@ -50,9 +52,10 @@ func (io *IO) add(other *IO) {
 
 // Stats are the counters of one actor, or a sum of them. The zero value is empty.
 type Stats struct {
-	rows   [strategies][kinds]IO
-	counts [counters]int64
-	search histogram
+	rows    [strategies][kinds]IO
+	counts  [counters]int64
+	search  histogram
+	latency histogram // of transactions, in nanoseconds
 }
 
 func (s *Stats) io(strategy Strategy, kind Kind) *IO { return &s.rows[strategy%strategies][kind%kinds] }
@@ -93,6 +96,13 @@ func (s *Stats) Victims() int64 { return s.search.count }
 // than 1/16.
 func (s *Stats) TicksPerVictim(q float64) int64 { return s.search.quantile(q) }
 
+// AddLatency notes how long a transaction took. The engine has no clock, so this is for drivers.
+func (s *Stats) AddLatency(took time.Duration) { s.latency.add(int64(max(took, 1))) }
+
+// Latency is the time that a share q of the noted transactions stayed within, as
+// precise as [Stats.TicksPerVictim]. It is 0 if none was noted.
+func (s *Stats) Latency(q float64) time.Duration { return time.Duration(s.latency.quantile(q)) }
+
 // Add adds other to s.
 func (s *Stats) Add(other *Stats) {
 	for strategy := range s.rows {
@@ -104,4 +114,5 @@ func (s *Stats) Add(other *Stats) {
 		s.counts[c] += n
 	}
 	s.search.merge(&other.search)
+	s.latency.merge(&other.latency)
 }

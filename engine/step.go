@@ -105,6 +105,7 @@ func (p *Pool) newActor(d Driver) actor {
 		padded := new(struct {
 			_     [cacheLine]byte
 			stats Stats
+			_     [cacheLine]byte
 		})
 		d.Stats = &padded.stats
 	}

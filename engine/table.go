@@ -41,11 +41,15 @@ func bucketBits(buffers int) int {
 	return bits.Len(uint(max(Partitions, buffers+(buffers+1)/2) - 1))
 }
 
-func newTable(buffers int) table {
+func tableBytes(buffers int) int64 {
+	return sizeOf[Buffer](1<<bucketBits(buffers)) + sizeOf[entry](buffers)
+}
+
+func newTable(buffers int, memory *carver) table {
 	width := bucketBits(buffers)
 	t := table{
-		heads:   make([]Buffer, 1<<width),
-		entries: make([]entry, buffers),
+		heads:   carve[Buffer](memory, 1<<width),
+		entries: carve[entry](memory, buffers),
 		shift:   uint8(64 - width),
 		locks:   new([Partitions]partitionLock),
 	}
@@ -106,7 +110,8 @@ func (a *actor) lockPartition(b bucket) {
 	word := &a.pool.table.locks[b.partition()].word
 	for attempt := 0; ; attempt++ {
 		a.step(OpLockExclusive, b.partition())
-		if word.CompareAndSwap(0, heldExclusive) {
+		// A waiter only reads, so as not to take the line from the holder.
+		if (attempt == 0 || word.Load() == 0) && word.CompareAndSwap(0, heldExclusive) {
 			return
 		}
 		a.wait(OpLockExclusive, b.partition(), attempt)

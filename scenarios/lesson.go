@@ -167,7 +167,7 @@ func (s *Scenario) CheckShareable() error {
 	if len(s.Policies) > frame.MaxPanes {
 		return input.Errorf("%d policies cannot be shown side by side; name at most %d", len(s.Policies), frame.MaxPanes)
 	}
-	return input.OneOf("built-in machine", s.Settings.Machine, MachineNames())
+	return needsNoFile(s.Settings.Machine)
 }
 
 func (p *Page) read(v *tomlfile.Value, panes int) error {

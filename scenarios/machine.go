@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"io"
+	"strings"
 	"time"
 
 	"github.com/coolclock/coolclock/engine/sim"
@@ -18,15 +19,28 @@ type Profile struct {
 	Machine sim.Machine
 }
 
-var machineShelf = shelf[Profile]{"machines", "machine", parseProfile}
+var machineShelf = shelf[Profile]{"machines", "machine", ParseMachine}
 
 // MachineNames lists the built-in profiles.
 func MachineNames() []string { return machineShelf.names() }
 
 // LoadMachine reads the built-in profile of that name, or else the file at that path.
-func LoadMachine(nameOrPath string) (Profile, error) { return machineShelf.load(nameOrPath) }
+// It also takes what [Profile.Inline] writes.
+func LoadMachine(nameOrPath string) (Profile, error) {
+	if figures, inline := strings.CutPrefix(nameOrPath, inlinePrefix); inline {
+		return parseInline(figures)
+	}
+	return machineShelf.load(nameOrPath)
+}
 
-func parseProfile(name string, r io.Reader) (Profile, error) {
+// IsMachine reports whether a TOML document is a machine profile.
+func IsMachine(document string) bool {
+	root, err := tomlfile.Parse("", strings.NewReader(document))
+	return err == nil && root.Field("sockets") != nil
+}
+
+// ParseMachine reads a machine profile from TOML. The name is for messages.
+func ParseMachine(name string, r io.Reader) (Profile, error) {
 	root, err := tomlfile.Parse(name, r)
 	if err != nil {
 		return Profile{}, err

@@ -31,6 +31,9 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 	if root.Field("page") != nil {
 		return Scenario{}, root.Errorf("this is a lesson, not a scenario; open it with viz or in the browser")
 	}
+	if root.Field("sockets") != nil {
+		return Scenario{}, root.Errorf("this is a machine profile, not a scenario; name a scenario, and add --set machine=%s", name)
+	}
 	if len(root.Items) == 0 {
 		return Scenario{}, root.Errorf(`the file is empty; a scenario needs at least one line, such as workload = "uniform"`)
 	}

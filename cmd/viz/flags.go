@@ -52,7 +52,7 @@ func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *co
 		if err := sc.Set(a.name, a.value); err != nil {
 			return err
 		}
-		if s, err := settings.Named(a.name); err == nil && s.Scope > scope {
+		if s, err := settings.Named(a.name); err == nil && !scope.Takes(s) {
 			c.say("warning: %s has no effect on this kind of run", a.name)
 		}
 	}
@@ -66,7 +66,16 @@ type formatFlag struct {
 func (f *formatFlag) check() error { return input.OneOf("format", f.Format, report.Formats) }
 
 type driverFlag struct {
-	Driver runner.Driver `help:"sim for a seeded run in model time, or live for goroutines at full speed." default:"sim" placeholder:"sim|live"`
+	Driver runner.Driver `help:"sim for a seeded run in model time, or live for threads at full speed." default:"sim" placeholder:"sim|live"`
+	scratchFlag
+}
+
+type scratchFlag struct {
+	Scratch string `help:"The folder for the file of live.pages=file or direct. The default is the temporary one." placeholder:"DIR"`
+}
+
+func (f *driverFlag) options() runner.Options {
+	return runner.Options{Driver: f.Driver, Scratch: f.Scratch}
 }
 
 func (f *driverFlag) check() error { return input.OneOf("driver", f.Driver, runner.Drivers) }

@@ -29,7 +29,7 @@ func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 	t.Helper()
 	p := player.New(runner.Sim)
 	t.Cleanup(p.Close)
-	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{runner.Sim}}).load(p, nil); err != nil {
+	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(p, nil); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range then {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -15,9 +16,12 @@ type output struct {
 	stdout, stderr string
 }
 
-func viz(args ...string) output {
+func viz(args ...string) output { return vizUntil(context.Background(), args...) }
+
+// vizUntil takes the end of a context as Ctrl-C.
+func vizUntil(ctx context.Context, args ...string) output {
 	var stdout, stderr strings.Builder
-	status := execute(args, &console{strings.NewReader(""), &stdout, &stderr})
+	status := execute(args, &console{in: strings.NewReader(""), out: &stdout, err: &stderr, ctx: ctx})
 	return output{status, stdout.String(), stderr.String()}
 }
 

@@ -3,9 +3,9 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -16,21 +16,13 @@ import (
 )
 
 type commands struct {
-	Window windowCommand `cmd:"" default:"withargs" help:"Open a scenario, a file or a link in a window. This is the default."`
-	Web    webCommand    `cmd:"" help:"Serve the browser app, or write it as a static site."`
-	Run    runCommand    `cmd:"" help:"Run a scenario with no display and print the result."`
-	Replay replayCommand `cmd:"" help:"Play a recorded trace through the engine."`
-	List   listCommand   `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
-}
-
-// console is where a command reads and prints.
-type console struct {
-	in       io.Reader
-	out, err io.Writer
-}
-
-func (c *console) say(format string, args ...any) {
-	fmt.Fprintln(c.err, input.Printable("viz: "+fmt.Sprintf(format, args...)))
+	Window    windowCommand    `cmd:"" default:"withargs" help:"Open a scenario, a file or a link in a window. This is the default."`
+	Web       webCommand       `cmd:"" help:"Serve the browser app, or write it as a static site."`
+	Run       runCommand       `cmd:"" help:"Run a scenario with no display and print the result."`
+	Sweep     sweepCommand     `cmd:"" help:"Run a scenario over ranges of settings, with repeats."`
+	Calibrate calibrateCommand `cmd:"" help:"Measure this machine, and write a profile of it for the model."`
+	Replay    replayCommand    `cmd:"" help:"Play a recorded trace through the engine."`
+	List      listCommand      `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
 }
 
 // The exit statuses.
@@ -40,12 +32,15 @@ const (
 	exitBadInput = 2
 )
 
-func main() { os.Exit(execute(os.Args[1:], &console{os.Stdin, os.Stdout, os.Stderr})) }
+func main() {
+	os.Exit(execute(os.Args[1:], &console{in: os.Stdin, out: os.Stdout, err: os.Stderr, ctx: context.Background()}))
+}
 
 func execute(args []string, c *console) int {
 	if len(args) > 0 && args[0] == "help" {
 		args = append(slices.Clone(args[1:]), "--help")
 	}
+	c.args = args
 	helped := false
 	parser := kong.Must(new(commands),
 		kong.Name("viz"),

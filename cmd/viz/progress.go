@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/term"
@@ -16,6 +17,9 @@ type progress struct {
 	terminal io.Writer
 	last     time.Time
 	width    int
+
+	began time.Time // when the bar was first shown
+	from  float64
 }
 
 func newProgress(w io.Writer) *progress {
@@ -30,6 +34,18 @@ func (p *progress) show(text string) {
 		p.last, p.width = time.Now(), max(p.width, len(text))
 		fmt.Fprintf(p.terminal, "\r%-*s", p.width, text)
 	}
+}
+
+// bar shows a share of the work, and once it can tell, the time left.
+func (p *progress) bar(done float64, text string) {
+	const cells, patience = 20, 3 * time.Second
+	if p.began.IsZero() {
+		p.began, p.from = time.Now(), done
+	}
+	if took := time.Since(p.began); took > patience && done > p.from {
+		text += fmt.Sprint(", about ", time.Duration(float64(took)*(1-done)/(done-p.from)).Round(time.Second), " left")
+	}
+	p.show(fmt.Sprintf("[%-*s] %3.0f%% %s", cells, strings.Repeat("#", int(min(max(done, 0), 1)*cells)), 100*done, text))
 }
 
 func (p *progress) clear() {

@@ -73,7 +73,7 @@ func (cmd *replayCommand) Run(c *console) error {
 	for i, o := range outcomes {
 		results[i] = o.Result
 	}
-	return report.Print(c.out, cmd.Format, results)
+	return c.printResults(cmd.Format, results)
 }
 
 // configure fills in the job's settings, starting pool and sizes.
@@ -139,7 +139,7 @@ func (cmd *replayCommand) dump(pool *engine.Pool, relations *trace.Relations) er
 
 func openInput(what, path string) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, input.Errorf("the %s %s is a folder; name the CSV file in it", what, path)
+		return nil, input.Errorf("the %s %s is a folder; name the file in it", what, path)
 	}
 	file, err := os.Open(path)
 	if err != nil {

@@ -2,11 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
+	"os"
 	"runtime"
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/link"
 	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/report"
@@ -30,14 +31,10 @@ func (cmd *runCommand) Run(c *console) error {
 	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
 		return err
 	}
-	if slices.Contains(scenarios.LessonNames(), cmd.Scenario) {
-		return input.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", cmd.Scenario)
-	}
-	l, err := resolve(cmd.Scenario)
+	sc, err := runnable(cmd.Scenario)
 	if err != nil {
 		return err
 	}
-	sc := l.Scenario
 	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
 		return err
 	}
@@ -57,34 +54,40 @@ func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
 		}
 		return report.PrintRecords(c.out, cmd.Format, records)
 	}
-	setup, err := runner.Prepare(sc, runner.Options{Driver: cmd.Driver})
+	setup, err := runner.Prepare(sc, cmd.options())
 	if err != nil {
 		return err
 	}
 	var results []report.Result
 	for _, policy := range sc.Policies {
 		runtime.GC() // the last pool's memory is counted on for this one
-		result, err := runOne(setup, policy, newProgress(c.err))
-		if err != nil {
+		p := newProgress(c.err)
+		result, err := setup.Complete(policy, func(done float64) error {
+			p.bar(done, policy+", "+number.Count(setup.Steps())+" accesses with the warm-up")
+			return nil
+		})
+		if p.clear(); err != nil {
 			return err
 		}
 		results = append(results, result)
 	}
-	return report.Print(c.out, cmd.Format, results)
+	return c.printResults(cmd.Format, results)
 }
 
-func runOne(setup *runner.Setup, policy string, p *progress) (report.Result, error) {
-	defer p.clear()
-	run, err := setup.Start(policy, nil)
-	if err != nil {
-		return report.Result{}, err
+// runnable reads the scenario of a name, a file or a link.
+func runnable(argument string) (scenarios.Scenario, error) {
+	if slices.Contains(scenarios.LessonNames(), argument) {
+		return scenarios.Scenario{}, input.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", argument)
 	}
-	defer run.Close()
-	for {
-		reached, err := run.Advance(setup.Steps(), progressInterval)
-		if reached || err != nil {
-			return run.Result(), err
-		}
-		p.show(fmt.Sprintf("%s: %d%% of %s accesses, warm-up included", policy, 100*run.Step()/setup.Steps(), number.Count(setup.Steps())))
+	l, err := resolve(argument)
+	return l.Scenario, err
+}
+
+// resolve reads a scenario's name, a file or a link. Nothing is the opening scenario.
+func resolve(argument string) (link.Link, error) {
+	if _, err := os.Stat(argument); err != nil && (argument == "" || link.Is(argument)) {
+		return link.Parse(argument)
 	}
+	sc, err := scenarios.Load(argument)
+	return link.ForScenario(sc), err
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/runner"
 	"github.com/coolclock/coolclock/internal/tomlfile"
@@ -81,13 +80,4 @@ func readLesson(path string) string {
 		return string(text)
 	}
 	return ""
-}
-
-// resolve reads a scenario's name, a file or a link. Nothing is the opening scenario.
-func resolve(argument string) (link.Link, error) {
-	if _, err := os.Stat(argument); err != nil && (argument == "" || link.Is(argument)) {
-		return link.Parse(argument)
-	}
-	sc, err := scenarios.Load(argument)
-	return link.ForScenario(sc), err
 }

@@ -9,71 +9,33 @@ import (
 	"github.com/coolclock/coolclock/engine/workload"
 )
 
+// linePair is the unit of false sharing, since processors fetch lines two at a time.
+const linePair = 128
+
 type backend struct {
 	engine *engine.Backend
 	client *workload.Client
+	thread int
 	reporter
+
+	_ [linePair]byte
+	// The client changes at every access, so during a stretch the backend works
+	// on this copy, which shares no line with another's.
+	working workload.Client
+	untimed int           // transactions to go before one is timed
+	began   time.Duration // when the timed one did
+	_       [linePair]byte
 }
 
-func newBackend(e *engine.Backend, client *workload.Client) *backend {
-	b := &backend{engine: e, client: client}
+func newBackend(e *engine.Backend, client *workload.Client, thread int) *backend {
+	b := &backend{engine: e, client: client, thread: thread, untimed: 1}
 	b.init(e.Stats(), func(r *report) { e.View(&r.backend) })
 	return b
 }
 
-// stretch is a range of steps that a fixed set of backends shares out.
-type stretch struct {
-	run         *Run
-	from, until int64
-	chunk       int64
-	crowded     bool      // there are more backends than processors
-	bgwriter    *bgwriter // nil if it is off or stalled
-	done        chan struct{}
-}
-
-// take hands out the next few accesses. The bgwriter's turn is looked at last
-// thing before them: if a backend could be descheduled in between, each of
-// hundreds would make its chunk while a round was overdue.
-func (s *stretch) take() int64 {
-	if s.bgwriter != nil {
-		s.bgwriter.giveWay(s.run)
-	}
-	for !s.run.stopping() {
-		handed := s.run.handed.Load()
-		if n := min(s.chunk, s.until-handed); s.run.handed.CompareAndSwap(handed, handed+n) {
-			return n
-		}
-	}
-	return 0
-}
-
-func (b *backend) work(s *stretch) error {
-	// The client changes at every access, so it works on a copy that shares no
-	// cache line with another backend's.
-	client := new(struct {
-		_ [64]byte
-		workload.Client
-		_ [64]byte
-	})
-	client.Client = *b.client
-	defer func() { *b.client = client.Client }()
-
-	for n := s.take(); n > 0; n = s.take() {
-		left, err := perform(b.engine, &client.Client, n, s.from)
-		if left > 0 { // the source ran out, or the storage failed
-			s.run.handed.Add(-left)
-			return err
-		}
-		b.publish()
-		if s.crowded {
-			runtime.Gosched()
-		}
-	}
-	return nil
-}
-
 // perform makes n accesses, or returns how many it could not.
-func perform(e *engine.Backend, c *workload.Client, n, step int64) (left int64, err error) {
+func (b *backend) perform(r *Run, n, step int64) (left int64, err error) {
+	e, c := b.engine, &b.working
 	for n > 0 {
 		access := c.Next(step)
 		if access == nil {
@@ -91,23 +53,57 @@ func perform(e *engine.Backend, c *workload.Client, n, step int64) (left int64, 
 			runtime.Gosched() // the client tries again
 			buf, _, err = e.Pin(access.Request)
 		}
+		n--
+		if access.Does == 0 && c.Visit == nil {
+			e.Unpin(buf)
+			continue
+		}
 		if err := c.Finish(e, access, buf); err != nil {
 			return n, err
 		}
-		n--
+		if access.Does&workload.Commit != 0 {
+			if b.untimed--; b.untimed <= 0 {
+				b.clockTransaction(r)
+			}
+		}
 	}
 	return 0, nil
 }
 
+// clockTransaction ends a transaction that is timed, or comes before one that is.
+// In a run with work to do, that is every one.
+func (b *backend) clockTransaction(r *Run) {
+	now := r.clock.now()
+	for until := now + r.work; now < until; {
+		now = r.clock.now()
+	}
+	if b.untimed < 0 {
+		b.stats.AddLatency(now - b.began)
+		b.untimed = r.untimed
+	}
+	b.began = now
+}
+
+const nap = 50 * time.Microsecond
+
 // backOff waits for another actor. Locks are held for nanoseconds, so it spins
 // first. After that the holder is probably descheduled or waiting for storage.
 func backOff(_ engine.Step, attempt int) {
-	const spins, yields, nap = 100, 2000, 50 * time.Microsecond
+	const spins, yields = 100, 2000
 	switch {
 	case attempt < spins:
 	case attempt < yields:
 		runtime.Gosched()
 	default:
+		time.Sleep(nap)
+	}
+}
+
+// backOffInPlace is for an actor with a thread of its own. It never yields, which
+// would take the Go scheduler's global lock and put the thread to sleep.
+func backOffInPlace(_ engine.Step, attempt int) {
+	const spins = 20_000
+	if attempt >= spins {
 		time.Sleep(nap)
 	}
 }

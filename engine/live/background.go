@@ -1,7 +1,6 @@
 package live
 
 import (
-	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -18,10 +17,11 @@ type bgwriter struct {
 	delay  time.Duration
 	clock  *clock
 
-	due      atomic.Int64 // when the present sleep ends, on the run's clock
-	deciding bool         // that sleep is the ordinary one, which hibernation may follow
-	alarm    chan struct{}
-	wake     func()
+	due       atomic.Int64 // when the present sleep ends, on the run's clock
+	deciding  bool         // that sleep is the ordinary one, which hibernation may follow
+	borrowing atomic.Bool  // a worker is taking its turn
+	alarm     chan struct{}
+	wake      func()
 	reporter
 }
 
@@ -41,38 +41,31 @@ func newBgWriter(e *engine.BgWriter, delay time.Duration, c *clock) *bgwriter {
 // work is BackgroundWriterMain.
 func (w *bgwriter) work(done <-chan struct{}) error {
 	for w.clock.sleepUntil(&w.due, w.alarm, done) {
-		if w.deciding {
-			w.deciding = false
-			due := w.due.Load()
-			if longer := w.engine.Hibernate(&w.wake); longer > 0 {
-				w.due.CompareAndSwap(due, due+int64(longer)) // unless already woken
-				continue
-			}
-		}
-		if err := w.engine.Round(); err != nil {
+		if err := w.turn(); err != nil {
 			return err
 		}
-		w.publish()
-		w.deciding = true
-		w.due.Store(int64(w.clock.now() + w.delay))
 	}
 	return nil
 }
 
-// giveWay lends a backend's processor to a writer whose round is due.
-//
-// With a scaled-down delay, the backend also waits while the round is more than
-// two delays late. One time slice lost to another process would otherwise be
-// hundreds of rounds, which no real server's bgwriter misses.
-func (w *bgwriter) giveWay(r *Run) {
-	late := func() time.Duration { return w.clock.now() - time.Duration(w.due.Load()) }
-	if late() < 0 {
-		return
+// turn ends a sleep that is over, with a round or with hibernation.
+func (w *bgwriter) turn() error {
+	due := w.due.Load()
+	if int64(w.clock.now()) < due { // another worker has just taken this turn
+		return nil
 	}
-	runtime.Gosched()
-	for w.delay < shortestRealDelay && late() > 2*w.delay && !r.stopping() {
-		runtime.Gosched()
+	if w.deciding {
+		w.deciding = false
+		if longer := w.engine.Hibernate(&w.wake); longer > 0 {
+			w.due.CompareAndSwap(due, due+int64(longer)) // unless already woken
+			return nil
+		}
 	}
+	err := w.engine.Round()
+	w.publish()
+	w.deciding = true
+	w.due.Store(int64(w.clock.now() + w.delay))
+	return err
 }
 
 type checkpointer struct {

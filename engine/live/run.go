@@ -1,6 +1,6 @@
-// Package live runs the engine at full speed: each backend, the bgwriter and the
-// checkpointer is a goroutine, and no hook is set. All times are measured, and
-// no two runs are alike. Goroutines are not pinned to processors.
+// Package live runs the engine at full speed: backends, the bgwriter and the
+// checkpointer are goroutines, and no hook is set. All times are measured, and
+// no two runs are alike.
 package live
 
 import (
@@ -19,6 +19,22 @@ import (
 type Config struct {
 	Pool    *engine.Pool
 	Clients []*workload.Client
+
+	// Work is the time for which a backend stays busy outside the pool in each transaction.
+	Work time.Duration
+	// Threads, if set, places the backends. Without it each is a goroutine, which
+	// runs wherever the Go scheduler puts it.
+	Threads Threads
+}
+
+// Threads ties backends to the threads of the operating system.
+type Threads interface {
+	// Assign numbers the thread of a new backend, and may change the client's
+	// Node. Backends with one number take turns there, of about 200 µs.
+	Assign(*workload.Client) (thread int)
+	// Enter is called by the goroutine that is about to be that thread, which
+	// calls leave when it stops.
+	Enter(thread int) (leave func())
 }
 
 // Run is a set of actors on a pool. They work only inside [Run.RunUntil].
@@ -29,6 +45,9 @@ type Run struct {
 	bgwriter     *bgwriter     // nil if it is turned off
 	checkpointer *checkpointer // likewise
 	reporters    []*reporter
+	threads      Threads
+	work         time.Duration
+	untimed      int // transactions between two that are timed
 	chunk        int64
 	rotation     int
 	stalled      bool
@@ -37,19 +56,20 @@ type Run struct {
 	interrupted atomic.Bool
 	failure     atomic.Pointer[error]
 
-	_      [64]byte
+	_      [linePair]byte
 	handed atomic.Int64 // accesses handed out to backends
-	_      [64]byte
+	_      [linePair]byte
 
 	// running says whether actors own their counters. No actor takes the mutex.
 	mu      sync.Mutex
 	running bool
 }
 
-// A backend takes accesses in chunks, so that the shared count and the clock
-// cost nothing. A chunk is small beside the pool, or the bgwriter would be late.
+// A backend makes accesses in chunks, so that the clock costs nothing. A chunk is
+// small beside the pool, or the bgwriter would be late.
 const (
-	maxChunk        = 512
+	firstChunk      = 16
+	maxChunk        = 2048
 	buffersPerChunk = 32
 )
 
@@ -58,29 +78,41 @@ func New(c Config) (*Run, error) {
 	if c.Pool == nil || len(c.Clients) == 0 {
 		return nil, errors.New("live: a run needs a Pool and at least one of Clients")
 	}
-	r := &Run{pool: c.Pool, chunk: int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))}
+	r := &Run{pool: c.Pool, threads: c.Threads, work: c.Work, chunk: int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))}
+	if c.Work <= 0 && c.Pool.Config().Storage == nil {
+		r.untimed = 60 // reading the clock would take a good part of so short a transaction
+	}
 	for _, client := range c.Clients {
 		r.Add(client)
 	}
 	settings := c.Pool.Config()
 	if settings.BgWriter.MaxPages > 0 {
-		r.bgwriter = newBgWriter(c.Pool.NewBgWriter(driver), settings.BgWriter.Delay, &r.clock)
+		r.bgwriter = newBgWriter(c.Pool.NewBgWriter(r.driver()), settings.BgWriter.Delay, &r.clock)
 		r.reporters = append(r.reporters, &r.bgwriter.reporter)
 	}
 	if settings.Checkpoint.Timeout > 0 {
-		r.checkpointer = newCheckpointer(c.Pool.NewCheckpointer(driver), settings.Checkpoint.Timeout)
+		r.checkpointer = newCheckpointer(c.Pool.NewCheckpointer(engine.Driver{Wait: backOff}), settings.Checkpoint.Timeout)
 		r.reporters = append(r.reporters, &r.checkpointer.reporter)
 	}
 	return r, nil
 }
 
-var driver = engine.Driver{Wait: backOff}
+func (r *Run) driver() engine.Driver {
+	if r.threads != nil {
+		return engine.Driver{Wait: backOffInPlace}
+	}
+	return engine.Driver{Wait: backOff}
+}
 
 // Add gives the run one more backend. Call it between calls of RunUntil.
 func (r *Run) Add(client *workload.Client) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	b := newBackend(r.pool.NewBackend(driver), client)
+	thread := len(r.backends)
+	if r.threads != nil {
+		thread = r.threads.Assign(client)
+	}
+	b := newBackend(r.pool.NewBackend(r.driver()), client, thread)
 	r.backends, r.reporters = append(r.backends, b), append(r.reporters, &b.reporter)
 }
 
@@ -124,31 +156,52 @@ func (r *Run) activeAt(step int64) (active []*backend, until int64) {
 
 // runStretch runs a stretch in which no phase begins or ends.
 func (r *Run) runStretch(active []*backend, from, until int64) {
+	workers := r.seat(active, until-from)
+	processors := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
 	s := stretch{
-		run: r, from: from, until: until,
-		chunk:   min(r.chunk, max((until-from)/int64(len(active)), 1)),
-		crowded: len(active) > runtime.GOMAXPROCS(0),
-		done:    make(chan struct{}),
+		run: r, from: from, until: until, workers: int64(len(workers)),
+		chunk:  min(r.chunk, max((until-from)/int64(len(active)), 1)),
+		yields: r.threads == nil && len(workers) > processors,
+		lends:  len(workers) >= processors,
+	}
+	if !r.stalled {
+		s.bgwriter = r.bgwriter
 	}
 	var backends, background sync.WaitGroup
+	done := make(chan struct{})
 	r.clock.start()
-	if r.bgwriter != nil && !r.stalled {
-		s.bgwriter = r.bgwriter
-		background.Go(func() { r.fail(r.bgwriter.work(s.done)) })
+	if s.bgwriter != nil && !s.lends {
+		background.Go(func() { r.fail(r.bgwriter.work(done)) })
 	}
 	if r.checkpointer != nil {
-		background.Go(func() { r.fail(r.checkpointer.work(&r.clock, s.done)) })
+		background.Go(func() { r.fail(r.checkpointer.work(&r.clock, done)) })
 	}
-	// Backends take turns to start, so that short stretches reach them all.
-	for range min(int64(len(active)), until-from) {
-		r.rotation++
-		b := active[r.rotation%len(active)]
-		backends.Go(func() { r.fail(b.work(&s)) })
+	for _, w := range workers {
+		backends.Go(func() { r.fail(w.work(&s)) })
 	}
 	backends.Wait()
 	r.clock.stop()
-	close(s.done)
+	close(done)
 	background.Wait()
+}
+
+// seat groups backends by thread. They take turns to come first, so that short
+// stretches reach them all.
+func (r *Run) seat(active []*backend, accesses int64) (workers []*worker) {
+	byThread := map[int]*worker{}
+	for range min(int64(len(active)), accesses) {
+		r.rotation++
+		b := active[r.rotation%len(active)]
+		if byThread[b.thread] == nil {
+			byThread[b.thread] = new(worker)
+			workers = append(workers, byThread[b.thread])
+		}
+		byThread[b.thread].backends = append(byThread[b.thread].backends, b)
+	}
+	if accesses >= int64(len(active)) {
+		r.rotation++
+	}
+	return workers
 }
 
 func (r *Run) fail(err error) {
@@ -213,6 +266,9 @@ func (r *Run) Observe(a *Activity) {
 		a.BgWriter = r.bgwriter.latest.bgwriter
 	}
 }
+
+// Stats are one backend's counters as of the last call of Observe, and are valid until the next.
+func (r *Run) Stats(backend int) *engine.Stats { return &r.backends[backend].latest.stats }
 
 // ResetStats zeroes every actor's counters, as at the end of a warm-up. Call it
 // between calls of RunUntil.

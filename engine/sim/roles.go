@@ -11,13 +11,14 @@ import (
 // serve is the life of a backend.
 func (a *actor) serve(b *backend) error {
 	r := a.run
-	for !r.draining {
+	for b.began = a.now; !r.draining; {
 		access := b.client.Next(r.step)
 		if access == nil {
 			b.engine.ReleaseRings()
 			_, until := b.client.Active(r.step)
 			r.idle, r.nextPhase = append(r.idle, idler{a, until}), min(r.nextPhase, until)
 			a.park(Idle)
+			b.began = a.now
 			continue
 		}
 		if !a.begin(b, access) {
@@ -31,10 +32,19 @@ func (a *actor) serve(b *backend) error {
 		if err != nil {
 			return err
 		}
-		a.status.Buffer, a.status.Hit = buf, hit
+		if a.status.Buffer, a.status.Hit = buf, hit; hit {
+			b.served.Hits++
+		} else {
+			b.served.Misses++
+		}
 		a.completed(Holding) // now, because the engine has just counted the hit or miss
 		if err := a.use(b, access, buf); err != nil {
 			return err
+		}
+		if access.Does&workload.Commit != 0 {
+			r.stats.AddLatency(a.now - b.began)
+			b.served.Commits++
+			b.began = a.now
 		}
 	}
 	return nil

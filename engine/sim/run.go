@@ -76,6 +76,8 @@ type backend struct {
 	engine *engine.Backend
 	client *workload.Client
 	status Status
+	served Served
+	began  time.Duration // when its present transaction did
 }
 
 // Footprint is the memory that a run adds to its pool's, in bytes.

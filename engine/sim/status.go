@@ -94,6 +94,12 @@ func (r *Run) HandNode() int { return r.handNode }
 // Stats are the counters of all the actors together. They may be reset while the run is stopped.
 func (r *Run) Stats() *engine.Stats { return &r.stats }
 
+// Served is what one backend has done since step 0.
+type Served struct{ Hits, Misses, Commits int64 }
+
+// Served counts a backend's work, except in a run in turns.
+func (r *Run) Served(backend int) Served { return r.backends[backend].served }
+
 // Backend fills v with what one backend keeps to itself.
 func (r *Run) Backend(i int, v *engine.BackendView) { r.backends[i].engine.View(v) }
 

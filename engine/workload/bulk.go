@@ -14,6 +14,13 @@ func bulkActions(n, length int64) Actions {
 	return does
 }
 
+// advance returns the next page of an operation of that length, which then starts again.
+func (s *stream) advance(length int64) int64 {
+	n := s.position
+	s.position = (n + 1) % length
+	return n
+}
+
 func scan(s *stream) generator {
 	heap := s.plan.Data.HeapPages()
 	length := min(max(int64(float64(heap)*s.plan.ScanFraction), 1), heap)
@@ -21,28 +28,25 @@ func scan(s *stream) generator {
 	if heap > int64(s.plan.Buffers/4) { // initscan's test
 		strategy = engine.BulkRead
 	}
-	var first, n int64
 	return func(out []Access) []Access {
+		n := s.advance(length)
 		if n == 0 {
-			first = s.random.Below(heap - length + 1)
+			s.first = s.random.Below(heap - length + 1)
 		}
-		out = append(out, access(Accounts, first+n, strategy, bulkActions(n, length)))
-		n = (n + 1) % length
-		return out
+		return append(out, access(Accounts, s.first+n, strategy, bulkActions(n, length)))
 	}
 }
 
 func vacuum(s *stream) generator {
 	data := &s.plan.Data
 	length := data.HeapPages() + data.IndexPages()
-	var n int64
 	return func(out []Access) []Access {
+		n := s.advance(length)
 		does := bulkActions(n, length)
 		if s.random.Float64() < s.plan.VacuumDirty {
 			does |= Write
 		}
 		rel, block := data.nthPage(n)
-		n = (n + 1) % length
 		return append(out, access(rel, block, engine.Vacuum, does))
 	}
 }
@@ -50,12 +54,11 @@ func vacuum(s *stream) generator {
 // bulkLoad commits after as many pages as the accounts table has.
 func bulkLoad(s *stream) generator {
 	length := s.plan.Data.HeapPages()
-	var n int64
 	return func(out []Access) []Access {
+		n := s.advance(length)
 		a := access(Loaded, s.ownBlock(s.loadedPages), engine.BulkWrite, bulkActions(n, length)|Write)
 		a.Intent = engine.Extend
 		s.loadedPages++
-		n = (n + 1) % length
 		return append(out, a)
 	}
 }
@@ -64,10 +67,10 @@ func bulkLoad(s *stream) generator {
 func loop(s *stream) generator {
 	data := &s.plan.Data
 	length := data.HeapPages() + data.IndexPages()
-	n := length * int64(s.index) / int64(s.group.Backends)
+	s.position = length * int64(s.index) / int64(s.group.Backends)
 	return func(out []Access) []Access {
+		n := s.advance(length)
 		rel, block := data.nthPage(n)
-		n = (n + 1) % length
 		return append(out, access(rel, block, engine.Normal, Statement|Commit))
 	}
 }

@@ -82,6 +82,14 @@ func (g Geometry) IndexLevels() int { return len(g.levels) }
 
 func (g Geometry) scale() int64 { return max(g.accounts/accountsPerScale, 1) }
 
+// Extents gives the length in pages of each relation of fixed size, by its number.
+func (g Geometry) Extents() []int64 {
+	return []int64{
+		Accounts: g.HeapPages(), AccountsIndex: g.IndexPages(),
+		Tellers: ceilDiv(g.scale()*tellersPerScale, tellersPerPage), Branches: ceilDiv(g.scale(), branchesPerPage),
+	}
+}
+
 // Describe names a page, as in "pgbench_accounts_pkey, leaf block 88".
 func (g Geometry) Describe(page engine.Page) string {
 	name, role := fmt.Sprintf("relation %d", page.Relation()), ""

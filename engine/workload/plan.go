@@ -143,12 +143,15 @@ type stream struct {
 	random   rng.Source
 	generate generator
 	until    int64 // the end of the phase that generate belongs to
-	buffer   []Access
+	// What a generator changes is kept here, and not in an allocation of its own
+	// that might share a cache line with another backend's.
+	buffer          [40]Access // a transaction of tpcb over the deepest index
+	first, position int64      // of a bulk operation
 
 	historyRows, loadedPages int64
 	once, done               bool // it stops after one transaction; it has
 
-	_ [64]byte // keeps the next backend's stream off this cache line
+	_ [128]byte // keeps the next backend's stream off this cache line
 }
 
 func (s *stream) phaseAt(step int64) int {
@@ -173,11 +176,12 @@ func (s *stream) Next(step int64) []Access {
 	if step >= s.until {
 		i := s.phaseAt(step)
 		s.random = rng.New(rng.Derive(s.plan.Seed, s.groupIndex, s.index, i))
+		s.position = 0
 		s.generate, s.until = s.group.Phases[i].Workload.definition().start(s), s.group.Phases[i].Until
 	}
-	s.buffer = s.generate(s.buffer[:0])
-	s.done = s.once && s.buffer[len(s.buffer)-1].Does&Commit != 0
-	return s.buffer
+	accesses := s.generate(s.buffer[:0])
+	s.done = s.once && accesses[len(accesses)-1].Does&Commit != 0
+	return accesses
 }
 
 // ownBlock is the backend's nth page of a relation that all of them extend.

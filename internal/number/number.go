@@ -1,7 +1,10 @@
 // Package number has the arithmetic and the formatting that reports and pictures share.
 package number
 
-import "strconv"
+import (
+	"math"
+	"strconv"
+)
 
 // Count writes a whole number with commas.
 func Count(n int64) string {
@@ -10,6 +13,14 @@ func Count(n int64) string {
 		text = text[:i] + "," + text[i:]
 	}
 	return text
+}
+
+// Brief writes a number to three digits, or a larger one whole.
+func Brief(v float64) string {
+	if math.Abs(v) >= 99.95 {
+		return Count(int64(math.Round(v)))
+	}
+	return strconv.FormatFloat(v, 'f', min(max(2-int(math.Floor(math.Log10(max(math.Abs(v), 0.01)))), 0), 3), 64)
 }
 
 // Ratio is part over whole, or 0 if there is no whole.

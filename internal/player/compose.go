@@ -99,7 +99,7 @@ func (p *Player) composeScenario() {
 		if setting.Name == "machine" {
 			row.Choices = scenarios.MachineNames()
 		}
-		if setting.Scope <= p.driver.Scope() {
+		if p.driver.Scope().Takes(&setting) {
 			f.Settings = append(f.Settings, row)
 		}
 	}

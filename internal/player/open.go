@@ -111,12 +111,27 @@ func (p *Player) openFile(name, text string) error {
 		}
 		return p.openLesson(l, false, 0)
 	}
+	if scenarios.IsMachine(text) && len(p.panes) > 0 {
+		return p.openMachine(name, text)
+	}
 	sc, err := scenarios.Parse(name, strings.NewReader(text))
 	if err != nil {
 		return err
 	}
 	p.course = nil
 	return p.open(sc)
+}
+
+// openMachine runs the present scenario on a profile's machine.
+func (p *Player) openMachine(name, text string) error {
+	profile, err := scenarios.ParseMachine(name, strings.NewReader(text))
+	if err == nil {
+		err = p.set("machine", profile.Inline())
+	}
+	if err == nil {
+		p.tell("The model now has the figures of " + input.Shorten(profile.Title) + ".")
+	}
+	return err
 }
 
 // Open shows a link that has been parsed, or made from a command line.

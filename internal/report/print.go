@@ -32,7 +32,7 @@ func Print(w io.Writer, format Format, results []Result) error {
 	case JSON:
 		return PrintJSON(w, results)
 	case CSV:
-		return printCSV(w, results)
+		return PrintRows(w, results)
 	default:
 		return printTable(w, results)
 	}
@@ -74,8 +74,8 @@ func PrintRecords(w io.Writer, format Format, records [][]string) error {
 	}
 }
 
-// printCSV has a column for each field of the JSON, with nested names joined by dots.
-func printCSV(w io.Writer, results []Result) error {
+// PrintRows writes CSV with a column for each field of the JSON, with nested names joined by dots.
+func PrintRows[T any](w io.Writer, results []T) error {
 	var header []string
 	rows := make([]map[string]string, len(results))
 	for i, r := range results {
@@ -132,7 +132,7 @@ func printTable(w io.Writer, results []Result) error {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 3, ' ', tabwriter.AlignRight)
 	const labelWidth = 26
-	for _, row := range tableRows(results[0]) {
+	for _, row := range tableRows(results) {
 		cells, shown := fmt.Sprintf("%-*s\t", labelWidth, row.label), false
 		for i := range results {
 			value := row.value(&results[i])
@@ -150,13 +150,21 @@ func printTable(w io.Writer, results []Result) error {
 		return err
 	}
 	body := strings.ReplaceAll("\n"+out.String(), "\n   ", "\n") // right alignment pads the labels too
-	_, err := fmt.Fprint(w, input.Printable(caption(results)), "\n", body)
+	footer := Provenance(results)
+	if p := results[0].Placement; p != nil {
+		for _, line := range p.Lines() {
+			footer += "\n" + Wrap(line)
+		}
+	}
+	if footer != "" {
+		body += "\n" + strings.TrimSpace(footer) + "\n"
+	}
+	_, err := fmt.Fprint(w, input.Printable(Caption(results)+"\n"+body))
 	return err
 }
 
-// caption names the input and the settings that all the runs share.
-func caption(results []Result) string {
-	const width = 72
+// Caption names the input and the settings that all the runs share.
+func Caption(results []Result) string {
 	first := results[0]
 	text, line := first.Scenario+first.Trace+":", 0
 	for _, s := range settings.All() {
@@ -166,7 +174,7 @@ func caption(results []Result) string {
 		if !ok || differs || !captioned(&s, word) {
 			continue
 		}
-		if len(text)-line+len(word) >= width {
+		if len(text)-line+len(word) >= emailWidth {
 			text += "\n "
 			line = len(text) - 1
 		}
@@ -179,7 +187,7 @@ func captioned(s *settings.Setting, word string) bool {
 	switch {
 	case word == "in_turns=true":
 		return true
-	case slices.Contains([]string{"ratio", "backends", "machine", "nodes", "batch", "seed", "warmup", "bgwriter.delay"}, s.Name):
+	case slices.Contains([]string{"ratio", "backends", "machine", "nodes", "batch", "seed", "warmup", "bgwriter.delay", "live.pin", "live.memory"}, s.Name):
 		return true
 	case s.Default == "auto" || s.Name == "buffers" || s.Name == "accesses":
 		return false

@@ -43,7 +43,16 @@ type Result struct {
 
 	Settings map[string]json.RawMessage `json:"settings"`
 	*Timing
-	Digest string `json:"digest"`
+	Digest string `json:"digest,omitempty"`
+
+	Version   string     `json:"version,omitempty"`
+	Hardware  *Hardware  `json:"hardware,omitempty"`
+	Placement *Placement `json:"placement,omitempty"`
+	Cache     *Cache     `json:"cpu_cache,omitempty"`
+
+	// A run of a sweep has the values that were varied, and its number among the repeats, from 1.
+	Vary   map[string]string `json:"vary,omitempty"`
+	Repeat int               `json:"repeat,omitempty"`
 }
 
 // Sweep holds the counters of PostgreSQL's own machinery.
@@ -103,6 +112,9 @@ type Timing struct {
 	Seconds   float64  `json:"seconds"`
 	TPS       float64  `json:"tps"`
 	HandBusy  *float64 `json:"hand_busy,omitempty"`
+
+	Latency *Latency              `json:"latency_us,omitempty"`
+	ByNode  map[string]NodeCounts `json:"by_node,omitempty"`
 }
 
 // New makes a result of the counters of a run and the digest of its buffers.
@@ -171,7 +183,7 @@ func (r *Result) SetTiming(basis Basis, t *Tally) {
 func (r *Result) SetSettings(v *settings.Values, scope settings.Scope) {
 	r.Settings = map[string]json.RawMessage{}
 	for _, s := range settings.All() {
-		if s.Scope > scope {
+		if !scope.Takes(&s) {
 			continue
 		}
 		text := s.Get(v)

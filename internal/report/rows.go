@@ -32,6 +32,15 @@ func spread(label string, text func(*Spread) string) row {
 	}}
 }
 
+func latency(label string, us func(*Latency) float64) row {
+	return row{label, func(r *Result) string {
+		if r.Latency == nil {
+			return ""
+		}
+		return number.Brief(us(r.Latency))
+	}}
+}
+
 func kindHitRatio(kind string) row {
 	return row{"  " + kind, func(r *Result) string {
 		if k := r.ByKind[kind]; k.Hits+k.Misses > 0 {
@@ -41,7 +50,7 @@ func kindHitRatio(kind string) row {
 	}}
 }
 
-func tableRows(first Result) []row {
+func tableRows(results []Result) []row {
 	rows := []row{
 		{"policy", func(r *Result) string { return r.Policy }},
 		{"buffers", func(r *Result) string { return number.Count(int64(r.Buffers)) }},
@@ -80,11 +89,26 @@ func tableRows(first Result) []row {
 		sweepCount("checkpoint writes", func(s *Sweep) int64 { return s.CheckpointWrites }),
 		sweepCount("WAL flushes for writes", func(s *Sweep) int64 { return s.WALFlushes }),
 	}
-	if first.Timing != nil {
+	if first := results[0]; first.Timing != nil {
 		basis := " (" + string(first.TimeBasis) + ")"
 		rows = append(rows,
 			row{"seconds" + basis, func(r *Result) string { return fmt.Sprintf("%.4g", r.Seconds) }},
-			row{"TPS" + basis, func(r *Result) string { return number.Count(int64(r.TPS + 0.5)) }},
+			row{"TPS" + basis, func(r *Result) string { return number.Count(int64(r.TPS + 0.5)) }})
+		if nodes := NodeNames(results); len(nodes) > 1 {
+			for _, node := range nodes {
+				rows = append(rows, row{"  node " + node, func(r *Result) string { return number.Count(int64(r.ByNode[node].TPS + 0.5)) }})
+			}
+		}
+		rows = append(rows,
+			latency("p50 latency, us"+basis, func(l *Latency) float64 { return l.P50 }),
+			latency("  p99", func(l *Latency) float64 { return l.P99 }),
+			latency("  p99.9", func(l *Latency) float64 { return l.P999 }),
+			row{"CPU cache misses", func(r *Result) string {
+				if r.Cache == nil {
+					return ""
+				}
+				return percent(number.Ratio(r.Cache.Misses, r.Cache.References))
+			}},
 			row{"hand line busy" + basis, func(r *Result) string {
 				if r.HandBusy == nil {
 					return ""

@@ -104,7 +104,7 @@ func (s *Setup) checkMemory(policies []string) error {
 	for _, name := range policies {
 		bytes := policy.Named(name).Footprint(v.Buffers) + backends*backendBytes
 		if policy.Named(name).Engine != nil {
-			bytes += backends * min(rings, int64(v.Buffers)) * ringSlotBytes
+			bytes += backends*min(rings, int64(v.Buffers))*ringSlotBytes + s.pageBytes()
 			if s.Driver == Sim {
 				bytes += sim.Footprint(v.Buffers)
 			}
@@ -114,6 +114,9 @@ func (s *Setup) checkMemory(policies []string) error {
 		} else {
 			needed = max(needed, bytes) // they run one after another
 		}
+	}
+	if s.pageBytes() > 0 && !memory.Fits(needed) {
+		return input.Errorf("with live.pages=%s: %w", v.LivePages, memory.Check(v.Buffers, needed))
 	}
 	if needed > 8*engine.Footprint(v.Buffers)*int64(len(policies)) && !memory.Fits(needed) {
 		return input.Errorf("%d backends and their rings are too large for memory; lower backends or the ring sizes", backends)

@@ -19,6 +19,8 @@ type driver interface {
 	tick(step int64) (e Event, reached bool, err error)
 	tally(*report.Tally)
 	resetStats()
+	// detail adds to a timed result what no tally holds.
+	detail(*report.Result)
 
 	// Close frees the run's actors.
 	Close()

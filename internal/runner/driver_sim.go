@@ -17,6 +17,7 @@ type simDriver struct {
 	pool *engine.Pool
 
 	elapsedAtReset, busyAtReset time.Duration
+	servedAtReset               []sim.Served
 }
 
 func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDriver, error) {
@@ -75,6 +76,22 @@ func (d *simDriver) tally(t *report.Tally) {
 
 func (d *simDriver) resetStats() {
 	*d.run.Stats(), d.elapsedAtReset, d.busyAtReset = engine.Stats{}, d.run.Elapsed(), d.run.HandBusy()
+	d.servedAtReset = make([]sim.Served, d.run.Backends())
+	for i := range d.servedAtReset {
+		d.servedAtReset[i] = d.run.Served(i)
+	}
+}
+
+func (d *simDriver) detail(r *report.Result) {
+	addLatency(r, d.run.Stats())
+	for i := range d.run.Backends() {
+		served := d.run.Served(i)
+		if i < len(d.servedAtReset) {
+			before := d.servedAtReset[i]
+			served = sim.Served{Hits: served.Hits - before.Hits, Misses: served.Misses - before.Misses, Commits: served.Commits - before.Commits}
+		}
+		addBackend(r, d.run.Status(sim.Process(i)).Node, served)
+	}
 }
 
 func (d *simDriver) Buffer(buf engine.Buffer) frame.Buffer {

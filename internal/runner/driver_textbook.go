@@ -149,4 +149,5 @@ func (d *textbookDriver) Buffer(buf engine.Buffer) frame.Buffer {
 func (d *textbookDriver) Backend(i int, b *Backend) { *b = Backend{Status: d.statuses[i]} }
 func (d *textbookDriver) tally(t *report.Tally)     { *t = d.counts }
 func (d *textbookDriver) resetStats()               { d.counts = report.Tally{} }
+func (d *textbookDriver) detail(*report.Result)     {}
 func (d *textbookDriver) Close()                    {}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/pagestore"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
 )
@@ -37,7 +38,7 @@ func (s *Setup) pilot(pause func() error) error {
 	if err != nil {
 		return err
 	}
-	run, err := small.Start("stock", nil)
+	run, err := small.Start("stock", pause)
 	if err != nil {
 		return err
 	}
@@ -69,12 +70,17 @@ func (s *Setup) pilot(pause func() error) error {
 	return err
 }
 
+// isSwift reports whether accesses take so little time that a small pilot could not be timed.
+func (s *Setup) isSwift() bool {
+	return s.Driver == Live && s.Settings.LiveWork < time.Microsecond && s.Settings.LivePages == pagestore.None
+}
+
 // miniature is the setup of the pilot.
 func (s *Setup) miniature() (*Setup, error) {
 	small := *s
 	v := &small.Settings
 	limit := simPilotBuffers
-	if s.Driver == Live {
+	if s.isSwift() {
 		limit = livePilotBuffers
 	}
 	v.Buffers = min(v.Buffers, max(limit, 4*s.Backends()))
@@ -121,7 +127,7 @@ func (p *probe) measure(accesses int64) (allocations int64, took time.Duration, 
 // time is the best of several, since interference can only lengthen one.
 func (p *probe) timePerAllocation(buffers int64) (best float64, err error) {
 	accesses, readings := max(8*buffers, 8192), 1
-	if p.run.setup.Driver == Live {
+	if p.run.setup.isSwift() {
 		accesses, readings = max(2*buffers, 32768), 5
 	}
 	for range readings {

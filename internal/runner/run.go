@@ -21,8 +21,8 @@ type Run struct {
 	warm     report.Tally // the figures of the warm-up
 }
 
-// Start makes a run at step 0. Close it when done. Under a policy that needs the
-// future this takes a while, during which pause, if set, is called as in Options.
+// Start makes a run at step 0. Close it when done. With real pages, or a policy that
+// needs the future, this takes a while, during which pause, if set, is called as in Options.
 func (s *Setup) Start(name string, pause func() error) (*Run, error) {
 	r := &Run{Policy: policy.Named(name), setup: s, counting: s.Warmup() == 0}
 	var err error
@@ -33,7 +33,7 @@ func (s *Setup) Start(name string, pause func() error) (*Run, error) {
 	case r.Policy.Textbook != nil:
 		r.driver, err = newTextbookDriver(s, r.Policy, r.cast.clients, pause)
 	case s.Driver == Live:
-		r.driver, err = newLiveDriver(s, r.Policy, r.cast.clients)
+		r.driver, err = newLiveDriver(s, r.Policy, r.cast.clients, pause)
 	default:
 		r.driver, err = newSimDriver(s, r.Policy, r.cast.clients)
 	}
@@ -104,22 +104,45 @@ func (r *Run) Counted(t *report.Tally, step int64) *report.Tally {
 func (r *Run) Group(backend int) string { return r.cast.clients[backend].Group }
 
 // Result describes the run from the end of the warm-up to now.
-func (r *Run) Result() report.Result {
+func (r *Run) Result() report.Result { return r.now(r.digest(r.Buffer)) }
+
+// Glance is Result without the digest, which would read the whole pool.
+func (r *Run) Glance() report.Result {
+	result := r.now(0)
+	result.Digest = ""
+	return result
+}
+
+func (r *Run) now(digest report.Digest) report.Result {
 	var t report.Tally
 	var v View
 	r.Tally(&t)
 	r.Observe(&v)
-	return r.ResultAt(r.Step(), &t, v.Hand, r.Buffer)
+	result := r.result(r.Step(), &t, v.Hand, digest)
+	if result.Timing != nil {
+		if r.detail(&result); !r.counting {
+			result.Latency, result.ByNode, result.Cache = nil, nil, nil
+		}
+	}
+	return result
 }
 
-// ResultAt describes the run as it was at an earlier step.
+// ResultAt describes the run as it was at an earlier step, as far as a tally can.
 func (r *Run) ResultAt(step int64, t *report.Tally, hand engine.Buffer, buffer func(engine.Buffer) frame.Buffer) report.Result {
-	s := r.setup
-	var digest report.Digest
-	for buf := range engine.Buffer(s.Settings.Buffers) {
-		b := buffer(buf)
+	return r.result(step, t, hand, r.digest(buffer))
+}
+
+func (r *Run) digest(buffer func(engine.Buffer) frame.Buffer) (digest report.Digest) {
+	var b frame.Buffer
+	for buf := range engine.Buffer(r.setup.Settings.Buffers) {
+		b = buffer(buf)
 		digest.AddBuffer(&b)
 	}
+	return digest
+}
+
+func (r *Run) result(step int64, t *report.Tally, hand engine.Buffer, digest report.Digest) report.Result {
+	s := r.setup
 	counted := r.Counted(t, step)
 	result := report.New(r.Policy, s.Settings.Buffers, counted, hand, digest)
 	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
@@ -128,4 +151,32 @@ func (r *Run) ResultAt(step int64, t *report.Tally, hand engine.Buffer, buffer f
 		result.SetTiming(s.Driver.Basis(), counted)
 	}
 	return result
+}
+
+// lookInterval is how often Complete reports.
+const lookInterval = 100 * time.Millisecond
+
+// Complete runs a policy to the end. Meanwhile look, if set, is told how much is
+// done, from 0 to 1, and its error ends the run.
+func (s *Setup) Complete(name string, look func(done float64) error) (report.Result, error) {
+	if look == nil {
+		look = func(float64) error { return nil }
+	}
+	run, err := s.Start(name, func() error { return look(0) })
+	if err != nil {
+		return report.Result{}, err
+	}
+	defer run.Close()
+	for {
+		reached, err := run.Advance(s.Steps(), lookInterval)
+		if err == nil && !reached {
+			err = look(float64(run.Step()) / float64(s.Steps()))
+		}
+		if err != nil {
+			return report.Result{}, err
+		}
+		if reached {
+			return run.Result(), nil
+		}
+	}
 }

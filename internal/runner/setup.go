@@ -13,6 +13,7 @@ import (
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/intervention"
+	"github.com/coolclock/coolclock/internal/numa"
 	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
@@ -42,7 +43,7 @@ func (d Driver) Basis() report.Basis {
 // Scope says which settings apply under the driver.
 func (d Driver) Scope() settings.Scope {
 	if d == Live {
-		return settings.Generated
+		return settings.Measured
 	}
 	return settings.Modelled
 }
@@ -57,6 +58,8 @@ type Setup struct {
 	Interventions []intervention.Intervention // for the runs that start from now on
 
 	watched bool
+	host    *numa.Topology // under live
+	scratch string
 }
 
 // Options says how a scenario will be run.
@@ -70,6 +73,9 @@ type Options struct {
 	// Pause, if set, is called every few milliseconds during the pilot. An
 	// error from it ends the pilot.
 	Pause func() error
+
+	// Scratch is the folder for a live run's file; empty is the system's temporary one.
+	Scratch string
 }
 
 // Check finds what is wrong with a scenario, without running anything.
@@ -99,8 +105,14 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 
 // outline resolves everything that needs no pilot.
 func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
-	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched}
+	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, scratch: o.Scratch}
 	v := &s.Settings
+	if o.Driver == Live {
+		s.host = numa.Host()
+		if err := s.resolveHost(); err != nil {
+			return nil, err
+		}
+	}
 	if err := errors.Join(s.resolveMachine(), s.resolveOrder(sc.Policies)); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/coolclock/coolclock/internal/input"
 )
 
-// Scope says which runs a setting applies to. Each scope contains the next.
+// Scope says which runs a setting applies to.
 type Scope uint8
 
 // The scopes.
@@ -14,7 +14,13 @@ const (
 	Everywhere Scope = iota // replay too
 	Generated               // runs of a scenario, under either driver
 	Modelled                // runs under sim
+	Measured                // runs under live
 )
+
+// Takes reports whether a run in this scope is changed by a setting.
+func (scope Scope) Takes(s *Setting) bool {
+	return s.Scope == scope || s.Scope < scope && s.Scope <= Generated
+}
 
 // Setting is one row of the table.
 type Setting struct {

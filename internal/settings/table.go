@@ -6,6 +6,8 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/numa"
+	"github.com/coolclock/coolclock/internal/pagestore"
 	"github.com/coolclock/coolclock/internal/reference"
 )
 
@@ -33,9 +35,9 @@ var table = []Setting{
 	define("backends", "16", Generated, integer("backends", 1, MaxBackends), func(v *Values) *int { return &v.Backends },
 		"Clients, in each group that does not give its own number."),
 	define("machine", "m6i", Generated, name("a profile's name, or a TOML file"), func(v *Values) *string { return &v.Machine },
-		"The machine profile. A live run takes only its node count."),
+		"The machine profile. A live run takes only its node count, and only on hardware with one node."),
 	define("nodes", "auto", Everywhere, auto(integer("nodes", 1, sim.MaxNodes)), func(v *Values) *Auto[int] { return &v.Nodes },
-		"NUMA nodes that the backends are spread over. Auto is the machine's, and 1 in replay."),
+		"NUMA nodes that the backends are spread over. Auto is the profile's, or in a live run on several real nodes their number, and 1 in replay."),
 	define("batch", "auto", Everywhere, auto(integer("buffers", 1, 65536)), func(v *Values) *Auto[int] { return &v.Batch },
 		"Buffers per hand claim in the policies that batch. Auto is 32 on several nodes and 1 on one, lowered until backends × batch is at most a quarter of the pool."),
 	define("seed", "1", Generated, seed(), func(v *Values) *uint64 { return &v.Seed },
@@ -94,4 +96,17 @@ var table = []Setting{
 		"Modelled time to write a page. Auto is the machine's."),
 	define("cost.wal_flush", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostWALFlush },
 		"Modelled time to flush WAL. Auto is the machine's."),
+
+	define("live.pin", "spread", Measured, choice(numa.Pinnings), func(v *Values) *numa.Pinning { return &v.LivePin },
+		"Pin backends to CPUs: spread over the nodes, packed so that a node fills before the next, all on live.node, or not at all."),
+	define("live.memory", "interleaved", Measured, choice(numa.Layouts), func(v *Values) *numa.Layout { return &v.LiveMemory },
+		"Place descriptors and pages: interleaved over the nodes, partitioned into a run on each, all on live.node, or as the kernel likes."),
+	define("live.node", "auto", Measured, auto(integer("", 0, 1023)), func(v *Values) *Auto[int] { return &v.LiveNode },
+		"The kernel's number of the node for live.pin=node and live.memory=node. Auto is the first with a CPU."),
+	define("live.huge_pages", "true", Measured, boolean(), func(v *Values) *bool { return &v.LiveHugePages },
+		"Ask for transparent huge pages, or forbid them."),
+	define("live.pages", "none", Measured, choice(pagestore.Media), func(v *Values) *pagestore.Medium { return &v.LivePages },
+		"Give each buffer a real 8 kB page, read from and written to memory, a scratch file, or a scratch file with direct I/O."),
+	define("live.work", "0", Measured, duration(0, 100*time.Millisecond, 0), func(v *Values) *time.Duration { return &v.LiveWork },
+		"Measured time for which a backend stays busy outside the pool in each transaction."),
 }

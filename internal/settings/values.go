@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/numa"
+	"github.com/coolclock/coolclock/internal/pagestore"
 	"github.com/coolclock/coolclock/internal/reference"
 )
 
@@ -57,6 +59,13 @@ type Values struct {
 	VacuumDirty  float64
 
 	CostStatement, CostRead, CostWrite, CostWALFlush Auto[time.Duration]
+
+	LivePin       numa.Pinning
+	LiveNode      Auto[int]
+	LiveMemory    numa.Layout
+	LiveHugePages bool
+	LivePages     pagestore.Medium
+	LiveWork      time.Duration
 }
 
 // Defaults gives every setting its default.

@@ -3,7 +3,6 @@ package site
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/version"
 )
 
 // Site is the app's files by name. They refer to each other by relative URLs
@@ -30,11 +30,7 @@ const (
 // for each version of the source and kept in the user's cache folder; building
 // is called if that is about to happen.
 func Build(source fs.FS, building func()) (Site, error) {
-	version, err := versionOf(source)
-	if err != nil {
-		return nil, err
-	}
-	s, cache := Site{}, cacheFolder()
+	s, cache, version := Site{}, cacheFolder(), version.Hash(source)
 	if s.load(filepath.Join(cache, version)) != nil {
 		building()
 		if err := s.compile(source); err != nil {
@@ -52,20 +48,6 @@ func Build(source fs.FS, building func()) (Site, error) {
 		s[filepath.Base(path)] = []byte(fill.Replace(string(text)))
 	}
 	return s, nil
-}
-
-func versionOf(source fs.FS) (string, error) {
-	hash := sha256.New()
-	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/testdata/") {
-			return err
-		}
-		data, err := fs.ReadFile(source, path)
-		fmt.Fprintln(hash, path, len(data))
-		hash.Write(data)
-		return err
-	})
-	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), err
 }
 
 // cacheFolder is empty if the user has none.

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/calibrate"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+const defaultProfile = "machine.toml"
+
+type calibrateCommand struct {
+	Out string   `help:"Write the profile here. The default is machine.toml, unless that is another kind of file." placeholder:"FILE"`
+	Set []string `help:"Fit the work costs for another buffers, live.pages or live.work." placeholder:"KEY=VALUE" sep:"none"`
+	scratchFlag
+	formatFlag
+}
+
+func (*calibrateCommand) Help() string {
+	return "Example:\n\n  viz calibrate --out here.toml\n  viz run uniform --set machine=here.toml"
+}
+
+func (cmd *calibrateCommand) Run(c *console) error {
+	if err := cmd.check(); err != nil {
+		return err
+	}
+	sc, err := scenarios.Builtin("uniform")
+	if err != nil {
+		return err
+	}
+	if err := (&settingFlags{Set: cmd.Set}).apply(&sc, settings.Measured, c); err != nil {
+		return err
+	}
+	if err := runner.Check(sc, runner.Options{Driver: runner.Live}); err != nil {
+		return err
+	}
+	if cmd.Out == "" {
+		cmd.Out = defaultProfile
+		if text, err := os.ReadFile(cmd.Out); err == nil && !strings.Contains(string(text), "Made by viz calibrate") {
+			return input.Errorf("%s was not made by viz calibrate, and would be lost; name the output with --out", cmd.Out)
+		}
+	}
+	if err := safefile.Check(cmd.Out); err != nil {
+		return err
+	}
+	p := newProgress(c.err)
+	job := calibrate.Job{Scenario: sc, Scratch: cmd.Scratch, Version: buildVersion(), Doing: func(what string) { p.show("calibrating: " + what) }}
+	outcome, err := job.Run()
+	if p.clear(); err != nil {
+		return err
+	}
+	err = safefile.Write(cmd.Out, func(w io.Writer) error {
+		_, err := w.Write(outcome.Profile.TOML())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer c.say("wrote %s; use it with --set machine=%[1]s, or drop it on the app", cmd.Out)
+	return cmd.print(outcome, c.out)
+}
+
+func (cmd *calibrateCommand) print(o *calibrate.Outcome, w io.Writer) error {
+	readings := [][]string{{"measured", "ns"}}
+	for _, r := range o.Readings {
+		readings = append(readings, []string{r.What, number.Brief(r.Ns)})
+	}
+	checks := [][]string{{"policy", "threads", "TPS (measured)", "TPS (modelled)", "error"}}
+	for _, c := range o.Checks {
+		checks = append(checks, []string{c.Policy, fmt.Sprint(c.Threads), number.Brief(c.Measured), number.Brief(c.Modelled), fmt.Sprintf("%+.1f%%", 100*c.Error)})
+	}
+	switch cmd.Format {
+	case report.JSON:
+		return report.PrintJSON(w, o)
+	case report.CSV:
+		return report.PrintRows(w, o.Checks)
+	default:
+		_, err := fmt.Fprintf(w, "%s\n\n%s\n\nThe model against live runs of uniform at ratio %d, not used in the fit:\n\n%s\n",
+			report.Wrap(input.Printable(o.Hardware)), report.Grid(readings, 1), calibrate.CheckedRatio, report.Grid(checks, 1))
+		return err
+	}
+}

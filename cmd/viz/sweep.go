@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/plot"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/sweep"
+)
+
+type sweepCommand struct {
+	Scenario string   `arg:"" help:"A built-in scenario, a TOML file or a link."`
+	Vary     []string `help:"A setting and the values to try. Several make every combination." placeholder:"KEY=V1,V2" sep:"none"`
+	Repeat   int      `help:"Runs of each combination, with successive seeds." default:"1" placeholder:"N"`
+	Plot     []string `help:"Draw the medians to an .svg or .png file. May be repeated." placeholder:"FILE" sep:"none"`
+	Resume   string   `help:"Keep finished runs in this journal, and skip those that it already has." placeholder:"FILE"`
+	Merge    []string `help:"Also take finished runs from these journals, as of other shards." placeholder:"FILE,FILE"`
+	Shard    string   `help:"Make only part I of N, from 1." default:"1/1" placeholder:"I/N"`
+	driverFlag
+	settingFlags
+	formatFlag
+}
+
+func (*sweepCommand) Help() string {
+	return "Example:\n\n  viz sweep uniform --driver live --policy stock,batched,cooling --vary ratio=2,8 --repeat 5 --plot ratio.svg"
+}
+
+func (cmd *sweepCommand) Run(c *console) error {
+	job, err := cmd.plan(c)
+	if err != nil {
+		return err
+	}
+	if cmd.Resume != "" {
+		journal, err := job.Open(cmd.Resume, c.commandLine(), job.Done)
+		if err != nil {
+			return err
+		}
+		defer journal.Close()
+		job.Keep = journal.Add
+	}
+	runs, p := job.Runs(job.Shard), newProgress(c.err)
+	if len(job.Done) > 0 {
+		c.say("%d runs are already finished", len(job.Done))
+	}
+	job.Progress = func(done float64) { p.bar(done/float64(runs), fmt.Sprintf("%d of %d runs", int(done), runs)) }
+	ctx, stop := c.interruptible()
+	failure := job.Run(ctx)
+	interrupted := ctx.Err() != nil
+	stop()
+	if p.clear(); failure != nil {
+		failure = cmd.rescue(job, failure, interrupted, c)
+	}
+	return errors.Join(failure, cmd.print(job, c))
+}
+
+func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
+	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
+		return nil, err
+	}
+	sc, err := runnable(cmd.Scenario)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
+		return nil, err
+	}
+	job := &sweep.Job{Plan: &sweep.Plan{Scenario: sc, Options: cmd.options(), Repeats: cmd.Repeat, Version: buildVersion()}, Done: sweep.Results{}}
+	for _, text := range cmd.Vary {
+		axis, err := sweep.ParseAxis(text)
+		if err != nil {
+			return nil, err
+		}
+		if s, err := settings.Named(axis.Key); err == nil && !cmd.Driver.Scope().Takes(s) {
+			return nil, input.Errorf("%s has no effect under --driver %s; change the driver, or vary another setting", s.Name, cmd.Driver)
+		}
+		job.Axes = append(job.Axes, axis)
+	}
+	if job.Shard, err = sweep.ParseShard(cmd.Shard); err != nil {
+		return nil, err
+	}
+	for _, path := range cmd.Plot {
+		if path == cmd.Resume {
+			return nil, input.Errorf("%s is both the plot and the journal; give them different names", path)
+		}
+		if err := plot.Check(path, slices.Concat(cmd.Merge, []string{cmd.Scenario, cmd.Resume})...); err != nil {
+			return nil, err
+		}
+	}
+	if err := job.Check(); err != nil {
+		return nil, err
+	}
+	for _, path := range cmd.Merge {
+		file, err := openInput("journal", path)
+		if err != nil {
+			return nil, err
+		}
+		_, err = job.Read(path, file, job.Done)
+		if file.Close(); err != nil {
+			return nil, err
+		}
+	}
+	return job, nil
+}
+
+// rescue makes sure that the finished runs of a sweep that was cut short are in a journal, and says how to go on.
+func (cmd *sweepCommand) rescue(job *sweep.Job, cause error, interrupted bool, c *console) error {
+	if interrupted || errors.Is(cause, context.Canceled) {
+		cause = errors.New("interrupted")
+	}
+	switch {
+	case len(job.Done) == 0:
+		return cause
+	case cmd.Resume != "":
+		return fmt.Errorf("%w\n%d finished runs are in %s; repeat the command to go on", cause, len(job.Done), cmd.Resume)
+	}
+	path := "sweep-" + job.Fingerprint()[:8] + ".jsonl"
+	journal, err := job.Open(path, c.commandLine(), sweep.Results{})
+	if err == nil {
+		defer journal.Close()
+		for _, r := range job.Sorted(job.Done) {
+			err = errors.Join(err, journal.Add(r))
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%w\nthe finished runs could not be kept: %s", cause, err.Error())
+	}
+	return fmt.Errorf("%w\n%d finished runs are in %s; add --resume %[3]s to go on", cause, len(job.Done), path)
+}
+
+func (cmd *sweepCommand) print(job *sweep.Job, c *console) (err error) {
+	all := job.Sorted(job.Done)
+	c.warnOfPlacement(all)
+	if cmd.Format == report.Table {
+		err = job.Print(c.out, job.Done)
+	} else {
+		err = report.Print(c.out, cmd.Format, all)
+	}
+	for _, path := range cmd.Plot {
+		if len(all) > 0 {
+			err = errors.Join(err, job.Figure(job.Done).Save(path))
+		}
+	}
+	return err
+}

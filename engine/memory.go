@@ -1,0 +1,45 @@
+package engine
+
+import "unsafe"
+
+// Region names one of a pool's large arrays.
+type Region string
+
+// The regions.
+const (
+	Descriptors Region = "descriptors"
+	LookupTable Region = "table"
+)
+
+// Allocator supplies a region: zeroed memory that starts on a cache line. The
+// pool keeps no pointers there, so it may lie outside the Go heap.
+type Allocator func(r Region, bytes int) ([]byte, error)
+
+// carver cuts arrays from one region, or with no allocator takes them from the heap.
+type carver struct{ left []byte }
+
+func (a Allocator) region(r Region, bytes int64) (carver, error) {
+	if a == nil {
+		return carver{}, nil
+	}
+	memory, err := a(r, int(bytes))
+	return carver{memory}, err
+}
+
+func carve[T descriptor | entry | Buffer](c *carver, n int) []T {
+	if c.left == nil {
+		return make([]T, n)
+	}
+	bytes := int(sizeOf[T](n))
+	array := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(c.left[:bytes]))), n)
+	c.left = c.left[bytes:]
+	return array
+}
+
+func sizeOf[T descriptor | entry | Buffer](n int) int64 {
+	var one T
+	return int64(n) * int64(unsafe.Sizeof(one))
+}
+
+// Footprint is the memory that a pool of this size takes, in bytes.
+func Footprint(buffers int) int64 { return sizeOf[descriptor](buffers) + tableBytes(buffers) }

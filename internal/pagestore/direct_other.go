@@ -1,0 +1,13 @@
+//go:build !linux
+
+package pagestore
+
+import (
+	"errors"
+	"os"
+)
+
+func bypassCache(*os.File) error { return errors.New("coolclock uses it only on Linux") }
+
+// freeBytes does not ask; a full disk shows when the file is filled.
+func freeBytes(string) (int64, bool) { return 0, false }

@@ -1,0 +1,38 @@
+// Package version names the build that is running.
+package version
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"runtime/debug"
+	"strings"
+)
+
+// Hash identifies some source, apart from its tests.
+func Hash(source fs.FS) string {
+	hash := sha256.New()
+	_ = fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error { // embedded files always read
+		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "/testdata/") {
+			return err
+		}
+		data, err := fs.ReadFile(source, path)
+		fmt.Fprintln(hash, path, len(data))
+		hash.Write(data)
+		return err
+	})
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+// Of is the module's version or commit where the build knows it. Where it does
+// not, or the checkout had changes, a hash of the source tells builds apart.
+func Of(source fs.FS) string {
+	info, ok := debug.ReadBuildInfo()
+	switch {
+	case !ok || info.Main.Version == "" || info.Main.Version == "(devel)":
+		return "source-" + Hash(source)
+	case strings.HasSuffix(info.Main.Version, "+dirty"):
+		return info.Main.Version + "." + Hash(source)
+	}
+	return info.Main.Version
+}
