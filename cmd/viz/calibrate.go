@@ -66,6 +66,10 @@ func (cmd *calibrateCommand) Run(c *console) error {
 		return err
 	}
 	defer c.say("wrote %s; use it with --set machine=%[1]s, or drop it on the app", cmd.Out)
+	if outcome.Steady < outcome.Rounds*9/10 {
+		c.say("warning: line transfers changed cost as they were measured, as they do when a hypervisor moves its CPUs; "+
+			"the profile is from the %d most alike of %d rounds", outcome.Steady, outcome.Rounds)
+	}
 	return cmd.print(outcome, c.out)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/live"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/numa"
 )
 
 var buffersFlag = flag.Int("buffers", 131072, "the size of the pools")
@@ -81,6 +82,14 @@ func otterPass(b *testing.B, all []keys) func() {
 func livePass(b *testing.B, policy string, all []keys, delay time.Duration) (func(), *live.Run) {
 	config := engine.Config{Buffers: *buffersFlag, Policy: engine.PolicyNamed(policy), Batch: 32, BgWriter: engine.DefaultBgWriter()}
 	config.BgWriter.Delay = delay
+	config.Memory = func(_ engine.Region, bytes int) ([]byte, error) { // as viz allocates it
+		region, err := numa.Allocate(bytes, numa.Request{Layout: numa.Unplaced, HugePages: true})
+		if err != nil {
+			return nil, err
+		}
+		b.Cleanup(region.Free)
+		return region.Bytes, nil
+	}
 	pool, err := engine.New(config)
 	if err != nil {
 		b.Fatal(err)
@@ -156,5 +165,19 @@ func BenchmarkAgainstOtter(b *testing.B) {
 				})
 			}
 		}
+	}
+}
+
+// BenchmarkTwoThreads reports the accesses per second of two in-place threads as a
+// multiple of one's, on uniform keys at ratio 8.
+func BenchmarkTwoThreads(b *testing.B) {
+	uniform := distributions[len(distributions)-1]
+	delay := engine.DefaultBgWriter().Delay
+	one, _ := livePass(b, "in-place", uniform.keys(1), delay)
+	two, _ := livePass(b, "in-place", uniform.keys(2), delay)
+	for b.Loop() {
+		single, double := race(one, two)
+		b.ReportMetric(float64(single)/keysPerThread, "ns/op")
+		b.ReportMetric(2*float64(single)/float64(double), "x-one-thread")
 	}
 }

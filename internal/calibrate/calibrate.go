@@ -37,9 +37,12 @@ type Outcome struct {
 	Hardware string            `json:"hardware"`
 	Readings []Reading         `json:"readings"`
 	Checks   []Check           `json:"checks"`
+	// Steady is how many of the rounds of measurement were used.
+	Steady int `json:"steady_rounds"`
+	Rounds int `json:"rounds"`
 }
 
-// Run calibrates. It takes about half a minute, and wants the machine to itself.
+// Run calibrates. It takes about 15 seconds, and wants the machine to itself.
 func (j *Job) Run() (*Outcome, error) {
 	host := numa.Host()
 	if host.Usable() < 2 {
@@ -51,10 +54,10 @@ func (j *Job) Run() (*Outcome, error) {
 		Sockets: min(host.Sockets(), sim.MaxNodes), Nodes: min(len(host.Homes()), sim.MaxNodes),
 		Prefetch: 8, Page: 3 * time.Microsecond, Write: 8 * time.Microsecond, WALFlush: 100 * time.Microsecond,
 	}
-	if err := j.measureLines(host, o); err != nil {
+	if err := j.measureFetchAdd(host, o); err != nil {
 		return nil, err
 	}
-	if err := j.fitAndCheck(o); err != nil {
+	if err := j.fitAndCheck(host, o); err != nil {
 		return nil, err
 	}
 	o.Profile.Title, o.Profile.Source = o.Hardware, j.source(o)
@@ -63,7 +66,7 @@ func (j *Job) Run() (*Outcome, error) {
 
 func nanoseconds(ns, least float64) time.Duration { return time.Duration(math.Round(max(ns, least))) }
 
-func (j *Job) measureLines(host *numa.Topology, o *Outcome) error {
+func (j *Job) measureFetchAdd(host *numa.Topology, o *Outcome) error {
 	m := &o.Profile.Machine
 	j.Doing("fetch-add")
 	cpus := host.CPUs()[:host.Usable()]
@@ -79,32 +82,19 @@ func (j *Job) measureLines(host *numa.Topology, o *Outcome) error {
 		o.Readings = append(o.Readings, Reading{what, ns})
 	}
 
-	var costs [distances]time.Duration
-	for d, list := range pairs(host) {
-		var each []float64
-		for _, pair := range list {
-			j.Doing(fmt.Sprintf("line transfer between CPUs %d and %d", pair[0].ID, pair[1].ID))
-			ns, err := transfer(pair[0], pair[1])
-			if err != nil {
-				return err
-			}
-			each = append(each, ns)
-		}
-		if len(each) > 0 {
-			o.Readings = append(o.Readings, Reading{fmt.Sprint("line transfer, ", Distance(d)), median(each)})
-			costs[d] = nanoseconds(median(each), 1)
-		}
-	}
-	// A distance that the machine lacks takes the cost of the nearest that it has.
-	known := costs[slices.IndexFunc(costs[:], func(cost time.Duration) bool { return cost > 0 })]
-	for d := range costs {
-		if costs[d] == 0 {
-			costs[d] = known
-		}
-		known = costs[d]
-	}
-	m.SameNode, m.SameSocket, m.OtherSocket = costs[SameNode], costs[SameSocket], costs[OtherSocket]
 	return nil
+}
+
+// setTransfers gives a distance that the machine lacks the cost of the nearest that it has.
+func (o *Outcome) setTransfers(t transfers) {
+	known := t[slices.IndexFunc(t[:], func(ns float64) bool { return ns > 0 })]
+	m := &o.Profile.Machine
+	for d, cost := range []*time.Duration{SameNode: &m.SameNode, SameSocket: &m.SameSocket, OtherSocket: &m.OtherSocket} {
+		if t[d] > 0 {
+			known, o.Readings = t[d], append(o.Readings, Reading{fmt.Sprint("line transfer, ", Distance(d)), t[d]})
+		}
+		*cost = nanoseconds(known, 1)
+	}
 }
 
 func (j *Job) source(o *Outcome) string {

@@ -1,10 +1,10 @@
 package calibrate
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/coolclock/coolclock/internal/numa"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/runner"
 	"github.com/coolclock/coolclock/internal/settings"
@@ -35,11 +35,7 @@ var (
 	checked = []point{{"stock", 1, CheckedRatio}, {"batched", 1, CheckedRatio}, {"stock", 2, CheckedRatio}, {"batched", 2, CheckedRatio}}
 )
 
-const (
-	repeats       = 7
-	passTime      = 150 * time.Millisecond
-	modelAccesses = 400_000
-)
+const modelAccesses = 400_000
 
 func (j *Job) scenario(p point, accesses int64) scenarios.Scenario {
 	const warmupPerBuffer, patchBatch = 40, 32
@@ -52,52 +48,21 @@ func (j *Job) scenario(p point, accesses int64) scenarios.Scenario {
 	return sc
 }
 
-// measure returns each point's median pass. The passes of all points are
-// interleaved, so that a machine which slows down slows them all.
-func (j *Job) measure(points []point) ([]report.Result, error) {
-	passes := make([][]report.Result, len(points))
-	lengths := slices.Repeat([]int64{10_000}, len(points))
-	for repeat := range repeats + 1 {
-		for i, p := range points {
-			j.Doing(fmt.Sprintf("live runs, round %d of %d", repeat+1, repeats+1))
-			r, err := complete(j.scenario(p, lengths[i]), runner.Options{Driver: runner.Live, Scratch: j.Scratch})
-			if err != nil {
-				return nil, err
-			}
-			if repeat == 0 { // it only finds the length of a pass
-				lengths[i] = max(int64(float64(lengths[i])*passTime.Seconds()/r.Seconds), 1000)
-			} else {
-				passes[i] = append(passes[i], r)
-			}
-		}
-	}
-	medians := make([]report.Result, len(points))
-	for i, all := range passes {
-		slices.SortFunc(all, func(a, b report.Result) int { return int(a.TPS - b.TPS) })
-		medians[i] = all[repeats/2]
-	}
-	return medians, nil
-}
-
-func complete(sc scenarios.Scenario, o runner.Options) (report.Result, error) {
-	setup, err := runner.Prepare(sc, o)
-	if err != nil {
-		return report.Result{}, err
-	}
-	return setup.Complete(sc.Policies[0], nil)
-}
-
 func (j *Job) model(p point, profile *scenarios.Profile) (report.Result, error) {
 	j.Doing("modelled runs")
 	sc := j.scenario(p, modelAccesses)
 	sc.Settings.Machine, sc.Settings.Nodes = profile.Inline(), settings.Auto[int]{}
-	return complete(sc, runner.Options{Driver: runner.Sim})
+	setup, err := runner.Prepare(sc, runner.Options{Driver: runner.Sim})
+	if err != nil {
+		return report.Result{}, err
+	}
+	return setup.Complete(p.policy, nil)
 }
 
 // fitAndCheck finds the time for an access and the time for a miss that the line
 // costs leave unexplained, from one backend at two ratios. Most of both is waiting for memory.
-func (j *Job) fitAndCheck(o *Outcome) error {
-	live, err := j.measure(slices.Concat(fitted, checked))
+func (j *Job) fitAndCheck(host *numa.Topology, o *Outcome) error {
+	live, err := j.measure(host, slices.Concat(fitted, checked), o)
 	if err != nil {
 		return err
 	}
@@ -109,8 +74,8 @@ func (j *Job) fitAndCheck(o *Outcome) error {
 		if err != nil {
 			return err
 		}
-		unexplained[i] = 1e9 * (live[i].Seconds/float64(live[i].Accesses) - bare.Seconds/float64(bare.Accesses))
-		missed[i] = 1 - live[i].HitRatio
+		unexplained[i] = 1e9 * (1/live[i] - 1/bare.TPS) * bare.TPS * bare.Seconds / float64(bare.Accesses)
+		missed[i] = 1 - bare.HitRatio
 	}
 	read := max((unexplained[1]-unexplained[0])/max(missed[1]-missed[0], 0.01), 0)
 	m.Row, m.Read = nanoseconds(unexplained[0]-read*missed[0], 0), nanoseconds(read, 0)
@@ -120,7 +85,7 @@ func (j *Job) fitAndCheck(o *Outcome) error {
 		if err != nil {
 			return err
 		}
-		measured := live[len(fitted)+i].TPS
+		measured := live[len(fitted)+i]
 		o.Checks = append(o.Checks, Check{p.policy, p.threads, measured, modelled.TPS, modelled.TPS/measured - 1})
 	}
 	return nil

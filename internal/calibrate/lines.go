@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/internal/numa"
+	"github.com/coolclock/coolclock/internal/number"
 )
 
-// Each figure is the median of this many readings, of about this length.
+// Each figure is the median of several readings.
 const (
 	readings    = 9
 	readingTime = 20 * time.Millisecond
@@ -47,51 +48,71 @@ func together(cpus []numa.CPU, run func(i int)) error {
 	return nil
 }
 
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
-}
+func median(values []float64) float64 { return number.SpreadOf(values).Median }
 
 // transfer is the time in nanoseconds for a line to move one way between two
 // CPUs. They take turns to advance a count by CAS.
 func transfer(a, b numa.CPU) (float64, error) {
-	const turnsPerLook, stop = 256, -1
+	const trips, stop = 500, -1
 	var count line
 	var each []float64
 	err := together([]numa.CPU{a, b}, func(i int) {
-		if i == 1 {
-			for n := int64(1); ; n += 2 {
-				for !count.CompareAndSwap(n, n+1) {
-					if count.Load() == stop {
-						return
-					}
+		// pass waits for the count to reach n and adds 1, unless the other side has stopped.
+		pass := func(n int64) bool {
+			for !count.CompareAndSwap(n, n+1) {
+				if count.Load() == stop {
+					return false
 				}
 			}
+			return true
 		}
-		n := int64(0)
-		for range readings {
-			from, began := n, time.Now()
-			for time.Since(began) < readingTime {
-				for range turnsPerLook {
-					for !count.CompareAndSwap(n, n+1) { //nolint:revive // the attempt is the work
-					}
-					n += 2
-				}
+		n := int64(i)
+		for i == 1 && pass(n) {
+			n += 2
+		}
+		for i == 0 && len(each) < readings {
+			began := time.Now()
+			for range trips {
+				pass(n)
+				n += 2
 			}
-			each = append(each, float64(time.Since(began))/float64(n-from))
+			each = append(each, float64(time.Since(began))/(2*trips))
 		}
 		count.Store(stop)
 	})
-	if err != nil {
-		return 0, err
+	return median(each), err
+}
+
+// transfers holds the median transfer at each distance, or 0 where the machine has no such pair.
+type transfers [distances]float64
+
+func measureTransfers(picked [distances][][2]numa.CPU) (t transfers, err error) {
+	for d, list := range picked {
+		each := make([]float64, len(list))
+		for i, pair := range list {
+			if each[i], err = transfer(pair[0], pair[1]); err != nil {
+				return t, err
+			}
+		}
+		t[d] = median(each)
 	}
-	return median(each), nil
+	return t, nil
+}
+
+func (t transfers) near(other transfers) bool {
+	const factor = 1.5
+	for d := range t {
+		if t[d] > factor*other[d] || other[d] > factor*t[d] {
+			return false
+		}
+	}
+	return true
 }
 
 // fetchAdd is the time in nanoseconds between two fetch-adds on one line, when
 // all the CPUs make them as fast as they can.
 func fetchAdd(cpus []numa.CPU) (float64, error) {
-	const addsPerLook = 64
+	const addsPerLook = 1024
 	var count, over line
 	var each []float64
 	err := together(cpus, func(i int) {
@@ -100,7 +121,7 @@ func fetchAdd(cpus []numa.CPU) (float64, error) {
 			for range addsPerLook {
 				count.Add(1)
 			}
-			if i == 0 && (count.Load()-from > 1<<20 || len(cpus) > 1) && time.Since(began) >= readingTime {
+			if i == 0 && time.Since(began) >= readingTime {
 				if each = append(each, float64(time.Since(began))/float64(count.Load()-from)); len(each) == readings {
 					over.Store(1)
 				}
@@ -108,10 +129,7 @@ func fetchAdd(cpus []numa.CPU) (float64, error) {
 			}
 		}
 	})
-	if err != nil {
-		return 0, err
-	}
-	return median(each), nil
+	return median(each), err
 }
 
 // Distance is how far apart two CPUs are.

@@ -33,9 +33,10 @@ type Figure struct {
 
 // Chart is one quantity.
 type Chart struct {
-	Title    string
-	FromZero bool
-	Points   [][]Point // for each series
+	Title     string
+	FromZero  bool
+	LeastSpan float64   // of the axis, so that noise does not fill it
+	Points    [][]Point // for each series
 }
 
 // Point is a value at one of the Xs, with the range of its repeats.
@@ -164,6 +165,9 @@ func (f *Figure) chart(index int) (*plot.Plot, error) {
 	}
 	if chart.FromZero {
 		p.Y.Min = 0
+	}
+	if short := chart.LeastSpan - (p.Y.Max - p.Y.Min); short > 0 {
+		p.Y.Min = max(p.Y.Min-short, min(p.Y.Min, 0))
 	}
 	p.X.Min, p.X.Max, p.X.Tick.Marker = -0.3, float64(len(f.Xs))-0.7, ticks
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = roundAxis(p.Y.Min, p.Y.Max)

@@ -85,7 +85,7 @@ func (p *Plan) Figure(done Results) *plot.Figure {
 		measure
 	}{
 		{plot.Chart{Title: "TPS" + basis, FromZero: true}, tps},
-		{plot.Chart{Title: "hit ratio, %"}, hitPercent},
+		{plot.Chart{Title: "hit ratio, %", LeastSpan: 1}, hitPercent},
 		{plot.Chart{Title: "p99 latency, µs" + basis, FromZero: true}, p99},
 	} {
 		c.Points = make([][]plot.Point, len(f.Series))
