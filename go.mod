@@ -6,6 +6,7 @@ require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/alecthomas/kong v1.17.0
 	github.com/atotto/clipboard v0.1.4
+	github.com/coder/websocket v1.8.15
 	github.com/go-gl/mathgl v1.0.0
 	github.com/go-rod/rod v0.116.2
 	github.com/hajimehoshi/ebiten/v2 v2.10.6

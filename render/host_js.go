@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 	"syscall/js"
 	"time"
@@ -69,10 +70,21 @@ func (h *host) events(events []ui.Event, _ float64) []ui.Event {
 	}
 	for i := range taken {
 		if e := &taken[i]; e.Kind == ui.File {
-			e.Text = string(e.Bytes) // as it is on disk, whatever its encoding
+			file := h.shell.Call("takeFile")
+			e.Content = io.NewSectionReader(fileBytes{file}, 0, int64(file.Length()))
 		}
 	}
 	return append(events, taken...)
+}
+
+// fileBytes reads a Uint8Array in place, so that a large file takes none of the app's memory.
+type fileBytes struct{ array js.Value }
+
+func (f fileBytes) ReadAt(p []byte, offset int64) (n int, err error) {
+	if n = js.CopyBytesToGo(p, f.array.Call("subarray", offset, offset+int64(len(p)))); n < len(p) {
+		err = io.EOF
+	}
+	return n, err
 }
 
 func (h *host) publish(s *screen.Screen, scale float64, urgent bool) {
@@ -109,7 +121,7 @@ func (*host) CanPick() bool { return true }
 
 func (h *host) PickFile() { h.shell.Call("pick") }
 
-func (*host) ReadFile(string) (string, error) { return "", errors.ErrUnsupported }
+func (*host) OpenFile(string) (*io.SectionReader, error) { return nil, errors.ErrUnsupported }
 
 func (h *host) Page() string { return h.shell.Call("page").String() }
 

@@ -23,9 +23,6 @@ const (
 	windowWidth, windowHeight = 1360, 820
 	leastWidth, leastHeight   = 320, 320
 
-	// largestFile is more than any reader accepts, so that they do the refusing.
-	largestFile = 1 << 20
-
 	withoutWindow = "use viz web to watch in a browser, or viz run to get numbers with no display"
 )
 
@@ -93,19 +90,7 @@ func (*host) Copy(text string) error {
 func (*host) CanPick() bool { return false }
 func (*host) PickFile()     {}
 
-func (*host) ReadFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return readSome(file)
-}
-
-func readSome(r io.Reader) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(r, largestFile))
-	return string(text), err
-}
+func (*host) OpenFile(path string) (*io.SectionReader, error) { return safefile.Open(path) }
 
 // Page is where viz web serves the app. A link works under any other address too.
 func (*host) Page() string { return "http://127.0.0.1:8080/index.html" }

@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/coolclock/coolclock/internal/safefile"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
@@ -98,11 +99,15 @@ func droppedFile(events []ui.Event) []ui.Event {
 	}
 	entries, _ := fs.ReadDir(dropped, ".") // a drop that cannot be listed has nothing to open
 	for _, entry := range entries[:min(len(entries), 1)] {
-		if file, err := dropped.Open(entry.Name()); err == nil {
-			text, _ := readSome(file) // the parser says that what it got is no scenario
-			events = append(events, ui.Event{Kind: ui.File, Name: entry.Name(), Text: text})
-			file.Close()
+		e := ui.Event{Kind: ui.File, Name: entry.Name()}
+		file, err := dropped.Open(entry.Name())
+		if err == nil {
+			e.Content, err = safefile.Section(file)
 		}
+		if err != nil {
+			e = ui.Event{Kind: ui.Refused, Text: err.Error()}
+		}
+		events = append(events, e)
 	}
 	return events
 }

@@ -129,7 +129,7 @@ func (g *game) Update() error {
 	return nil
 }
 
-func (g *game) seeking() bool { return g.frame != nil && g.frame.Busy != nil }
+func (g *game) seeking() bool { return g.frame != nil && g.frame.Busy != nil && g.frame.Remote == nil }
 
 // answerEvents gives each event a pass of its own.
 func (g *game) answerEvents() bool {

@@ -94,3 +94,15 @@ func (s *Scenario) Groups(warmup int64) []workload.Group {
 	}
 	return groups
 }
+
+// RunOn gives the run no end, unless it has phases, which are placed by its length.
+func (s *Scenario) RunOn() {
+	for _, g := range s.groups {
+		for _, p := range g.phases {
+			if p.from != wholeRun.from || p.until != wholeRun.until {
+				return
+			}
+		}
+	}
+	s.Settings.Accesses = settings.MaxSteps
+}

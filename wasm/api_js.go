@@ -8,8 +8,8 @@ import (
 
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/viewer"
 )
 
 // sendBudget lets a small command finish before send returns.
@@ -17,7 +17,7 @@ const sendBudget = 10 * time.Millisecond
 
 // api is the Go side of window.coolclock, which docs/app.md describes.
 type api struct {
-	player  *player.Player
+	viewer  *viewer.Viewer
 	link    func() string
 	frames  int
 	drawing time.Duration
@@ -34,6 +34,10 @@ type state struct {
 	Frames   int             `json:"frames"`
 	DrawMs   float64         `json:"draw_ms"`
 	Panes    []report.Result `json:"panes"`
+
+	Source    string   `json:"source"`
+	Policies  []string `json:"policies"`
+	Steerable bool     `json:"steerable"`
 }
 
 func (a *api) install(shell js.Value) {
@@ -46,11 +50,21 @@ func export(f func(string) string) js.Func {
 }
 
 func (a *api) state(string) string {
-	f := a.player.Current()
-	text, _ := json.Marshal(state{ // it holds no value that JSON lacks
-		Scenario: f.Scenario, Step: f.Step, Atomic: f.Offset, Paused: !f.Playing, Finished: f.Finished && a.player.Idle(),
-		Busy: !a.player.Idle(), Notice: f.Notice.Text, Frames: a.frames, DrawMs: a.drawing.Seconds() * 1e3, Panes: a.player.Results(),
-	})
+	f := a.viewer.Current()
+	s := state{
+		Scenario: f.Scenario, Step: f.Step, Atomic: f.Offset, Paused: !f.Playing, Busy: f.Busy != nil, Notice: f.Notice.Text,
+		Frames: a.frames, DrawMs: a.drawing.Seconds() * 1e3, Panes: []report.Result{}, Source: "server", Policies: []string{}, Steerable: f.Steerable(),
+	}
+	if p := a.viewer.Player(); p != nil {
+		s.Source, s.Busy, s.Panes = "local", !p.Idle(), p.Results()
+	} else if f.Tape != nil {
+		s.Source = "recording"
+	}
+	for _, pane := range f.Panes {
+		s.Policies = append(s.Policies, pane.Policy)
+	}
+	s.Finished = f.Finished && !s.Busy
+	text, _ := json.Marshal(s) // it holds no value that JSON lacks
 	return string(text)
 }
 
@@ -60,8 +74,9 @@ func (a *api) send(text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	a.player.Send(c)
-	a.player.Work(sendBudget)
+	if a.viewer.Send(c); a.viewer.Player() != nil {
+		a.viewer.Player().Work(sendBudget)
+	}
 	return ""
 }
 

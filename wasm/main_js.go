@@ -8,6 +8,8 @@ import (
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/viewer"
 	"github.com/coolclock/coolclock/render"
 )
 
@@ -20,17 +22,24 @@ func main() {
 	if shell.Call("prefersStill").Bool() {
 		p.KeepStill()
 	}
-	p.Send(frame.Command{Do: frame.OpenLink, Text: js.Global().Get("location").Get("hash").String()})
+	location := js.Global().Get("location")
+	v := viewer.New(p, viewer.Options{
+		Reaches: func(a stream.Address) bool {
+			return shell.Get("served").Bool() && a.Page.Host == location.Get("host").String()
+		},
+		Wake: func() { shell.Call("wake") },
+	})
+	v.Send(frame.Command{Do: frame.OpenLink, Text: location.Get("href").String()})
 
-	a := &api{player: p}
+	a := &api{viewer: v}
 	var firstDrawn time.Time
-	err := render.Run(p, render.Options{Drawn: func(f *frame.Frame, link func() string, took time.Duration) {
+	err := render.Run(v, render.Options{Drawn: func(f *frame.Frame, link func() string, took time.Duration) {
 		if firstDrawn.IsZero() {
 			firstDrawn = time.Now()
 			shell.Call("started")
 		}
 		a.frames, a.drawing = a.frames+1, a.drawing+took+f.Composing
-		if a.link == nil && len(f.Panes) > 0 && (p.Idle() || time.Since(firstDrawn) > longestOpening) {
+		if a.link == nil && (len(f.Panes) > 0 || f.Remote != nil) && (p.Idle() || time.Since(firstDrawn) > longestOpening) {
 			a.link = link
 			a.install(shell)
 		}

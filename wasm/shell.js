@@ -10,7 +10,7 @@
  *   toggle?: boolean, pressed?: boolean, disabled?: boolean, rect: Rect}} Control
  * @typedef {{nodes: Control[], focus: string, scale: number, light: boolean}} Page
  * @typedef {{kind: string, at?: [number, number], pointer?: number, touch?: boolean, amount?: number,
- *   key?: string, shift?: boolean, id?: string, name?: string, text?: string, bytes?: string}} AppEvent
+ *   key?: string, shift?: boolean, id?: string, name?: string, text?: string}} AppEvent
  * @typedef {(argument: string) => string} GoFunction
  */
 
@@ -19,13 +19,15 @@
   /** @param {string} id */
   const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
   const controls = byId("controls");
-  const largestFile = 1 << 20; // more than any reader accepts, so that they do the refusing
+  const largestFile = 2e9; // what every browser will hold in one array
   const mostPending = 1000; // a hidden tab takes no events
 
   /** @type {AppEvent[]} */
   let queue = [];
   /** @type {Map<string, HTMLElement>} */
   const mirrors = new Map();
+  /** @type {Uint8Array[]} One for each "file" event that the app has yet to take. */
+  const files = [];
   let appFocus = "";
   let rearranging = false;
 
@@ -52,6 +54,8 @@
       shell.pending = 0;
       return events;
     },
+    takeFile: () => files.shift(),
+    served: script.dataset.served === "true", // by viz run --serve, whose run the page can watch
     publish: (/** @type {string} */ page) => mirror(JSON.parse(page)),
     prefersStill: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
     page: () => location.href.replace(/#.*/, ""),
@@ -63,7 +67,7 @@
       canvas?.removeAttribute("tabindex");
       canvas?.setAttribute("aria-hidden", "true");
       // This fails on a page that is not secure, which then simply needs the network.
-      navigator.serviceWorker?.register("sw.js").catch(() => {});
+      if (!shell.served) navigator.serviceWorker?.register("sw.js").catch(() => {});
     },
     /** @param {GoFunction} state @param {GoFunction} send @param {GoFunction} link */
     expose(state, send, link) {
@@ -77,7 +81,7 @@
           if (refusal) throw new Error(refusal);
         },
       };
-      addEventListener("hashchange", () => api.send({ do: "link", link: location.hash }));
+      addEventListener("hashchange", () => api.send({ do: "link", link: location.href }));
       Object.assign(window, { coolclock: api });
     },
     /** @param {string} name @param {string} type @param {Uint8Array<ArrayBuffer>} data */
@@ -92,7 +96,7 @@
       return Boolean(navigator.clipboard);
     },
     pick() {
-      const input = Object.assign(document.createElement("input"), { type: "file", accept: ".toml" });
+      const input = Object.assign(document.createElement("input"), { type: "file" });
       input.onchange = () => read(input.files?.[0]);
       input.click();
     },
@@ -101,10 +105,15 @@
   /** @param {File | undefined} file */
   function read(file) {
     if (!file) return;
-    const reader = new FileReader();
-    reader.onload = () => post({ kind: "file", name: file.name, bytes: String(reader.result).split(",")[1] ?? "" });
-    reader.onerror = () => post({ kind: "refused", text: `${file.name} cannot be read; is it a folder?` });
-    reader.readAsDataURL(file.slice(0, largestFile));
+    if (file.size > largestFile) {
+      post({ kind: "refused", text: `${file.name} is over the limit of 2 GB; open it with viz, in a window.` });
+      return;
+    }
+    file.arrayBuffer().then((bytes) => {
+      if (queue.length >= mostPending) return;
+      files.push(new Uint8Array(bytes));
+      post({ kind: "file", name: file.name });
+    }, () => post({ kind: "refused", text: `${file.name} cannot be read; is it a folder?` }));
   }
 
   /** @param {Control} control */

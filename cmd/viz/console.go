@@ -36,9 +36,10 @@ func (c *console) commandLine() string { return "viz " + strings.Join(c.args, " 
 // interruptible gives a context that ends at Ctrl-C, or when a scheduler or a
 // closing terminal asks the process to go. A second Ctrl-C kills it.
 func (c *console) interruptible() (context.Context, context.CancelFunc) {
+	const hangUp = syscall.Signal(1) // SIGHUP, which not every platform names
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
+	if !signal.Ignored(hangUp) { // as it is under nohup
+		signals = append(signals, hangUp)
 	}
 	ctx, stop := signal.NotifyContext(c.ctx, signals...)
 	context.AfterFunc(ctx, stop)

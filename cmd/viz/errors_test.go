@@ -114,7 +114,7 @@ func TestBadTraces(t *testing.T) {
 	refused(t, "would be replaced", "replay", accesses, "--dump", accesses)
 	refused(t, "one policy and one size", "replay", accesses, "--dump", "x.csv", "--buffers", "8,9")
 	refused(t, "no header has the column bufferid", "replay", accesses, "--start", accesses)
-	refused(t, "name the CSV file in it", "replay", recording)
+	refused(t, "name the file in it", "replay", recording)
 }
 
 func asUTF16(text string) string {

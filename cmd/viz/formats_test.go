@@ -11,6 +11,7 @@ import (
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/runner"
 	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/viewer"
 )
 
 // These samples stand for what users have stored. Never edit one: add another
@@ -29,7 +30,7 @@ func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 	t.Helper()
 	p := player.New(runner.Sim)
 	t.Cleanup(p.Close)
-	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(p, nil); err != nil {
+	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(viewer.New(p, viewer.Options{Reaches: isServer}), nil); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range then {

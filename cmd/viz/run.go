@@ -16,11 +16,12 @@ import (
 )
 
 type runCommand struct {
-	Scenario string `arg:"" help:"A built-in scenario, a TOML file, or a link, whose run is played to its end."`
+	Scenario string `arg:"" optional:"" help:"A built-in scenario, a TOML file, or a link, whose run is played to its end. With --serve it may be left out."`
 	Frames   bool   `help:"Print the frame-by-time table of a reference string instead."`
 	driverFlag
 	settingFlags
 	formatFlag
+	shareFlags
 }
 
 func (*runCommand) Help() string {
@@ -30,6 +31,9 @@ func (*runCommand) Help() string {
 func (cmd *runCommand) Run(c *console) error {
 	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
 		return err
+	}
+	if cmd.Scenario == "" && cmd.Serve == "" {
+		return input.Errorf(`expected "<scenario>", as in viz run uniform; viz list scenarios shows them`)
 	}
 	sc, err := runnable(cmd.Scenario)
 	if err != nil {
@@ -47,6 +51,12 @@ func (cmd *runCommand) Run(c *console) error {
 }
 
 func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
+	if cmd.wanted() {
+		if cmd.Frames {
+			return input.Errorf("--frames prints a table, which cannot be served or recorded; leave one of them out")
+		}
+		return cmd.runShared(sc, c)
+	}
 	if cmd.Frames {
 		records, err := player.AnswerTable(sc)
 		if err != nil {

@@ -3,16 +3,12 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
-	"github.com/coolclock/coolclock"
 	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/site"
 )
 
 type webCommand struct {
@@ -26,14 +22,10 @@ func (cmd *webCommand) Run(c *console) error {
 	if cmd.Out != "" {
 		return cmd.write(c)
 	}
-	_, port, err := net.SplitHostPort(cmd.Addr)
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return input.Errorf("--addr %s is not HOST:PORT; write one such as 127.0.0.1:8080", input.Quote(cmd.Addr))
-	}
 	// Listening comes first, so that a taken port is reported before the build.
-	listener, err := net.Listen("tcp", cmd.Addr)
+	listener, err := listen("--addr", cmd.Addr)
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --addr, or port 0 for any free one", err)
+		return err
 	}
 	defer listener.Close()
 	s, err := buildSite(c)
@@ -63,8 +55,4 @@ func (cmd *webCommand) write(c *console) error {
 		c.say("wrote the site to %s; any static host can serve it, under any path", cmd.Out)
 	}
 	return err
-}
-
-func buildSite(c *console) (site.Site, error) {
-	return site.Build(coolclock.Source, func() { c.say("building the browser app with the Go toolchain; this takes a minute, once") })
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,13 +10,14 @@ import (
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/tomlfile"
-	"github.com/coolclock/coolclock/render"
+	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/viewer"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
 type windowCommand struct {
-	Open string `arg:"" optional:"" name:"scenario" help:"A built-in scenario or lesson, a TOML file, or a link."`
+	Open string `arg:"" optional:"" name:"scenario" help:"A built-in scenario or lesson, a TOML file, a link, a recording, or the URL of viz run --serve."`
 	driverFlag
 	settingFlags
 }
@@ -35,18 +34,37 @@ func (cmd *windowCommand) Run(c *console, ctx *kong.Context) error {
 		return err
 	}
 	p := player.New(cmd.Driver)
-	if err := cmd.load(p, c); err != nil {
+	p.Scratch = cmd.Scratch
+	v := viewer.New(p, viewer.Options{Reaches: isServer})
+	if err := cmd.load(v, c); err != nil {
 		return err
 	}
-	return render.Run(p, render.Options{})
+	return showWindow(v)
 }
+
+// isServer tells the link that a server prints from one to the app's own page, which names the file.
+func isServer(a stream.Address) bool { return a.Token != "" || strings.Trim(a.Page.Path, "/") == "" }
 
 // load checks what the window is to show, so that a fault is reported here and
 // not in a window.
-func (cmd *windowCommand) load(p *player.Player, c *console) error {
-	if document := readLesson(cmd.Open); document != "" {
-		_, err := scenarios.ParseLesson(cmd.Open, strings.NewReader(document))
-		p.Send(frame.Command{Do: frame.OpenFile, Name: cmd.Open, Text: document})
+func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
+	var file frame.Command
+	if content, err := safefile.Open(cmd.Open); err == nil { // a pipe can be read only once, and is taken for a scenario
+		file = frame.Opening(cmd.Open, content)
+	}
+	address, isAddress := stream.ParseAddress(cmd.Open)
+	if isAddress = isAddress && isServer(address); isAddress || stream.IsRecording(file.Text) {
+		if cmd.Policy != nil || cmd.Set != nil || cmd.Seed != nil {
+			c.say("warning: --policy, --set and --seed have no effect on a server or a recording")
+		}
+		if isAddress {
+			file = frame.Command{Do: frame.OpenLink, Text: cmd.Open}
+		}
+		return v.Open(file)
+	}
+	if scenarios.IsLesson(file.Text) {
+		_, err := scenarios.ParseLesson(cmd.Open, strings.NewReader(file.Text))
+		v.Send(file)
 		return err
 	}
 	if slices.Contains(scenarios.LessonNames(), cmd.Open) {
@@ -62,22 +80,6 @@ func (cmd *windowCommand) load(p *player.Player, c *console) error {
 	if len(l.Scenario.Policies) > frame.MaxPanes {
 		return input.Errorf("the window shows up to %d policies; name fewer, or use viz run", frame.MaxPanes)
 	}
-	p.Open(l)
-	return runner.Check(l.Scenario, runner.Options{Driver: cmd.Driver, Watched: true})
-}
-
-// readLesson returns a file's text if it is a lesson.
-func readLesson(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "" // a pipe can be read only once, and is taken for a scenario
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	if text, err := io.ReadAll(io.LimitReader(file, 2*tomlfile.MaxBytes)); err == nil && scenarios.IsLesson(string(text)) {
-		return string(text)
-	}
-	return ""
+	v.Player().Open(l)
+	return runner.Check(l.Scenario, v.Player().RunOptions())
 }

@@ -116,8 +116,10 @@ const (
 // Colourings lists them.
 var Colourings = []Colouring{ByState, ByKind, ByNode, ByAge}
 
-// Names names pages.
-type Names interface {
-	Label(engine.Page) string    // short enough for a cell
-	Describe(engine.Page) string // for a sentence
+// NoOrigins says why a colouring does not suit a run.
+const NoOrigins = "A live run does not note who loads a page or when, since that would slow it down."
+
+// Suits reports whether a run can be coloured so.
+func (c Colouring) Suits(live bool) bool {
+	return c == ByState || c == ByKind || !live && (c == ByNode || c == ByAge)
 }

@@ -1,5 +1,7 @@
 package frame
 
+import "io"
+
 // FullSpeed is the speed of a run that is held back by nothing.
 const FullSpeed = 1e7
 
@@ -10,6 +12,17 @@ type Command struct {
 	Value float64
 	Name  string
 	Text  string
+
+	Window  Window            `json:"-"`
+	Content *io.SectionReader `json:"-"`
+}
+
+// Opening is the command that opens a file. Its Text is the start of the file:
+// more than any TOML reader accepts, so that they do the refusing.
+func Opening(name string, content *io.SectionReader) Command {
+	const head = 1 << 20
+	text, _ := io.ReadAll(io.NewSectionReader(content, 0, head)) // the parser says that what it got is no scenario
+	return Command{Do: OpenFile, Name: name, Text: string(text), Content: content}
 }
 
 // Verb is what a Command does.
@@ -22,6 +35,7 @@ const (
 	Speed   Verb = "speed"   // Value, in accesses a second
 	Step    Verb = "step"    // N of the Unit in Name, which may be empty; N may be negative
 	Seek    Verb = "seek"    // to step N
+	Scrub   Verb = "scrub"   // to Value of the way through a recording, from 0 to 1
 	Finish  Verb = "finish"  // run to the end
 	Until   Verb = "until"   // run until the Happening in Name
 	Cancel  Verb = "cancel"  // stop a long seek where it is
@@ -30,11 +44,12 @@ const (
 	Activate      Verb = "activate"       // pane N
 	SelectBuffer  Verb = "select-buffer"  // N, or nothing if N is negative
 	SelectBackend Verb = "select-backend" // N
+	Look          Verb = "look"           // at the Window of pane N, which the source then samples
 	Colour        Verb = "colour"         // by the Colouring in Name
 
 	OpenScenario Verb = "scenario"  // the built-in one in Name
 	OpenLink     Verb = "link"      // Text
-	OpenFile     Verb = "file"      // a scenario or lesson, called Name, whose contents are Text
+	OpenFile     Verb = "file"      // one called Name, whose contents are Text, or for a recording Content
 	SetPolicy    Verb = "policy"    // pane N gets policy Name; N may be one past the last; no Name closes the pane
 	Set          Verb = "set"       // setting Name to Text
 	Intervene    Verb = "intervene" // the kind in Name, with N backends or on the selected buffer's page

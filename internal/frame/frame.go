@@ -43,6 +43,11 @@ type Frame struct {
 	Live    bool   // the run cannot be repeated, so it has no past
 	InTurns bool
 	Stalled bool
+	Endless bool   // it goes on until it is stopped
+	Placed  string // under live, where the threads run
+
+	Remote *Remote // nil unless the run is on a server
+	Tape   *Tape   // nil unless it is a recording
 
 	Step, Warmup, Steps int64
 	Offset              int           // atomic steps past Step in the active pane
@@ -60,6 +65,31 @@ type Frame struct {
 	Settings   []Setting
 	Catalogue  *Catalogue
 }
+
+// Steerable reports whether the viewer can change the run.
+func (f *Frame) Steerable() bool {
+	return f.Tape == nil && (f.Remote == nil || f.Remote.Connected && f.Remote.Control)
+}
+
+// Remote is the connection to a server.
+type Remote struct {
+	Host               string
+	Link               string // the URL with which others can watch
+	Connected, Control bool
+	Viewers            int
+}
+
+// Tape is the place in a recording. Frame.Speed is then a multiple of the speed at which it was made.
+type Tape struct {
+	Name       string
+	At, Length time.Duration
+}
+
+// The speeds of a recording.
+const (
+	SlowestTape = 0.1
+	FastestTape = 100
+)
 
 // Progress describes work that takes more than a moment.
 type Progress struct {
@@ -85,8 +115,10 @@ type Pane struct {
 	Policy, Summary, Rules string
 	Unit                   string // "buffer", or for a textbook policy "frame"
 
-	Buffers []Buffer
-	Cells   []Cell
+	Size    int
+	Buffers []Buffer // all of them; from afar, nil unless the pool is small
+	Cells   []Cell   // likewise
+	Patches []Patch  // from afar: an overview, and then perhaps the viewer's window
 	Shades  []Shade
 	Levels  []string        // names Buffer.Level
 	Focus   engine.Buffer   // the buffer that the last step touched, or −1

@@ -31,7 +31,7 @@ type cells struct {
 }
 
 func (c *cells) init(buffers int) {
-	c.all, c.colouring, c.ageUnit = make([]frame.Cell, buffers), frame.ByState, max(int64(buffers)/2, 1)
+	c.colouring, c.ageUnit = frame.ByState, max(int64(buffers)/2, 1)
 }
 
 func (c *cells) update(buf engine.Buffer, before, after *frame.Buffer) {
@@ -88,10 +88,10 @@ func (c *cells) refresh(buffers []frame.Buffer, colouring frame.Colouring, step 
 	return limit > 0
 }
 
-// shades is the legend of the pane's colouring.
-func (p *pane) shades() []frame.Shade {
+// shades is the legend of a colouring.
+func (p *pane) shades(colouring frame.Colouring) []frame.Shade {
 	shades := []frame.Shade{{Label: "empty", Scale: frame.ScaleEmpty}}
-	switch p.cells.colouring {
+	switch colouring {
 	case frame.ByState:
 		return append(shades, p.stateShades()...)
 	case frame.ByKind:

@@ -75,6 +75,7 @@ func (p *Player) obeyAtOnce(c frame.Command) bool {
 			p.cancel(playback) // it starts again at the new speed
 			p.speed, p.owed = min(max(c.Value, slowestSpeed), frame.FullSpeed), 0
 		}
+	case frame.Look: // its own viewer has every buffer
 	case frame.Dismiss:
 		p.frame.Notice = frame.Notice{}
 	case frame.Colour:
@@ -104,7 +105,7 @@ func (p *Player) selectOne(c frame.Command) {
 	}
 	switch {
 	case c.N < 0:
-	case c.Do == frame.SelectBuffer && c.N < int64(len(pane.buffers)):
+	case c.Do == frame.SelectBuffer && c.N < int64(pane.size):
 		p.selection = frame.Selection{Kind: frame.ABuffer, Index: int(c.N)}
 	case c.Do == frame.SelectBackend && c.N < int64(pane.view.Backends):
 		p.selection = frame.Selection{Kind: frame.ABackend, Index: int(c.N)}
@@ -225,7 +226,7 @@ func (p *Player) describeIntervention(kind intervention.Kind, count int) (interv
 
 func (p *Player) selected() *frame.Buffer {
 	p.panes[p.active].sync()
-	return &p.panes[p.active].buffers[engine.Buffer(p.selection.Index)]
+	return new(p.panes[p.active].buffer(engine.Buffer(p.selection.Index)))
 }
 
 // showUsersAccess runs a paused pool on until the user's own backend has had its turn.

@@ -22,9 +22,9 @@ const patience = 150 * time.Millisecond
 // compose makes the frame again if anything has changed.
 func (p *Player) compose() {
 	f := &p.frame
-	if p.isLive() && (p.colouring == frame.ByNode || p.colouring == frame.ByAge) {
+	if !p.colouring.Suits(p.isLive()) {
 		p.colouring = frame.ByState
-		p.tell("A live run does not note who loads a page or when, since that would slow it down.")
+		p.tell(frame.NoOrigins)
 	}
 	for _, pane := range p.panes {
 		pane.sync()
@@ -58,7 +58,7 @@ func (p *Player) compose() {
 	for _, pane := range p.panes {
 		f.Panes = append(f.Panes, pane.compose(forwards && f.Busy == nil && !jumped))
 	}
-	f.Elapsed, f.Inspection = p.panes[p.active].tally.Elapsed(), p.inspect()
+	f.Elapsed, f.Inspection = p.panes[p.active].tally.Elapsed(), p.inspect(p.active, p.selection)
 }
 
 // composeScenario fills in what changes only with the scenario.
@@ -66,6 +66,7 @@ func (p *Player) composeScenario() {
 	f, s, sc := &p.frame, p.setup, &p.scenario
 	f.Scenario, f.Title, f.Description, f.Names = sc.Name, sc.Title, sc.Description, s.Names()
 	f.Nodes, f.Warmup, f.Steps, f.InTurns, f.Basis = s.Machine.Nodes, s.Warmup(), s.Steps(), s.InTurns(), ""
+	f.Endless, f.Placed = s.Settings.Accesses == settings.MaxSteps, p.panes[0].run.Placed()
 	if !s.InTurns() {
 		f.Basis = string(p.driver.Basis())
 	}
@@ -127,7 +128,7 @@ func catalogue() *frame.Catalogue {
 func (p *pane) describePolicy() {
 	out, policy, v := &p.out, p.run.Policy, &p.setup.Settings
 	out.Policy, out.Summary, out.Rules, out.Levels, out.Unit = policy.Name, policy.Summary, policy.Rules(), policy.Levels(), p.unit()
-	out.Buffers, out.Cells = p.buffers, p.cells.all
+	out.Size, out.Buffers, out.Cells = p.size, p.buffers, p.cells.all
 	if e := policy.Engine; e != nil {
 		out.Batch, out.Lead.On = 1, v.BgWriterMaxPages > 0
 		out.Lead.Cools = out.Lead.On && e.Precools()
@@ -140,7 +141,7 @@ func (p *pane) describePolicy() {
 func (p *pane) compose(forwards bool) *frame.Pane {
 	out := &p.out
 	out.Cooled = p.cooled(out.Cooled, forwards)
-	out.Shades, out.Focus, out.Narration = p.shades(), p.focus(), p.narration()
+	out.Shades, out.Focus, out.Narration = p.shades(p.cells.colouring), p.focus(), p.narration()
 	out.Hand, out.HandNode, out.Structure = p.view.Hand, p.view.HandNode, p.view.Structure
 	out.Lead.Cursor, out.Lead.Length = p.view.BgWriter.Cursor, p.lead()
 	out.Fallbacks = p.tally.Count(engine.Fallbacks)

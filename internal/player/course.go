@@ -33,6 +33,9 @@ func (c *course) atRest(p *Player) bool {
 }
 
 func (p *Player) openLesson(l scenarios.Lesson, builtin bool, page int) error {
+	if p.Shared {
+		return input.Errorf("a lesson is for one reader, and this run is shared; open it with viz web")
+	}
 	if p.isLive() {
 		return input.Errorf("a lesson needs a run that repeats exactly; start viz with --driver sim")
 	}

@@ -1,12 +1,9 @@
 package player
 
 import (
-	"bytes"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,41 +25,14 @@ func (p *Player) Export(what frame.Export) (frame.File, error) {
 	case frame.ScenarioFile:
 		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.scenario.TOML()}, nil
 	case frame.ChartCSV:
-		return csvFile(name+"-charts.csv", p.chartRecords())
+		return report.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
 	default:
 		records, err := AnswerTable(p.scenario)
 		if err != nil {
 			return frame.File{}, err
 		}
-		return csvFile(name+"-table.csv", records)
+		return report.CSVFile(name+"-table.csv", records)
 	}
-}
-
-func csvFile(name string, records [][]string) (frame.File, error) {
-	var data bytes.Buffer
-	err := report.PrintRecords(&data, report.CSV, records)
-	return frame.File{Name: name, MediaType: "text/csv", Data: data.Bytes()}, err
-}
-
-// chartRecords has a row for each sample of each pane, up to the moment shown.
-func (p *Player) chartRecords() [][]string {
-	header := []string{"policy", "step"}
-	for _, m := range p.frame.Metrics {
-		header = append(header, fmt.Sprintf("%s (%s)", m.Key, m.Unit))
-	}
-	records := [][]string{header}
-	for _, pane := range p.panes {
-		for _, s := range pane.history.samples[:pane.history.until(pane.step)] {
-			record := []string{pane.out.Policy, strconv.FormatInt(s.Step, 10)}
-			for _, value := range s.Values {
-				if record = append(record, ""); !math.IsNaN(value) {
-					record[len(record)-1] = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
-				}
-			}
-			records = append(records, record)
-		}
-	}
-	return records
 }
 
 // AnswerTable plays the whole of a scenario's reference string, and returns the
@@ -100,7 +70,7 @@ func (p *Player) Settle() *frame.Frame {
 
 func tableRecords(pane *frame.Pane, names frame.Names) [][]string {
 	records := [][]string{{pane.Policy, "access"}}
-	for i := range pane.Buffers {
+	for i := range pane.Size {
 		records = append(records, []string{pane.Policy, fmt.Sprint(pane.Unit, " ", i)})
 	}
 	records = append(records, []string{pane.Policy, "result"}, []string{pane.Policy, "victim"})

@@ -150,7 +150,7 @@ func (p *pane) supply() float64 {
 	const share, fewest, most = 16, 4, 256
 	var view runner.View
 	p.run.Observe(&view)
-	n := len(p.buffers)
+	n := p.size
 	ahead, reusable := min(max(n/share, fewest), most, n), 0
 	for i := range ahead {
 		if b := p.run.Buffer(engine.Buffer((int(view.Hand) + i) % n)); b.Pins == 0 && b.Level == 0 {

@@ -13,10 +13,10 @@ import (
 
 const lifeEvents = 6
 
-func (p *Player) inspect() *frame.Inspection {
-	pane := p.panes[p.active]
-	switch s := p.selection; {
-	case s.Kind == frame.ABuffer:
+func (p *Player) inspect(active int, s frame.Selection) *frame.Inspection {
+	switch pane := p.panes[active]; {
+	case s.Index < 0:
+	case s.Kind == frame.ABuffer && s.Index < pane.size:
 		in := pane.inspectBuffer(engine.Buffer(s.Index))
 		in.Pinned = in.Buffer.Is(frame.Used) && intervention.Pins(intervention.Until(p.scenario.Interventions, pane.step))[in.Buffer.Page] > 0
 		return in
@@ -27,7 +27,7 @@ func (p *Player) inspect() *frame.Inspection {
 }
 
 func (p *pane) inspectBuffer(buf engine.Buffer) *frame.Inspection {
-	b := p.buffers[buf]
+	b := p.buffer(buf)
 	in := &frame.Inspection{
 		Selection: frame.Selection{Kind: frame.ABuffer, Index: int(buf)},
 		Title:     fmt.Sprint(capital(p.unit()), " ", number.Count(int64(buf))), Subtitle: "empty",
@@ -107,7 +107,7 @@ func (p *pane) inspectBackend(i int) *frame.Inspection {
 			fact("page", p.setup.Names().Describe(b.Access.Page))
 		}
 	}
-	if n := uint32(len(p.buffers)); b.Batch.End > 0 && p.out.Batch > 1 {
+	if n := uint32(p.size); b.Batch.End > 0 && p.out.Batch > 1 {
 		fact("batch", fmt.Sprintf("%d to %d, %d left", b.Batch.Start, (b.Batch.End-1)%n, b.Batch.End-b.Batch.Next))
 	} else if b.Batch.End > 0 {
 		fact("last tick", fmt.Sprint("buffer ", b.Batch.Start))

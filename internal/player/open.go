@@ -19,12 +19,19 @@ func (p *Player) load(sc scenarios.Scenario) error {
 	if len(sc.Policies) > frame.MaxPanes {
 		return sc.CheckShareable()
 	}
-	setup, err := runner.Prepare(sc, runner.Options{Driver: p.driver, Watched: true, Pause: p.breathe})
+	if err := p.CheckShared(sc); err != nil {
+		return err
+	}
+	options := p.RunOptions()
+	options.Pause = p.breathe
+	setup, err := runner.Prepare(sc, options)
 	if err != nil {
 		return err
 	}
 	if p.setup == nil || p.setup.Settings.Buffers != setup.Settings.Buffers || p.scenario.Name != sc.Name {
-		p.speed = readableSpeed(setup)
+		if p.speed = readableSpeed(setup); p.Shared {
+			p.speed = frame.FullSpeed
+		}
 	}
 	p.scenario, p.setup = sc, setup
 	p.active, p.selection = min(p.active, len(sc.Policies)-1), frame.Selection{}
@@ -46,7 +53,7 @@ func readableSpeed(s *runner.Setup) float64 {
 // it ends there is nothing to show.
 func (p *Player) restart() error {
 	const largePool = 1 << 17
-	large := len(p.panes) > 0 && len(p.panes[0].buffers) >= largePool
+	large := len(p.panes) > 0 && p.panes[0].size >= largePool
 	if p.closePanes(); large {
 		p.frame.Panes = nil
 		runtime.GC() // the new pools need the old ones' memory
@@ -68,6 +75,9 @@ func (p *Player) restart() error {
 
 // open loads a scenario, and queues its warm-up to pass at full speed.
 func (p *Player) open(sc scenarios.Scenario) error {
+	if p.Endless {
+		sc.RunOn()
+	}
 	if err := p.load(sc); err != nil {
 		return err
 	}

@@ -20,7 +20,8 @@ type pane struct {
 	setup *runner.Setup
 
 	moment
-	buffers  []frame.Buffer
+	size     int
+	buffers  []frame.Buffer // nil for a large live pool that is shared, which is read in place
 	backends []runner.Backend
 	tally    report.Tally
 
@@ -47,9 +48,10 @@ type moment struct {
 }
 
 func newPane(run *runner.Run, setup *runner.Setup) *pane {
-	n := setup.Settings.Buffers
-	p := &pane{run: run, setup: setup, buffers: make([]frame.Buffer, n), behind: true}
-	p.cells.init(n)
+	p := &pane{run: run, setup: setup, size: setup.Settings.Buffers, behind: true}
+	if p.cells.init(p.size); setup.Mirrored() {
+		p.buffers, p.cells.all = make([]frame.Buffer, p.size), make([]frame.Cell, p.size)
+	}
 	p.describePolicy()
 	p.history.init(setup)
 	p.sync()
@@ -175,6 +177,13 @@ func (p *pane) readBackend(i int) runner.Backend {
 	return b
 }
 
+func (p *pane) buffer(buf engine.Buffer) frame.Buffer {
+	if p.buffers == nil {
+		return p.run.Buffer(buf)
+	}
+	return p.buffers[buf]
+}
+
 // put changes one buffer in the mirror.
 func (p *pane) put(buf engine.Buffer, b frame.Buffer) {
 	p.cells.update(buf, &p.buffers[buf], &b)
@@ -203,7 +212,7 @@ func (p *pane) focus() engine.Buffer {
 
 // lead is how far the bgwriter's cursor is ahead of the hand, in buffers.
 func (p *pane) lead() int {
-	n, w := len(p.buffers), p.view.BgWriter
+	n, w := p.size, p.view.BgWriter
 	if !w.Started {
 		return 0
 	}

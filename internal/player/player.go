@@ -19,6 +19,7 @@ import (
 // Player is a [frame.Source]. It does nothing outside its own methods, except
 // that a live run goes on between calls of Update.
 type Player struct {
+	Options
 	driver   runner.Driver
 	scenario scenarios.Scenario
 	setup    *runner.Setup
@@ -44,6 +45,21 @@ type Player struct {
 	frame    frame.Frame
 	stale    bool
 	composed int64 // the edition that the frame describes
+}
+
+// Options may be set before anything is opened.
+type Options struct {
+	Scratch string // as in runner.Options
+	// Shared says that viewers see the run through [Player.Show]. It then goes at
+	// full speed, and is never a lesson or a run in turns.
+	Shared bool
+	// Endless lets each scenario that a viewer opens go on until it is stopped, if it can.
+	Endless bool
+}
+
+// RunOptions says how the player runs a scenario.
+func (p *Player) RunOptions() runner.Options {
+	return runner.Options{Driver: p.driver, Watched: true, Sampled: p.Shared, Scratch: p.Scratch}
 }
 
 // New makes a player with nothing open. Send it a link, a file or a scenario.

@@ -109,7 +109,9 @@ func TestThePlayerAgreesWithAHeadlessRun(t *testing.T) {
 			t.Fatal(err)
 		}
 		ours, _ := json.Marshal(got)
-		if theirs, _ := json.Marshal(run.Result()); string(ours) != string(theirs) || got.Accesses != 9000 {
+		want := run.Result()
+		want.Latency, want.ByNode = nil, nil // the journal keeps neither
+		if theirs, _ := json.Marshal(want); string(ours) != string(theirs) || got.Accesses != 9000 {
 			t.Errorf("drawn:    %s\nheadless: %s", ours, theirs)
 		}
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/settings"
 )
@@ -193,4 +195,11 @@ func captioned(s *settings.Setting, word string) bool {
 		return false
 	}
 	return word != s.Name+"="+s.Get(new(settings.Defaults()))
+}
+
+// CSVFile makes records into something to save.
+func CSVFile(name string, records [][]string) (frame.File, error) {
+	var data bytes.Buffer
+	err := PrintRecords(&data, CSV, records)
+	return frame.File{Name: name, MediaType: "text/csv", Data: data.Bytes()}, err
 }

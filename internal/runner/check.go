@@ -110,7 +110,9 @@ func (s *Setup) checkMemory(policies []string) error {
 			}
 		}
 		if s.watched {
-			needed += bytes + watchedRunBytes + watchedBufferBytes*int64(v.Buffers)
+			if needed += bytes + watchedRunBytes; s.Mirrored() {
+				needed += watchedBufferBytes * int64(v.Buffers)
+			}
 		} else {
 			needed = max(needed, bytes) // they run one after another
 		}

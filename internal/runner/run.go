@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
@@ -179,4 +180,18 @@ func (s *Setup) Complete(name string, look func(done float64) error) (report.Res
 			return run.Result(), nil
 		}
 	}
+}
+
+// Placed says in a sentence where a live run's threads are. It is empty for any other run.
+func (r *Run) Placed() string {
+	d, live := r.driver.(*liveDriver)
+	switch {
+	case !live:
+		return ""
+	case d.threads == nil:
+		return "Threads are not pinned, so nodes are only labels."
+	case len(r.setup.homes()) < r.setup.Machine.Nodes:
+		return fmt.Sprintf("Threads are pinned, but the lanes are only labels: this run has %d of the machine's nodes.", len(r.setup.homes()))
+	}
+	return "Threads are pinned to CPUs."
 }

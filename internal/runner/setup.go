@@ -4,7 +4,6 @@ package runner
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/coolclock/coolclock/engine"
@@ -57,9 +56,9 @@ type Setup struct {
 	Plan          workload.Plan
 	Interventions []intervention.Intervention // for the runs that start from now on
 
-	watched bool
-	host    *numa.Topology // under live
-	scratch string
+	watched, sampled bool
+	host             *numa.Topology // under live
+	scratch          string
 }
 
 // Options says how a scenario will be run.
@@ -69,6 +68,8 @@ type Options struct {
 	// Watched says that the policies run side by side and are drawn, which
 	// takes more memory.
 	Watched bool
+	// Sampled says that the watcher keeps no copy of a large live pool.
+	Sampled bool
 
 	// Pause, if set, is called every few milliseconds during the pilot. An
 	// error from it ends the pilot.
@@ -105,7 +106,7 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 
 // outline resolves everything that needs no pilot.
 func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
-	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, scratch: o.Scratch}
+	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, sampled: o.Sampled, scratch: o.Scratch}
 	v := &s.Settings
 	if o.Driver == Live {
 		s.host = numa.Host()
@@ -207,16 +208,7 @@ func (s *Setup) Names() frame.Names {
 	if s.HasReference() {
 		return s.Settings.Reference
 	}
-	return pgbenchNames{s.Plan.Data}
-}
-
-type pgbenchNames struct{ workload.Geometry }
-
-func (pgbenchNames) Label(page engine.Page) string {
-	prefixes := map[engine.Relation]string{
-		workload.AccountsIndex: "i", workload.Tellers: "t", workload.Branches: "b", workload.History: "h", workload.Loaded: "n",
-	}
-	return fmt.Sprint(prefixes[page.Relation()], page.Block())
+	return frame.Pgbench{Geometry: s.Plan.Data}
 }
 
 // Backends is the number of backends in all groups.
@@ -267,4 +259,9 @@ func PoolConfig(v *settings.Values, p policy.Policy) engine.Config {
 		Checkpoint: engine.CheckpointConfig{Timeout: v.CheckpointTimeout, CompletionTarget: v.CheckpointTarget},
 		Logged:     v.WALLogged,
 	}
+}
+
+// Mirrored reports whether a watcher keeps a copy of every buffer.
+func (s *Setup) Mirrored() bool {
+	return !s.sampled || s.Driver != Live || s.Settings.Buffers <= frame.MostSamples
 }

@@ -1,4 +1,4 @@
-// Package safefile writes output files whole or not at all.
+// Package safefile opens users' files, and writes output files whole or not at all.
 package safefile
 
 import (

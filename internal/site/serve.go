@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"maps"
 	"net/http"
 	"path"
 	"strings"
@@ -45,4 +46,11 @@ func (s Site) Compressed() []byte {
 	_, _ = w.Write(s[program]) // writing to memory cannot fail
 	_ = w.Close()
 	return out.Bytes()
+}
+
+// Served is the site with a page that watches the server it came from.
+func (s Site) Served() Site {
+	served := maps.Clone(s)
+	served["index.html"] = bytes.Replace(s["index.html"], []byte(`data-served="false"`), []byte(`data-served="true"`), 1)
+	return served
 }

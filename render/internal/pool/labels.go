@@ -40,29 +40,33 @@ func (v *View) drawLabels(u *ui.UI, s *Scene) {
 		for minor := range w.minors {
 			buf := (w.major+major)%l.majors*l.minors + w.minor + minor
 			if at := v.Centre(buf); buf < l.count && v.field.Inset(-size, -size).Has(at) {
-				v.drawLabel(u, s, buf, at, size)
+				v.drawLabel(u, s, buf, at, size, l.side(buf)*v.camera.scale())
 			}
 		}
 	}
 }
 
-func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size float64) {
+func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size, room float64) {
 	const nameShare, noteShare, largestName, smallest = 0.36, 0.17, 36, 8
-	b, shade := &s.Buffers[buf], s.Shades[min(int(s.Cells[buf]&frame.CellShade), len(s.Shades)-1)]
+	cell, exact := s.CellAt(buf)
+	if !exact {
+		return
+	}
+	b, shade := s.BufferAt(buf), s.ShadeOf(cell)
 	ink := theme.Ink(u.Theme.Shade(shade))
 	note := paint.Font{Size: min(max(math.Round(size*noteShare), smallest), theme.Body.Size)}
 
 	if size >= numberedCell || v.layout.count <= numberedPool && size >= 1.5*labelledCell {
 		u.TextAt("#"+strconv.Itoa(buf), at.Sub(paint.Point{0, size * 0.33}), note, paint.Middle, ink.Fade(0.65))
 	}
-	if !b.Is(frame.Used) {
+	if b == nil || !b.Is(frame.Used) {
 		return
 	}
 	name, font := s.Names.Label(b.Page), paint.Font{Size: min(size*nameShare, largestName), Bold: true}
 	if v.layout.count <= 4*numberedPool {
 		name = b.Token(s.Names)
 	}
-	font.Size = math.Floor(font.Size * min(1, 0.78*size/u.Width(name, font)))
+	font.Size = math.Floor(font.Size * min(1, 0.78*min(size, 1.1*room)/u.Width(name, font)))
 	if font.Size < smallest {
 		name = ""
 	}

@@ -5,6 +5,7 @@ package pool
 import (
 	"math"
 
+	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 )
 
@@ -94,6 +95,14 @@ func (l layout) cell() float64 {
 	return 1
 }
 
+// side is one cell's length along the ring, which is less towards the middle.
+func (l layout) side(buf int) float64 {
+	if l.ring {
+		return 2 * math.Pi * l.centre(buf).Len() / float64(l.majors)
+	}
+	return 1
+}
+
 // turns is how far round the ring a position in buffers is.
 func (l layout) turns(position float64) float64 { return position / float64(l.majors*l.minors) }
 
@@ -102,6 +111,14 @@ type window struct {
 	major, majors int
 	minor, minors int
 	block         int // buffers on each side of a texel
+}
+
+func (w window) texels() int {
+	return ((w.majors + w.block - 1) / w.block) * ((w.minors + w.block - 1) / w.block)
+}
+
+func (l layout) sampled(w window) frame.Window {
+	return frame.Window{Size: l.count, Stride: l.minors, Major: w.major, Majors: w.majors, Minor: w.minor, Minors: w.minors, Block: w.block}
 }
 
 // visible finds the window that covers a part of the world. Its edges are

@@ -22,16 +22,16 @@ var shades = []frame.Shade{{}, {Scale: frame.ScaleHeat}, {Scale: frame.ScaleHeat
 func TestZoomingReachesAnyBuffer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		count := rapid.OneOf(rapid.IntRange(2, 3000), rapid.Just(1<<20), rapid.Just(999_983)).Draw(t, "buffers")
-		pane, buf := &frame.Pane{Cells: make([]frame.Cell, count)}, rapid.IntRange(0, count-1).Draw(t, "buffer")
+		pane, buf := &frame.Pane{Size: count, Cells: make([]frame.Cell, count)}, rapid.IntRange(0, count-1).Draw(t, "buffer")
 		area := paint.Rect{X: 30, Y: 50, W: rapid.Float64Range(150, 1500).Draw(t, "width"), H: rapid.Float64Range(150, 1000).Draw(t, "height")}
 		v, grid := NewView(nil), rapid.Bool().Draw(t, "grid")
 		pane.Cells[buf] = 2
-		v.Place(area, pane, 2, grid)
+		v.Place(area, pane, 2, 1, grid)
 		at := v.Centre(buf)
 		for range 10 {
 			v.Steer(ui.Gesture{Zoom: 2, At: at})
 			v.Animate(time.Minute)
-			v.Place(area, pane, 2, grid)
+			v.Place(area, pane, 2, 1, grid)
 			v.sheet.setPalette(shades, theme.Dark)
 			v.sheet.fill(v.layout, v.window(1), pane.Cells, everything)
 			if v.BufferAt(at) != buf || v.sheet.texel(v.layout, buf) == nil {

@@ -68,12 +68,39 @@ type part struct{ first, n int }
 
 var everything = part{0, 1}
 
+func (s *sheet) prepare(w window, p part) {
+	s.window, s.part, s.columns = w, p, (w.minors+w.block-1)/w.block
+	size := (w.texels()/sheetWidth + 1) * sheetWidth * texelBytes
+	s.pixels = slices.Grow(s.pixels[:0], size)[:size]
+}
+
+// fillSampled gives each texel its sample. Until the samples of this window come,
+// or if they never will, a dot takes the nearest there is, and a single buffer is left blank.
+func (s *sheet) fillSampled(l layout, w window, p *frame.Pane, blank paint.Colour) {
+	s.prepare(w, everything)
+	wanted, latest := l.sampled(w), &p.Patches[len(p.Patches)-1]
+	if latest.Window == wanted {
+		for i, cell := range latest.Cells {
+			binary.LittleEndian.PutUint32(s.pixels[i*texelBytes:], s.texels[cell])
+		}
+		return
+	}
+	for i := range w.texels() {
+		texel := uint32(blank.R) | uint32(blank.G)<<8 | uint32(blank.B)<<16
+		buf := wanted.Sampled(i/s.columns, i%s.columns)
+		if buf < 0 {
+			buf = l.count - 1
+		}
+		if cell, exact := p.CellAt(buf); exact || w.block > 1 {
+			texel = s.texels[cell]
+		}
+		binary.LittleEndian.PutUint32(s.pixels[i*texelBytes:], texel)
+	}
+}
+
 // fill rewrites a part of the texels. A new window needs everything.
 func (s *sheet) fill(l layout, w window, cells []frame.Cell, p part) {
-	s.window, s.part, s.columns = w, p, (w.minors+w.block-1)/w.block
-	texels := s.columns * ((w.majors + w.block - 1) / w.block)
-	size := (texels/sheetWidth + 1) * sheetWidth * texelBytes
-	s.pixels = slices.Grow(s.pixels[:0], size)[:size]
+	s.prepare(w, p)
 
 	// line is the visible cells of one major; the last major may be short.
 	line := func(n int) []frame.Cell {

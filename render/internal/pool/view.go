@@ -42,6 +42,7 @@ type View struct {
 	area   paint.Rect // all that it may draw in
 	field  paint.Rect // the part for the cells
 	lanes  lanes
+	dots   int // the most texels that a sampled pool has samples for, or 0
 
 	toScreen, toWorld mgl64.Mat3
 
@@ -88,7 +89,7 @@ func (v *View) Reset() {
 // Follow takes note of a new frame.
 func (v *View) Follow(p *frame.Pane) {
 	// At high speed only the latest glow, or they would hide every buffer's state.
-	most := min(max(len(p.Cells)/6, 8), mostGlows)
+	most := min(max(p.Size/6, 8), mostGlows)
 	for _, buf := range p.Cooled[max(len(p.Cooled)-most, 0):] {
 		v.glows = append(v.glows, glow{buf, v.clock + glowTime})
 	}
@@ -116,9 +117,13 @@ func (v *View) Animate(elapsed time.Duration) bool {
 }
 
 // Place fits the pool in an area. A policy with no hand has no use for a ring.
-func (v *View) Place(area paint.Rect, p *frame.Pane, nodes int, grid bool) {
+// A pool that comes as samples shares them with the other panes.
+func (v *View) Place(area paint.Rect, p *frame.Pane, nodes, panes int, grid bool) {
 	const margin = 6
-	count, ring := len(p.Cells), !grid && p.Hand >= 0
+	if v.dots = 0; p.Cells == nil {
+		v.dots = frame.MostSamples / panes
+	}
+	count, ring := p.Size, !grid && p.Hand >= 0
 	if ring != v.layout.ring || count != v.layout.count {
 		v.camera.now, v.camera.target = home, home
 	}
@@ -206,8 +211,15 @@ func (v *View) cellSize() float64 { return v.layout.cell() * v.camera.scale() }
 func (v *View) window(density float64) window {
 	from, to := apply(v.toWorld, paint.Point{v.field.X, v.field.Y}), apply(v.toWorld, paint.Point{v.field.Right(), v.field.Bottom()})
 	seen := paint.Rect{X: from.X(), Y: from.Y(), W: to.X() - from.X(), H: to.Y() - from.Y()}
-	return v.layout.visible(seen, max(int(math.Ceil(smallestTexel/(v.cellSize()*density))), 1))
+	w := v.layout.visible(seen, max(int(math.Ceil(smallestTexel/(v.cellSize()*density))), 1))
+	for v.dots > 0 && w.texels() > v.dots {
+		w = v.layout.visible(seen, max(w.block+1, int(math.Sqrt(float64(w.majors*w.minors/v.dots)))))
+	}
+	return w
 }
+
+// Wanted is the part of the pool in view, for a source that sends no more.
+func (v *View) Wanted(density float64) frame.Window { return v.layout.sampled(v.window(density)) }
 
 // Mixed is how many buffers one dot of the picture stands for.
 func (v *View) Mixed(density float64) int { return v.window(density).block * v.window(density).block }
@@ -275,6 +287,9 @@ func (v *View) drawCells(dst *ebiten.Image, density float64, p *frame.Pane, t *t
 func (v *View) refreshSheet(key sheetKey, p *frame.Pane) {
 	const buffersPerFrame = 1 << 18
 	parts := max(key.window.majors*key.window.minors/buffersPerFrame, 1)
+	if p.Cells == nil {
+		parts = 1
+	}
 	if v.changed {
 		v.changed, v.owed = false, parts
 	}
@@ -291,7 +306,11 @@ func (v *View) refreshSheet(key sheetKey, p *frame.Pane) {
 func (v *View) fillSheet(w window, rows part, p *frame.Pane, t *theme.Theme) {
 	s := &v.sheet
 	s.setPalette(p.Shades, t)
-	s.fill(v.layout, w, p.Cells, rows)
+	if p.Cells == nil {
+		s.fillSampled(v.layout, w, p, t.Background)
+	} else {
+		s.fill(v.layout, w, p.Cells, rows)
+	}
 	for _, g := range v.glows {
 		strength := float64(g.ends-v.clock) / float64(glowTime)
 		switch texel := s.texel(v.layout, int(g.buf)); {

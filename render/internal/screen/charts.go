@@ -12,9 +12,6 @@ import (
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-// chartSamples is how many points a chart spans.
-const chartSamples = 110
-
 // chartArea fills a part of the screen with charts, or for a reference string with its table.
 func (s *Screen) chartArea(r paint.Rect) {
 	switch l := &s.layout; {
@@ -109,10 +106,10 @@ func (s *Screen) axesFor(metric int) (a axes) {
 	const leastSpan = 4 // percentage points, so that noise does not fill the chart
 	samples, most := s.f.Panes[0].Samples, s.f.Metrics[metric].Most
 	if n := len(samples); n > 1 {
-		first := max(n-chartSamples, 0)
+		first := max(n-frame.ChartSamples, 0)
 		a.from, a.until = samples[first].Step, samples[n-1].Step
 		// Until the chart is full, its span goes up in a few jumps, so that it does not keep rescaling.
-		span := min(int64(roundUp(float64(n-first))), chartSamples)
+		span := min(int64(roundUp(float64(n-first))), frame.ChartSamples)
 		a.until = min(a.from+(a.until-a.from)*span/int64(n-first), s.f.Steps)
 	}
 

@@ -70,6 +70,9 @@ func (s *Screen) inspectorButtons(c *ui.Column, in *frame.Inspection, backends i
 		}
 		return
 	}
+	if !s.f.Steerable() {
+		return
+	}
 	empty := !in.Buffer.Is(frame.Used)
 	pin := ui.Button{ID: "pin", Label: "Pin this page", Disabled: empty}
 	if in.Pinned {

@@ -48,12 +48,12 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	}
 
 	// The footer carries what a ring's hub would.
-	view.Place(r, p, s.laneCount(), s.view.Grid)
+	view.Place(r, p, s.laneCount(), len(s.f.Panes), s.view.Grid)
 	var footer paint.Rect
 	whole := r
 	if !view.HasHub() && (!view.IsRing() || !view.Zoomed()) {
 		footer = r.CutBottom(smallButton + 2)
-		view.Place(r, p, s.laneCount(), s.view.Grid)
+		view.Place(r, p, s.laneCount(), len(s.f.Panes), s.view.Grid)
 	}
 
 	s.steer(i, s.Surface(r, ui.ID("pool"+paneName(i)), s.poolSummary(i)), scene)
@@ -62,13 +62,35 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	if view.Forcing(p) && !view.HasHub() {
 		s.badge("force-cool fallback", paint.Point{r.Centre().X(), r.Bottom() - smallButton/2}, s.Theme.Bad)
 	}
-	if mixed := view.Mixed(s.Scale()); mixed > 1 && r.W > narrowWidth/2 {
-		s.Text(fmt.Sprint("a dot mixes ", mixed, " buffers"), paint.Rect{X: r.X, Y: whole.Bottom() - smallButton, W: r.W, H: smallButton},
+	if s.look(i); r.W > narrowWidth/2 {
+		s.Text(s.dotNote(i), paint.Rect{X: r.X, Y: whole.Bottom() - smallButton, W: r.W, H: smallButton},
 			theme.Tiny, paint.Left, s.Theme.Muted)
 	}
 	s.zoomButtons(i, whole)
 	s.lists(p, lists)
 	s.pointInPane(i, lists)
+}
+
+// look tells a server what the pane has in view.
+func (s *Screen) look(i int) {
+	if s.f.Remote == nil || s.Posing {
+		return
+	}
+	s.source.Send(frame.Command{Do: frame.Look, N: int64(i), Window: s.pools[i].Wanted(s.Scale())})
+}
+
+// dotNote says what a dot is, where it is not a buffer.
+func (s *Screen) dotNote(i int) string {
+	switch p, mixed := s.f.Panes[i], s.pools[i].Mixed(s.Scale()); {
+	case p.Cells == nil && s.f.Tape != nil:
+		return fmt.Sprint("1 buffer in ", number.Count(int64(p.Patches[0].Block)), " is recorded")
+	case mixed == 1:
+		return ""
+	case p.Cells == nil:
+		return fmt.Sprint("a dot is 1 buffer in ", number.Count(int64(mixed)))
+	default:
+		return fmt.Sprint("a dot mixes ", mixed, " buffers")
+	}
 }
 
 // laneCount is 0 for a reference string, whose one backend has no use for a lane.
@@ -89,7 +111,7 @@ func headline(p *frame.Pane) string {
 
 func (s *Screen) poolSummary(i int) string {
 	p := s.f.Panes[i]
-	return fmt.Sprintf("Pool %s: %s %ss under %s. Arrow keys choose a %[3]s.", paneName(i), number.Count(int64(len(p.Cells))), p.Unit, p.Policy)
+	return fmt.Sprintf("Pool %s: %s %ss under %s. Arrow keys choose a %[3]s.", paneName(i), number.Count(int64(p.Size)), p.Unit, p.Policy)
 }
 
 func (s *Screen) badge(text string, at paint.Point, colour paint.Colour) {
@@ -115,7 +137,7 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 		s.Text(name, letter, theme.Strong, paint.Middle, ink)
 	}
 
-	picker := tool{Button: ui.Button{ID: ui.ID("policy" + name), Label: p.Policy, Name: "Policy " + name + ": " + p.Policy, Hint: p.Summary}, items: func() []ui.Item { return s.policyItems(i) }}
+	picker := tool{Button: ui.Button{ID: ui.ID("policy" + name), Label: p.Policy, Name: "Policy " + name + ": " + p.Policy, Hint: p.Summary, Disabled: !s.f.Steerable()}, items: func() []ui.Item { return s.policyItems(i) }}
 	s.use(r.CutLeft(s.toolWidth(picker)), picker)
 	r.CutLeft(buttonGap)
 
@@ -123,11 +145,11 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 	if s.toolWidth(add) > r.W || count > 1 {
 		add.Label, add.Icon = "", ui.IconPlus
 	}
-	if i == count-1 && count < frame.MaxPanes && s.toolWidth(add) <= r.W && !s.view.Embed {
+	if i == count-1 && count < frame.MaxPanes && s.toolWidth(add) <= r.W && !s.view.Embed && s.f.Steerable() {
 		s.use(r.CutLeft(s.toolWidth(add)), add)
 		r.CutLeft(buttonGap)
 	}
-	note := fmt.Sprintf("%s %ss", number.Count(int64(len(p.Cells))), p.Unit)
+	note := fmt.Sprintf("%s %ss", number.Count(int64(p.Size)), p.Unit)
 	if p.Batch > 1 {
 		note += fmt.Sprint(", batch ", p.Batch)
 	}
@@ -190,7 +212,7 @@ func (s *Screen) steer(i int, g ui.Gesture, scene *pool.Scene) {
 		if s.Pressed(key) {
 			buf := 0
 			if scene.Selection.Kind == frame.ABuffer {
-				buf = (scene.Selection.Index + by + len(p.Cells)) % len(p.Cells)
+				buf = (scene.Selection.Index + by + p.Size) % p.Size
 			}
 			choose(frame.SelectBuffer, buf)
 			view.Show(buf)
@@ -199,7 +221,12 @@ func (s *Screen) steer(i int, g ui.Gesture, scene *pool.Scene) {
 }
 
 func (s *Screen) bufferTip(p *frame.Pane, buf int) []string {
-	b, title := &p.Buffers[buf], fmt.Sprint(p.Unit, " ", number.Count(int64(buf)))
+	b, title := p.BufferAt(buf), fmt.Sprint(p.Unit, " ", number.Count(int64(buf)))
+	if cell, exact := p.CellAt(buf); b == nil && exact {
+		return []string{title + ": " + p.ShadeOf(cell).Label}
+	} else if b == nil {
+		return []string{title}
+	}
 	if !b.Is(frame.Used) {
 		return []string{title, "empty"}
 	}

@@ -4,6 +4,7 @@
 package screen
 
 import (
+	"io"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -28,8 +29,8 @@ type Services interface {
 	CanPick() bool
 	PickFile()
 
-	// ReadFile reads a path, where there is no dialog.
-	ReadFile(path string) (string, error)
+	// OpenFile opens a path, where there is no dialog.
+	OpenFile(path string) (*io.SectionReader, error)
 
 	// Page is the URL of the app, without a fragment.
 	Page() string
@@ -142,7 +143,7 @@ func (s *Screen) Pass(e ui.Event, bounds paint.Rect, scale float64) (again bool)
 	s.BeginPass(e)
 	s.Inert, s.tip = s.menu.IsOpen() || s.Posing, nil
 	if e.Kind == ui.File {
-		s.send(frame.Command{Do: frame.OpenFile, Name: e.Name, Text: e.Text})
+		s.send(frame.Opening(e.Name, e.Content))
 	}
 	if e.Kind == ui.Refused {
 		s.notice = frame.Notice{Text: e.Text, IsError: true}

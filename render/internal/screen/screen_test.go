@@ -2,6 +2,7 @@ package screen
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -26,9 +27,13 @@ func (*desk) Save(f frame.File) (string, error) { return f.Name, nil }
 func (d *desk) Copy(text string) error          { d.copied = text; return nil }
 func (*desk) CanPick() bool                     { return false }
 func (*desk) PickFile()                         {}
-func (*desk) ReadFile(string) (string, error)   { return "buffers = 77\nwarmup = 0", nil }
 func (*desk) Page() string                      { return "page" }
 func (*desk) OpenPage(string)                   {}
+
+func (*desk) OpenFile(string) (*io.SectionReader, error) {
+	text := strings.NewReader("buffers = 77\nwarmup = 0")
+	return io.NewSectionReader(text, 0, text.Size()), nil
+}
 
 // app is a screen on a player, with no display.
 type app struct {

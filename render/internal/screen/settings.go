@@ -2,6 +2,7 @@ package screen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
@@ -12,7 +13,9 @@ import (
 func (s *Screen) settingsPanel(c *ui.Column) {
 	const valueWidth = 104
 	s.panelHeading(c, "Settings")
-	c.Paragraphs("A change runs the scenario again from its seed.", theme.Small, s.Theme.Muted)
+	if s.f.Steerable() {
+		c.Paragraphs("A change runs the scenario again from its seed.", theme.Small, s.Theme.Muted)
+	}
 	for i := range s.f.Settings {
 		setting := &s.f.Settings[i]
 		c.Space(theme.Padding)
@@ -44,13 +47,18 @@ func (s *Screen) settingControl(r paint.Rect, setting *frame.Setting) {
 	set := func(text string) func() {
 		return s.sending(frame.Command{Do: frame.Set, Name: setting.Name, Text: text})
 	}
+	if !s.f.Steerable() {
+		s.Text(setting.Value, r, theme.Body, paint.Right, s.Theme.Text)
+		return
+	}
 	if setting.Choices == nil {
 		if text, done := s.Field(r, settingID(setting), setting.Name, setting.Value); done && text != setting.Value {
 			set(text)()
 		}
 		return
 	}
-	s.use(r, tool{Button: ui.Button{ID: settingID(setting), Label: setting.Value, Name: setting.Name + ": " + setting.Value}, items: func() (items []ui.Item) {
+	label, _, _ := strings.Cut(setting.Value, ":") // a custom machine goes on with its figures
+	s.use(r, tool{Button: ui.Button{ID: settingID(setting), Label: label, Name: setting.Name + ": " + setting.Value}, items: func() (items []ui.Item) {
 		for _, choice := range setting.Choices {
 			items = append(items, ui.Item{Label: choice, Checked: choice == setting.Value, Choose: set(choice)})
 		}

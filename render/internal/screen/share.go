@@ -16,6 +16,9 @@ func (s *Screen) Link() string { return s.shareLink(s.view.Embed) }
 func (s *Screen) shareLink(embed bool) string {
 	view := s.view
 	view.Embed = embed
+	if remote := s.f.Remote; remote != nil {
+		return strings.TrimSuffix(strings.Replace(remote.Link+view.String(), "#&", "#", 1), "#")
+	}
 	return s.services.Page() + "#" + s.source.Link() + view.String()
 }
 
@@ -25,14 +28,19 @@ func (s *Screen) sharePanel(c *ui.Column) {
 		s.link, s.linkRevision = s.Link(), s.f.Revision
 	}
 	about := "A link reopens this exact moment, with what you have done to it, in a browser or with viz LINK."
-	if s.f.Live {
+	switch {
+	case s.f.Remote != nil:
+		about = "With this link, whoever can reach the server can watch, but not steer."
+	case s.f.Tape != nil:
+		about = "To share the recording, send its file. This link opens the same scenario under the sim driver."
+	case s.f.Live:
 		about = "A live run cannot be repeated. Its link opens the same scenario and step under the sim driver."
 	}
 	c.Paragraphs(about, theme.Body, s.Theme.Muted)
 	c.Space(theme.Gap)
 	s.Field(c.Row(theme.Control), "link", "Link to this moment", s.link)
 	c.Space(buttonGap)
-	switch c.Buttons(ui.Button{ID: "copy", Label: "Copy link", Style: ui.Accent}, ui.Button{ID: "embed", Label: "Copy embed code"}) {
+	switch c.Buttons(ui.Button{ID: "copy", Label: "Copy link", Style: ui.Accent}, ui.Button{ID: "embed", Label: "Copy embed code", Disabled: s.f.Remote != nil}) {
 	case "copy":
 		s.link = s.Link()
 		s.Tell("The link is on the clipboard.", s.services.Copy(s.link))
@@ -65,7 +73,7 @@ func (s *Screen) sharePanel(c *ui.Column) {
 
 func (s *Screen) openPanel(c *ui.Column) {
 	s.panelHeading(c, "Open")
-	c.Paragraphs("Open a scenario or a lesson from a TOML file, or drop one on the picture. Nothing is uploaded.", theme.Body, s.Theme.Muted)
+	c.Paragraphs("Open a scenario, a lesson, a machine profile or a recording, or drop one on the picture. Nothing is uploaded.", theme.Body, s.Theme.Muted)
 	c.Space(theme.Gap)
 	label := "A file's path, or a link"
 	if s.services.CanPick() {
@@ -78,14 +86,14 @@ func (s *Screen) openPanel(c *ui.Column) {
 	text, done := s.Field(c.Row(theme.Control), "path", label, "")
 	switch text = strings.TrimSpace(text); {
 	case !done || text == "":
-	case strings.Contains(text, "=") || s.services.CanPick():
+	case strings.Contains(text, "=") || strings.Contains(text, "://") || s.services.CanPick():
 		s.panel = mainPanel
 		s.send(frame.Command{Do: frame.OpenLink, Text: text})
 	default:
-		contents, err := s.services.ReadFile(text)
+		content, err := s.services.OpenFile(text)
 		if s.Tell("", err); err == nil {
 			s.panel = mainPanel
-			s.send(frame.Command{Do: frame.OpenFile, Name: text, Text: contents})
+			s.send(frame.Opening(text, content))
 		}
 	}
 }

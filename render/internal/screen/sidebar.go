@@ -1,10 +1,12 @@
 package screen
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/pool"
 	"github.com/coolclock/coolclock/render/internal/theme"
@@ -83,6 +85,7 @@ func (s *Screen) panelHeading(c *ui.Column, title string) {
 
 func (s *Screen) mainPanel(c *ui.Column, area paint.Rect) {
 	f := s.f
+	s.origin(c)
 	switch {
 	case f.Lesson != nil:
 		s.lessonPanel(c, area)
@@ -119,6 +122,30 @@ func (s *Screen) mainPanel(c *ui.Column, area paint.Rect) {
 	s.rules(c)
 }
 
+// origin says where the frames come from, if not from this machine and this moment.
+func (s *Screen) origin(c *ui.Column) {
+	const dot = 4
+	text, colour := "", s.Theme.Good
+	switch remote := s.f.Remote; {
+	case s.f.Tape != nil:
+		text, colour = "Recording: "+input.Printable(s.f.Tape.Name), s.Theme.Accent
+	case remote == nil:
+		return
+	case !remote.Connected:
+		text, colour = "Not connected to "+remote.Host, s.Theme.Bad
+	default:
+		text = map[bool]string{true: "Steering ", false: "Watching "}[remote.Control] + remote.Host
+		if remote.Viewers > 1 {
+			text += fmt.Sprintf(" · %d viewers", remote.Viewers)
+		}
+	}
+	row := c.Row(theme.Small.Line())
+	s.Disc(paint.Point{row.CutLeft(2*dot+theme.Gap).X + dot, row.Centre().Y()}, dot, colour)
+	s.Text(text, row, theme.Small, paint.Left, s.Theme.Text)
+	s.Describe("origin", ui.RoleStatus, text)
+	c.Space(theme.Gap)
+}
+
 // foldedCharts shows here what the stage had no room for.
 func (s *Screen) foldedCharts(c *ui.Column) {
 	const charts = 3
@@ -136,7 +163,7 @@ func (s *Screen) foldedCharts(c *ui.Column) {
 }
 
 func (s *Screen) lastStep(c *ui.Column) {
-	if s.f.Live {
+	if s.f.Live || s.f.Tape != nil {
 		return
 	}
 	c.Section("Last step")
@@ -167,7 +194,7 @@ func (s *Screen) lastStep(c *ui.Column) {
 
 func (s *Screen) tryIt(c *ui.Column) {
 	const moreBackends = 8
-	if len(s.f.Reference) > 0 {
+	if len(s.f.Reference) > 0 || !s.f.Steerable() {
 		return
 	}
 	c.Section("Try it")
@@ -215,12 +242,12 @@ func (s *Screen) totals(c *ui.Column) {
 	note := "Times are modelled. Counts are exact."
 	switch {
 	case s.f.Live:
-		note = "Times are measured. Threads are not pinned, so nodes are only labels."
+		note = "Times are measured. " + s.f.Placed
 	case s.f.InTurns:
 		note = "All panes run one fixed sequence, with no clock."
 	}
 	c.Paragraphs(note, theme.Small, s.Theme.Muted)
-	if len(s.f.Reference) == 0 && s.f.Inspection == nil {
+	if len(s.f.Reference) == 0 && s.f.Inspection == nil && s.f.Tape == nil {
 		c.Space(theme.Gap)
 		if s.Button(c.Row(theme.Control), ui.Button{ID: "backend", Label: "Inspect a backend"}) {
 			s.send(frame.Command{Do: frame.SelectBackend})

@@ -9,7 +9,10 @@ import (
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-const buttonGap = 6
+const (
+	buttonGap   = 6
+	firstLesson = "tour"
+)
 
 // tool is a button of a bar, with either a menu or an action.
 type tool struct {
@@ -103,14 +106,15 @@ func (s *Screen) logo(row *paint.Rect) {
 }
 
 func (s *Screen) leftTools() []tool {
-	tour := ui.Button{ID: "tour", Label: "Take the tour", Style: ui.Accent, Disabled: s.f.Live}
+	untaught := s.f.Remote != nil || s.f.Live && s.f.Tape == nil
+	tour := ui.Button{ID: "tour", Label: "Take the tour", Style: ui.Accent, Disabled: untaught}
 	if s.f.Lesson != nil {
 		tour.Style = ui.Plain
 	}
 	return []tool{
-		{Button: tour, act: func() { s.openLesson(s.f.Catalogue.Lessons[0].Name) }},
-		{Button: ui.Button{ID: "lessons", Label: "Lessons", Disabled: s.f.Live}, items: s.lessonItems},
-		{Button: ui.Button{ID: "scenario", Label: "Scenario"}, items: s.scenarioItems},
+		{Button: tour, act: func() { s.openLesson(firstLesson) }},
+		{Button: ui.Button{ID: "lessons", Label: "Lessons", Disabled: untaught}, items: s.lessonItems},
+		{Button: ui.Button{ID: "scenario", Label: "Scenario", Disabled: s.f.Remote != nil && !s.f.Steerable()}, items: s.scenarioItems},
 		s.panelTool("settings", "Settings", settingsPanel),
 	}
 }
@@ -122,9 +126,9 @@ func (s *Screen) rightTools() []tool {
 	}
 	return []tool{
 		{Button: ui.Button{ID: "layout", Label: layout, Hint: "Lay the pool out as a ring or a grid (G)"}, act: func() { s.view.Grid = !s.view.Grid }},
-		{Button: ui.Button{ID: "colour", Label: "Colour"}, items: s.colourItems},
+		{Button: ui.Button{ID: "colour", Label: "Colour", Disabled: s.f.Tape != nil}, items: s.colourItems},
 		{Button: ui.Button{ID: "view", Label: "View"}, items: s.viewItems},
-		{Button: ui.Button{ID: "open", Label: "Open", Hint: "A scenario or lesson file, or a link"}, act: func() { s.togglePanel(openPanel) }},
+		{Button: ui.Button{ID: "open", Label: "Open", Hint: "A file or a link"}, act: func() { s.togglePanel(openPanel) }},
 		s.panelTool("share", "Share", sharePanel),
 		s.panelTool("keys", "Keys", keysPanel),
 	}

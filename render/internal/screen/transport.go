@@ -47,7 +47,11 @@ func (s *Screen) transport() {
 		timeline = row.CutLeft(row.W - min(speedWidth, row.W/3) - theme.Padding)
 		row.CutLeft(theme.Padding)
 	}
-	s.timeline(timeline)
+	if s.f.Tape != nil {
+		s.tapeline(timeline)
+	} else {
+		s.timeline(timeline)
+	}
 	s.speed(row)
 }
 
@@ -57,17 +61,26 @@ func (s *Screen) transportTools(compact bool) []tool {
 	if f.Playing {
 		play.Icon, play.Hint = ui.IconPause, "Pause"
 	}
+	play.Disabled = !f.Steerable() && f.Tape == nil
+	if f.Tape != nil {
+		unit = "frame"
+	}
 	by, until := "By "+unit, "Run until"
 	if compact {
 		by, until = "By", "Until"
 	}
-	return []tool{
-		{Button: ui.Button{ID: "back", Icon: ui.IconBack, Hint: "Back one " + unit, Disabled: f.Live}, act: func() { s.step(-1) }},
+	tools := []tool{
+		{Button: ui.Button{ID: "back", Icon: ui.IconBack, Hint: "Back one " + unit, Disabled: f.Live && f.Tape == nil || play.Disabled}, act: func() { s.step(-1) }},
 		{Button: play, act: s.togglePlay},
-		{Button: ui.Button{ID: "forward", Icon: ui.IconForward, Hint: "Forward one " + unit}, act: func() { s.step(1) }},
+		{Button: ui.Button{ID: "forward", Icon: ui.IconForward, Hint: "Forward one " + unit, Disabled: play.Disabled}, act: func() { s.step(1) }},
+	}
+	if !f.Steerable() || f.Live && f.Remote != nil {
+		return tools
+	}
+	return append(tools, []tool{
 		{Button: ui.Button{ID: "unit", Label: by, Hint: "The size of a step", Disabled: f.Live}, items: s.unitItems},
 		{Button: ui.Button{ID: "until", Label: until, Disabled: f.Live}, items: s.untilItems},
-	}
+	}...)
 }
 
 func (s *Screen) step(n int64) { s.send(frame.Command{Do: frame.Step, Name: string(s.unit), N: n}) }
@@ -103,20 +116,23 @@ func (s *Screen) untilItems() []ui.Item {
 }
 
 func (s *Screen) speed(r paint.Rect) {
-	span := math.Log(frame.FullSpeed / slowest)
-	text := compact(s.f.Speed) + " accesses/s"
-	switch s.f.Speed {
-	case 1:
+	slowest, fastest, text := slowest, frame.FullSpeed, compact(s.f.Speed)+" accesses/s"
+	switch {
+	case s.f.Tape != nil:
+		slowest, fastest, text = frame.SlowestTape, frame.FastestTape, compact(s.f.Speed)+"×"
+	case s.f.Speed == 1:
 		text = "1 access/s"
-	case frame.FullSpeed:
+	case s.f.Speed == frame.FullSpeed:
 		text = "full speed"
 	}
+	span := math.Log(fastest / slowest)
 	label := text
 	if s.Width(label, theme.Small) > r.W {
 		label = compact(s.f.Speed) + "/s"
 	}
 	s.Text(label, r.CutTop(theme.Small.Line()), theme.Small, paint.Middle, s.Theme.Muted)
 	slider := ui.Slider{ID: "speed", Label: "Speed", Text: text, Level: math.Log(s.f.Speed/slowest) / span, KeyStep: math.Log(speedKey) / span}
+	slider.Disabled = !s.f.Steerable() && s.f.Tape == nil
 	if level, moved := s.Slider(r, slider); moved {
 		s.setSpeed(slowest * math.Exp(level*span))
 	}
@@ -128,13 +144,16 @@ func (s *Screen) setSpeed(speed float64) {
 	s.send(frame.Command{Do: frame.Speed, Value: math.Round(speed/unit) * unit})
 }
 
-func (s *Screen) timeline(r paint.Rect) {
+// caption takes a line from the top of a timeline to say where the run is, and returns what it said.
+func (s *Screen) caption(r *paint.Rect) string {
 	f := s.f
 	where := "step " + number.Count(f.Step)
 	if f.Offset > 0 {
 		where += fmt.Sprintf(" + %d atomic", f.Offset)
 	}
-	where += " of " + number.Count(f.Steps)
+	if !f.Endless {
+		where += " of " + number.Count(f.Steps)
+	}
 	if f.Step < f.Warmup {
 		where += ", warming up"
 	}
@@ -144,6 +163,30 @@ func (s *Screen) timeline(r paint.Rect) {
 		s.Text(clock, caption.Inset(theme.Gap, 0), theme.Small, paint.Right, s.Theme.Muted)
 	}
 
+	return where
+}
+
+// tapeline is the timeline of a recording, which goes by time.
+func (s *Screen) tapeline(r paint.Rect) {
+	tape := s.f.Tape
+	s.caption(&r)
+	slider := ui.Slider{
+		ID: "timeline", Label: "Timeline", Text: fmt.Sprintf("%.1f s of %.1f s", tape.At.Seconds(), tape.Length.Seconds()),
+		Level: number.Ratio(int64(tape.At), int64(tape.Length)), KeyStep: 0.01,
+	}
+	if level, moved := s.Slider(r, slider); moved {
+		s.send(frame.Command{Do: frame.Scrub, Value: level})
+	}
+}
+
+func (s *Screen) timeline(r paint.Rect) {
+	f := s.f
+	if f.Endless {
+		r.CutTop((r.H - theme.Small.Line()) / 2)
+		s.Describe("timeline", ui.RoleText, s.caption(&r))
+		return
+	}
+	where := s.caption(&r)
 	track := ui.SliderTrack(r)
 	at := func(step int64) float64 { return track.X + track.W*number.Ratio(step, f.Steps) }
 	pointer, hovering := s.Pointer()
@@ -156,6 +199,7 @@ func (s *Screen) timeline(r paint.Rect) {
 		}
 	}
 	slider := ui.Slider{ID: "timeline", Label: "Timeline", Text: where, Level: number.Ratio(f.Step, f.Steps), KeyStep: max(0.01, 1/float64(f.Steps))}
+	slider.Disabled = !f.Steerable()
 	if level, moved := s.Slider(r, slider); moved {
 		s.send(frame.Command{Do: frame.Seek, N: int64(math.Round(level * float64(f.Steps)))})
 	}

@@ -1,6 +1,10 @@
 package ui
 
-import "github.com/coolclock/coolclock/render/internal/paint"
+import (
+	"io"
+
+	"github.com/coolclock/coolclock/render/internal/paint"
+)
 
 // Event is one piece of input. The window and the browser's shell both make them.
 type Event struct {
@@ -14,7 +18,8 @@ type Event struct {
 	ID      ID          `json:"id"`
 	Name    string      `json:"name"`
 	Text    string      `json:"text"`
-	Bytes   []byte      `json:"bytes"` // a File, as the shell sends it
+
+	Content *io.SectionReader `json:"-"` // of a File
 }
 
 // EventKind says what an Event is. The zero kind is no event.
@@ -36,7 +41,7 @@ const (
 	Slide    EventKind = "slide"
 	Commit   EventKind = "commit" // a field's Text
 
-	File    EventKind = "file"    // one was dropped or picked: Name and Text
+	File    EventKind = "file"    // one was dropped or picked: Name and Content
 	Refused EventKind = "refused" // the platform could not do something: Text
 
 	// Settle is no input. It lets the widgets follow an event before the next one.

@@ -1,0 +1,10 @@
+//go:build !nowindow
+
+package main
+
+import (
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/render"
+)
+
+func showWindow(source frame.Source) error { return render.Run(source, render.Options{}) }

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"regexp"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/serve"
+	"github.com/coolclock/coolclock/internal/stream"
+)
+
+// shareFlags show a run to viewers, now or later.
+type shareFlags struct {
+	Serve  serveAddress `help:"Serve the run to browsers and windows until Ctrl-C. It may be followed by HOST:PORT; the default is 127.0.0.1:8080."`
+	Record string       `help:"Save what a viewer would see, to play back in the app." placeholder:"FILE"`
+}
+
+func (f *shareFlags) wanted() bool { return f.Serve != "" || f.Record != "" }
+
+// serveAddress is a flag whose value may be left out.
+type serveAddress string
+
+var addressLike = regexp.MustCompile(`^([^/\\#=]*:[^/\\#=]*|[0-9.]+)$`)
+
+// IsBool lets the flag stand alone.
+func (*serveAddress) IsBool() bool { return true }
+
+// Decode takes the next word only if it could not be a scenario. A bare port is on loopback.
+func (a *serveAddress) Decode(ctx *kong.DecodeContext) error {
+	*a = defaultAddress
+	if next := ctx.Scan.Peek(); next.Type == kong.FlagValueToken || next.IsValue() && addressLike.MatchString(next.String()) {
+		*a = serveAddress(ctx.Scan.Pop().String())
+	}
+	if _, err := netip.ParseAddrPort("127.0.0.1:" + string(*a)); err == nil {
+		*a = "127.0.0.1:" + *a
+	}
+	if *a == "" {
+		return errors.New("the address is empty; leave out the =")
+	}
+	return nil
+}
+
+// sharing is a hub, with the socket and the file that it shows its run on.
+type sharing struct {
+	*shareFlags
+	hub      *serve.Hub
+	listener net.Listener
+	gate     *serve.Gate
+}
+
+// prepare does what can fail before the run is started. Call close after it, whatever it returns.
+func (s *sharing) prepare(stage serve.Stage, c *console, inputs ...string) (err error) {
+	if s.hub = serve.NewHub(stage); s.Record != "" {
+		err = safefile.Check(s.Record, inputs...)
+	}
+	if err != nil || s.Serve == "" {
+		return err
+	}
+	if s.listener, err = listen("--serve", string(s.Serve)); err != nil {
+		return err
+	}
+	app, err := buildSite(c)
+	if err != nil {
+		return err
+	}
+	host, _, _ := net.SplitHostPort(string(s.Serve)) // listen has checked it
+	at, err := netip.ParseAddrPort(s.listener.Addr().String())
+	s.gate = serve.NewGate(s.hub, app.Served().Handler(), host, at)
+	return err
+}
+
+func (s *sharing) close() {
+	if s.listener != nil {
+		s.listener.Close()
+	}
+}
+
+// run shows the stage until the context ends or goOn says no.
+func (s *sharing) run(ctx context.Context, c *console, goOn func(*frame.Frame) bool) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var file *os.File
+	if s.Record != "" {
+		var err error
+		if file, err = os.Create(s.Record); err != nil {
+			return input.Errorf("cannot write the recording: %w; choose another place", err)
+		}
+		defer file.Close()
+		recorder, err := stream.NewRecorder(file)
+		if err != nil {
+			return fmt.Errorf("cannot write the recording: %w; choose another place", err)
+		}
+		s.hub.Record(recorder)
+	}
+	if s.gate != nil {
+		server := &http.Server{Handler: s.gate, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+		defer server.Close() //nolint:errcheck // nothing is lost
+		go func() {
+			if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+				c.say("warning: no more viewers can connect: %v", err)
+			}
+		}()
+		control, watch := s.gate.Links()
+		c.say("to steer, open %s", control)
+		c.say("to watch only, %s", watch)
+		c.say("press Ctrl-C to stop")
+	}
+	err := s.hub.Run(ctx, goOn)
+	if file != nil && err == nil {
+		err = file.Close()
+	}
+	if err != nil {
+		return fmt.Errorf("the recording has stopped: %w; it plays up to there", err)
+	}
+	if file != nil {
+		c.say("wrote the recording; play it with viz %s, or drop it on the app", s.Record)
+	}
+	return nil
+}

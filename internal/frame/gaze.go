@@ -1,0 +1,34 @@
+package frame
+
+import "slices"
+
+// Gaze is what one viewer of a shared run has chosen to see. None of it changes the run.
+type Gaze struct {
+	Active    int
+	Selection Selection
+	Colouring Colouring
+	Windows   [MaxPanes]Window
+}
+
+// Follow takes in a command, and reports whether it was one about the gaze.
+func (g *Gaze) Follow(c Command) bool {
+	switch c.Do {
+	case Activate:
+		g.Active = int(c.N)
+	case SelectBuffer, SelectBackend:
+		if g.Selection = (Selection{}); c.N >= 0 {
+			g.Selection = Selection{map[Verb]SelectionKind{SelectBuffer: ABuffer, SelectBackend: ABackend}[c.Do], int(c.N)}
+		}
+	case Colour:
+		if slices.Contains(Colourings, Colouring(c.Name)) {
+			g.Colouring = Colouring(c.Name)
+		}
+	case Look:
+		if c.N >= 0 && c.N < MaxPanes {
+			g.Windows[c.N] = c.Window
+		}
+	default:
+		return false
+	}
+	return true
+}

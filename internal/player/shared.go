@@ -1,0 +1,92 @@
+package player
+
+import (
+	"slices"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/policy"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// backdropSamples is the overview that stands in, behind a viewer's window, for
+// what the viewer has moved to and not yet been sent.
+const backdropSamples = 2048
+
+// CheckShared refuses what a shared player cannot show, and a viewer's choice of a file on this machine.
+func (p *Player) CheckShared(sc scenarios.Scenario) error {
+	if !p.Shared {
+		return nil
+	}
+	textbook := slices.ContainsFunc(sc.Policies, func(name string) bool { return policy.Named(name).Textbook != nil })
+	if textbook || sc.Settings.InTurns.Value || sc.Settings.Reference.Accesses() > 0 {
+		return input.Errorf("a textbook policy, a reference string or in_turns cannot be served or recorded; such a run repeats exactly, so share its link from viz web")
+	}
+	if p.setup != nil && sc.Settings.Machine != p.scenario.Settings.Machine {
+		return sc.CheckShareable()
+	}
+	return nil
+}
+
+// SendAs carries out one viewer's command, on the pane and the buffer that the viewer has chosen.
+func (p *Player) SendAs(g *frame.Gaze, c frame.Command) {
+	p.Send(frame.Command{Do: frame.Activate, N: int64(g.Active)})
+	if p.selection = (frame.Selection{}); g.Selection.Kind == frame.ABuffer && g.Selection.Index >= 0 {
+		p.Send(frame.Command{Do: frame.SelectBuffer, N: int64(g.Selection.Index)})
+	}
+	p.Send(c)
+}
+
+// Show is the last frame of Update as one viewer sees it, with samples in place
+// of the pools. It is valid until the player is next called.
+func (p *Player) Show(g *frame.Gaze) *frame.Frame {
+	f := p.frame
+	f.Panes, f.Inspection, f.Active, f.Colouring = nil, nil, 0, frame.ByState
+	if len(p.panes) == 0 || len(p.panes) != len(p.frame.Panes) {
+		return &f
+	}
+	if g.Colouring.Suits(p.isLive()) {
+		f.Colouring = g.Colouring
+	}
+	f.Active = min(max(g.Active, 0), len(p.panes)-1)
+	f.Inspection = p.inspect(f.Active, g.Selection)
+	for i, pane := range p.panes {
+		out := pane.out
+		out.Buffers, out.Cells, out.Shades = nil, nil, pane.shades(f.Colouring)
+		out.Patches = pane.patches(g.Windows[i], f.Colouring, len(p.panes))
+		f.Panes = append(f.Panes, &out)
+	}
+	return &f
+}
+
+// patches samples the pane's share of a frame.
+func (p *pane) patches(w frame.Window, colouring frame.Colouring, panes int) []frame.Patch {
+	most, detailed := frame.MostSamples/panes, frame.MostDetailed/panes
+	overview := frame.Overview(p.size, most)
+	looking := w.Valid() && w.Size == p.size && w.Samples() <= most
+	switch {
+	case !looking || p.size <= detailed || p.size <= most && w.Samples() > detailed:
+		return []frame.Patch{p.patch(overview, colouring, detailed)}
+	case p.size > most:
+		overview = frame.Overview(p.size, backdropSamples)
+	}
+	return []frame.Patch{p.patch(overview, colouring, detailed), p.patch(w, colouring, detailed)}
+}
+
+func (p *pane) patch(w frame.Window, colouring frame.Colouring, detailed int) frame.Patch {
+	patch := frame.Patch{Window: w, Cells: make([]frame.Cell, w.Samples())}
+	if w.Block == 1 && len(patch.Cells) <= detailed {
+		patch.Buffers = make([]frame.Buffer, len(patch.Cells))
+	}
+	palette, columns := cells{colouring: colouring, now: p.step, ageUnit: p.cells.ageUnit}, w.Columns()
+	for i := range patch.Cells {
+		if buf := w.Sampled(i/columns, i%columns); buf >= 0 {
+			b := p.buffer(engine.Buffer(buf))
+			if patch.Cells[i] = palette.of(&b); patch.Buffers != nil {
+				patch.Buffers[i] = b
+			}
+		}
+	}
+	return patch
+}
