@@ -6,12 +6,15 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/link"
 	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/stream"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -33,7 +36,7 @@ func (cmd *runCommand) Run(c *console) error {
 		return err
 	}
 	if cmd.Scenario == "" && cmd.Serve == "" {
-		return input.Errorf(`expected "<scenario>", as in viz run uniform; viz list scenarios shows them`)
+		return input.Errorf(`expected "<scenario>", as in viz run uniform (see viz run --help)`)
 	}
 	sc, err := runnable(cmd.Scenario)
 	if err != nil {
@@ -88,6 +91,9 @@ func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
 func runnable(argument string) (scenarios.Scenario, error) {
 	if slices.Contains(scenarios.LessonNames(), argument) {
 		return scenarios.Scenario{}, input.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", argument)
+	}
+	if content, err := safefile.Open(argument); err == nil && stream.IsRecording(frame.Opening(argument, content).Text) {
+		return scenarios.Scenario{}, input.Errorf("%s is a recording, not a scenario; play it with viz %[1]s, or drop it on the app", argument)
 	}
 	l, err := resolve(argument)
 	return l.Scenario, err

@@ -70,9 +70,9 @@ func TestEverySettingMovesTheResultTheRightWay(t *testing.T) {
 		}
 	}
 	tested["seed"] = true // it has no direction; TestTheModelHasNotChanged covers it
-	for _, name := range settings.Names() {
-		if !tested[name] {
-			t.Errorf("no case for %s", name)
+	for _, s := range settings.All() {
+		if !tested[s.Name] && s.Scope != settings.Measured { // live_test.go and the NUMA guest cover those
+			t.Errorf("no case for %s", s.Name)
 		}
 	}
 }

@@ -169,15 +169,24 @@ func BenchmarkAgainstOtter(b *testing.B) {
 }
 
 // BenchmarkTwoThreads reports the accesses per second of two in-place threads as a
-// multiple of one's, on uniform keys at ratio 8.
+// multiple of one's, on uniform keys at ratio 8: the quartiles of many pairs of passes.
 func BenchmarkTwoThreads(b *testing.B) {
+	const pairs = 41
 	uniform := distributions[len(distributions)-1]
 	delay := engine.DefaultBgWriter().Delay
 	one, _ := livePass(b, "in-place", uniform.keys(1), delay)
 	two, _ := livePass(b, "in-place", uniform.keys(2), delay)
+	one()
+	two()
 	for b.Loop() {
-		single, double := race(one, two)
-		b.ReportMetric(float64(single)/keysPerThread, "ns/op")
-		b.ReportMetric(2*float64(single)/float64(double), "x-one-thread")
+		ratios := make([]float64, pairs)
+		for i := range ratios {
+			ratios[i] = 2 / float64(timed(two)) * float64(timed(one))
+		}
+		slices.Sort(ratios)
+		b.ReportMetric(ratios[pairs/4], "x-low")
+		b.ReportMetric(ratios[pairs/2], "x-one-thread")
+		b.ReportMetric(ratios[pairs*3/4], "x-high")
+		b.ReportMetric(0, "ns/op")
 	}
 }

@@ -15,8 +15,8 @@ import (
 
 const (
 	framePeriod = time.Second / 30
-	// stageBudget is the part of that in which the run may work. A live one goes on in between.
-	stageBudget = framePeriod * 3 / 4
+	// The run works for what making frames leaves of that. A live one goes on in between.
+	leastBudget, mostBudget = framePeriod / 4, framePeriod * 3 / 4
 	// MaxViewers is the most connections at once.
 	MaxViewers = 32
 )
@@ -58,6 +58,7 @@ func NewHub(stage Stage) *Hub {
 func (h *Hub) Run(ctx context.Context, goOn func(*frame.Frame) bool) error {
 	ticker := time.NewTicker(framePeriod)
 	defer ticker.Stop()
+	var showing time.Duration
 	for last, ended := time.Now(), false; !ended; {
 		for range len(h.orders) {
 			o := <-h.orders
@@ -65,13 +66,15 @@ func (h *Hub) Run(ctx context.Context, goOn func(*frame.Frame) bool) error {
 		}
 		elapsed := time.Since(last)
 		last = last.Add(elapsed)
-		f := h.stage.Update(elapsed, stageBudget)
+		f := h.stage.Update(elapsed, max(mostBudget-showing, leastBudget))
+		began := time.Now()
 		ended = !goOn(f) || ctx.Err() != nil
 		h.describe(f)
 		h.showAll(f.Revision)
 		if h.tape != nil {
 			ended = !h.tape.add(h, f, ended) || ended
 		}
+		showing = time.Since(began)
 		<-ticker.C
 	}
 	if h.tape != nil {

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/number"
 	"github.com/coolclock/coolclock/internal/report"
 )
 
@@ -65,7 +67,7 @@ func (p *Plan) adopt(r report.Result, done Results) bool {
 			return false
 		}
 	}
-	if k.repeat < 0 || k.policy < 0 || len(r.Digest) == 0 {
+	if k.repeat < 0 || k.policy < 0 || len(r.Digest) == 0 || math.Abs(r.HitRatio-number.Ratio(r.Hits, r.Accesses)) > 1e-6 {
 		return false
 	}
 	if k.repeat < p.Repeats {

@@ -58,3 +58,15 @@ func Program(t testing.TB, names ...string) string {
 	Missing(t, "needs "+names[0]+" on the PATH")
 	return ""
 }
+
+// Release builds the static binary for a processor, and returns its path.
+func Release(t testing.TB, arch string) string {
+	t.Helper()
+	folder := t.TempDir()
+	cmd := exec.Command("go", "run", "./cmd/release", "--arch", arch, "--out", folder)
+	cmd.Dir = Root()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return filepath.Join(folder, "viz-linux-"+arch)
+}

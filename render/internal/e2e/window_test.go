@@ -178,13 +178,19 @@ func TestTheWindowUnderBothDrivers(t *testing.T) {
 	}
 }
 
-func TestVizOpensALinkInAWindow(t *testing.T) {
-	const link = "https://example.org/coolclock/index.html#scenario=sockets&policy=cooling&seed=3&do=62000:backends:2&step=64000"
-	d, viz := newDesktop(t), filepath.Join(t.TempDir(), "viz")
+// windowed builds viz as a user would.
+func windowed(t *testing.T) string {
+	viz := filepath.Join(t.TempDir(), "viz")
 	if out, err := exec.Command("go", "build", "-o", viz, "github.com/coolclock/coolclock/cmd/viz").CombinedOutput(); err != nil {
 		t.Fatal(string(out))
 	}
-	d.spawn(exec.Command(viz, link))
+	return viz
+}
+
+func TestVizOpensALinkInAWindow(t *testing.T) {
+	const link = "https://example.org/coolclock/index.html#scenario=sockets&policy=cooling&seed=3&do=62000:backends:2&step=64000"
+	d := newDesktop(t)
+	d.spawn(exec.Command(windowed(t), link))
 	_, f := replayed(t, link)
 	d.matches(t, d.window(), f)
 }

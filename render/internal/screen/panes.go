@@ -137,8 +137,12 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 		s.Text(name, letter, theme.Strong, paint.Middle, ink)
 	}
 
-	picker := tool{Button: ui.Button{ID: ui.ID("policy" + name), Label: p.Policy, Name: "Policy " + name + ": " + p.Policy, Hint: p.Summary, Disabled: !s.f.Steerable()}, items: func() []ui.Item { return s.policyItems(i) }}
-	s.use(r.CutLeft(s.toolWidth(picker)), picker)
+	picker := tool{Button: ui.Button{ID: ui.ID("policy" + name), Label: p.Policy, Name: "Policy " + name + ": " + p.Policy, Hint: p.Summary}, items: func() []ui.Item { return s.policyItems(i) }}
+	if s.f.Steerable() {
+		s.use(r.CutLeft(s.toolWidth(picker)), picker)
+	} else {
+		s.Text(p.Policy, r.CutLeft(s.Width(p.Policy, theme.Strong)+theme.Gap), theme.Strong, paint.Middle, s.Theme.Text)
+	}
 	r.CutLeft(buttonGap)
 
 	add := tool{Button: ui.Button{ID: "compare", Label: "Compare", Hint: "Add a policy beside this one"}, items: func() []ui.Item { return s.policyItems(count) }}

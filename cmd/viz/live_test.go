@@ -1,0 +1,95 @@
+package main
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/calibrate"
+	"github.com/coolclock/coolclock/internal/numa"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/testenv"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+func live(t *testing.T, scenario, policy, settings string, more ...string) report.Result {
+	t.Helper()
+	return run(t, scenario, policy, "buffers=256 warmup=0 accesses=20000 bgwriter.delay=1ms "+settings, append(more, "--driver", "live")...)[0]
+}
+
+// Every page that is read is checked against its checksum and last version, so a run that ends has lost none.
+func TestLiveRunsWithRealPages(t *testing.T) {
+	for _, pages := range []string{"memory", "file", "direct"} {
+		scratch := t.TempDir()
+		args := []string{"run", "tpcb", "--driver", "live", "--scratch", scratch, "--set", "buffers=64", "--set", "accesses=1", "--set", "live.pages=" + pages}
+		if out := viz(append(args, "--set", "warmup=0", "--set", "bgwriter.delay=1ms")...); pages == "direct" && strings.Contains(out.stderr, "direct I/O") {
+			continue // this file system has none, and viz says so
+		}
+		r := live(t, "tpcb", "in-place", "backends=8 accesses=6000 live.pages="+pages, "--scratch", scratch)
+		left, _ := os.ReadDir(scratch)
+		if r.BackendWrites+r.BgWriterWrites < 100 || r.Placement.Memory["pages"].Bytes != 256*8192 || len(left) > 0 {
+			t.Errorf("%s: %d writes, %+v, and %d files are left", pages, r.BackendWrites+r.BgWriterWrites, r.Placement, len(left))
+		}
+	}
+}
+
+func TestLiveWith1024Backends(t *testing.T) {
+	for _, pin := range []string{"spread", "none"} {
+		r := live(t, "tpcb", "cooling", "backends=1024 buffers=8192 accesses=200000 live.pin="+pin)
+		if r.Accesses != 200000 || r.Placement.Warning == "" && r.Placement.Pinned != (pin != "none") || r.Hardware.CPUs < 1 {
+			t.Errorf("live.pin=%s: %d accesses, %+v", pin, r.Accesses, r.Placement)
+		}
+	}
+}
+
+func TestLiveWorkIsPartOfEachTransaction(t *testing.T) {
+	if r := live(t, "uniform", "stock", "backends=1 accesses=400 live.work=300us"); r.Latency.P50 < 300 || r.TPS > 1e6/300 {
+		t.Errorf("%v TPS, and %+v", r.TPS, r.Latency)
+	}
+}
+
+func TestLiveRefusesWhatTheMachineLacks(t *testing.T) {
+	for want, settings := range map[string]string{
+		"too large for memory": "buffers=1000000000 ratio=1 live.pages=memory",
+		"live.node=1000":       "live.node=1000 live.pin=node",
+	} {
+		args := []string{"run", "uniform", "--driver", "live"}
+		for setting := range strings.FieldsSeq(settings) {
+			args = append(args, "--set", setting)
+		}
+		if out := viz(args...); out.status != exitBadInput || !strings.Contains(out.stderr, want) {
+			t.Errorf("%s: %+v", settings, out)
+		}
+	}
+}
+
+// How close the model comes is measured, not tested: docs/figures.md has it.
+func TestCalibratingWritesAProfileThatSimAndLinksTake(t *testing.T) {
+	if runtime.GOOS != "linux" || numa.Host().Usable() < 2 {
+		testenv.Missing(t, "needs Linux and two CPUs")
+	}
+	path := filepath.Join(t.TempDir(), "here.toml")
+	out := viz("calibrate", "--out", path, "--set", "buffers=512", "--format", "json")
+	var outcome calibrate.Outcome
+	if err := json.Unmarshal([]byte(out.stdout), &outcome); err != nil || len(outcome.Checks) != 4 {
+		t.Fatalf("%v: %+v", err, out)
+	}
+	for _, c := range outcome.Checks {
+		if c.Measured <= 0 || math.Abs(c.Modelled/c.Measured-1-c.Error) > 1e-6 {
+			t.Errorf("%+v", c)
+		}
+	}
+	profile, err := scenarios.LoadMachine(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const small = "buffers=128 backends=4 warmup=0 accesses=5000 machine="
+	file, inline, other := run(t, "uniform", "stock", small+path)[0], run(t, "uniform", "stock", small+profile.Inline())[0], run(t, "uniform", "stock", small+"laptop")[0]
+	if file.TPS != inline.TPS || file.TPS == other.TPS {
+		t.Errorf("TPS is %v from the file, %v from its figures and %v for another machine", file.TPS, inline.TPS, other.TPS)
+	}
+}

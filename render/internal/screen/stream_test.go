@@ -1,0 +1,50 @@
+package screen
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+// FuzzStream changes a real scene and moment. Whatever the decoder lets through must be safe to draw.
+func FuzzStream(f *testing.F) {
+	a := start(f, "scenario=flood&policy=stock,cooling&buffers=48&backends=3&nodes=2&warmup=0&step=900")
+	messages := new(stream.Encoder).Encode(a.player.Show(&frame.Gaze{Selection: frame.Selection{Kind: frame.ABuffer, Index: 3}}), stream.About{})
+	scene, moment := messages[0], messages[1]
+	f.Add(scene, moment)
+	for _, at := range regexp.MustCompile(`:\d+[,}]`).FindAllIndex(scene, -1) {
+		for _, number := range []string{"-1", "0", "99999999"} {
+			f.Add(slices.Concat(scene[:at[0]+1], []byte(number), scene[at[1]-1:]), moment)
+		}
+	}
+	r := rand.New(rand.NewPCG(1, 1))
+	for range 400 {
+		changed := slices.Clone(moment)
+		changed[r.IntN(len(changed))] = []byte{'9', '-', 0, 0x7f, 0xff}[r.IntN(5)]
+		f.Add(scene, changed)
+	}
+	var packer stream.Packer
+	f.Fuzz(func(t *testing.T, s, m []byte) {
+		var decoder stream.Decoder
+		var got frame.Frame
+		if len(s) == 0 || len(m) == 0 {
+			return
+		}
+		if decoder.Decode(packer.Pack(s), &got) != nil || decoder.Decode(packer.Pack(m), &got) != nil {
+			if slices.Equal(s, scene) && slices.Equal(m, moment) {
+				t.Fatal("the real messages are refused")
+			}
+			return
+		}
+		for _, grid := range []bool{false, true} {
+			a.Show(&got, 0)
+			a.view.Grid = grid
+			a.Pass(ui.Event{}, a.size, 1)
+		}
+	})
+}
