@@ -7,6 +7,7 @@ type Backend struct {
 	actor
 	pins    pinSet
 	batch   Batch
+	route   route
 	forcing bool   // the present sweep has fallen back to cooling
 	lastLSN uint64 // the last WAL record of the open transaction
 	rings   [strategies]ring
@@ -15,7 +16,7 @@ type Backend struct {
 
 // NewBackend adds a backend. It is safe to call while others run.
 func (p *Pool) NewBackend(d Driver) *Backend {
-	return &Backend{actor: p.newActor(d)}
+	return &Backend{actor: p.newActor(d), route: p.newRoute(d.Node)}
 }
 
 // Pin returns the buffer that holds a page, loading the page if it must
@@ -111,7 +112,7 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 	}
 
 	b.lockPartition(bkt)
-	if winner := p.table.lookup(bkt, req.Page); winner != noBuffer {
+	if winner := p.table.lookup(bkt, req.Page); winner != noBuffer && p.config.Fault != NoSecondLookup {
 		// Another backend mapped the page while we held no lock. Our victim's
 		// old page stays evicted.
 		b.unpin(buf)
@@ -121,7 +122,7 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 		b.stats.counts[Collisions]++
 		return winner, false, nil
 	}
-	p.table.insert(bkt, req.Page, buf)
+	b.insert(bkt, req.Page, buf)
 
 	// The header lock is not needed: ours is the only pin, and nobody believes
 	// the tag until the add sets TAG_VALID.
@@ -149,7 +150,9 @@ func (b *Backend) Unpin(buf Buffer) {
 func (b *Backend) Update(buf Buffer) {
 	p := b.pool
 	d := &p.descriptors[buf]
-	b.lockContent(buf, contentExclusive)
+	if p.config.Fault != UnlockedWrite {
+		b.lockContent(buf, contentExclusive)
+	}
 	if p.storage != nil {
 		page, _ := d.tag()
 		p.storage.Modify(buf, page)

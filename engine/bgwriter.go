@@ -36,11 +36,7 @@ type BgWriter struct {
 	actor
 	config BgWriterConfig
 
-	cursor     Buffer
-	cursorPass uint32
-	started    bool // cursor, lastHand and lastPasses hold values
-	lastHand   Buffer
-	lastPasses uint32
+	leads []lead // one for each part; the estimates below are shared
 
 	rate    float32 // allocations per round
 	density float32 // buffers scanned for each reusable one
@@ -48,33 +44,65 @@ type BgWriter struct {
 	idleRounds int
 }
 
+// lead is the writer's place in one part of the pool. Positions count from the part's first buffer.
+type lead struct {
+	*part
+	cursor     Buffer
+	cursorPass uint32
+	started    bool // cursor, lastHand and lastPasses hold values
+	lastHand   Buffer
+	lastPasses uint32
+}
+
 // NewBgWriter makes the pool's background writer.
 func (p *Pool) NewBgWriter(d Driver) *BgWriter {
-	return &BgWriter{actor: p.newActor(d), config: p.config.BgWriter, density: initialDensity}
+	w := &BgWriter{actor: p.newActor(d), config: p.config.BgWriter, density: initialDensity}
+	for i := range p.parts {
+		w.leads = append(w.leads, lead{part: &p.parts[i]})
+	}
+	return w
 }
 
 // Round is one turn of the writer (BgBufferSync). The driver sleeps for the
 // configured delay after it and then calls [BgWriter.Hibernate].
 func (w *BgWriter) Round() error {
-	w.pool.hand.wake.Store(nil)
-	w.stats.counts[BgWriterRounds]++
-
-	w.lockHand() // StrategySyncStart
-	hand, passes := w.pool.hand.position(w.pool.size)
-	allocs := w.pool.hand.allocs.Swap(0)
-	w.unlockHand()
-
-	if w.config.MaxPages <= 0 {
-		w.started = false
-		w.idleRounds++
-		return nil
+	for _, l := range w.leads {
+		l.wake.Store(nil)
 	}
-	moved, room := w.follow(hand, passes)
-	if w.idleRounds++; room != 0 || allocs != 0 {
-		w.idleRounds = 0
+	if w.stats.counts[BgWriterRounds]++; w.pool.policy.partitioned {
+		w.rebalance()
 	}
-	ready, target := w.estimate(moved, room, allocs)
-	return w.scan(room, ready, target)
+	var hands [MaxHands]Buffer
+	var passes [MaxHands]uint32
+	var allocs uint32
+	for i, l := range w.leads { // StrategySyncStart
+		if w.pool.policy.wide {
+			w.step(OpReadHand, l.index)
+		} else {
+			w.lockHand(l.part)
+		}
+		hands[i], passes[i] = w.pool.position(l.part)
+		if allocs += l.allocs.Swap(0); !w.pool.policy.wide {
+			w.unlockHand(l.part)
+		}
+	}
+	w.idleRounds++
+	for i := range w.leads {
+		l := &w.leads[i]
+		if w.config.MaxPages <= 0 {
+			l.started = false
+			continue
+		}
+		moved, room := l.follow(hands[i], passes[i])
+		if room != 0 || allocs != 0 {
+			w.idleRounds = 0
+		}
+		ready, target := w.estimate(l, moved, room, allocs/uint32(len(w.leads)))
+		if err := w.scan(l, room, ready, target); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // RoundsPerPoolful paces a writer that has no real clock to go by: a round for
@@ -83,32 +111,36 @@ const RoundsPerPoolful = 20
 
 // RoundDue reports whether that much has been allocated since the last round.
 func (w *BgWriter) RoundDue() bool {
-	return uint64(w.pool.hand.allocs.Load())*RoundsPerPoolful >= uint64(w.pool.size)
+	var allocs uint64
+	for _, l := range w.leads {
+		allocs += uint64(l.allocs.Load())
+	}
+	return allocs*RoundsPerPoolful >= uint64(w.pool.size)
 }
 
 // follow notes how far the hand has moved, and returns the room that the cursor
 // has before it is a whole lap ahead.
-func (w *BgWriter) follow(hand Buffer, passes uint32) (moved, room int64) {
-	n := int64(w.pool.size)
-	if w.started {
-		moved = int64(hand-w.lastHand) + n*int64(int32(passes-w.lastPasses))
+func (l *lead) follow(hand Buffer, passes uint32) (moved, room int64) {
+	n := int64(l.size)
+	if l.started {
+		moved = int64(hand-l.lastHand) + n*int64(int32(passes-l.lastPasses))
 	}
-	switch ahead := int32(w.cursorPass - passes); {
-	case w.started && ahead > 0:
-		room = int64(hand - w.cursor)
-	case w.started && ahead == 0 && w.cursor >= hand:
-		room = n - int64(w.cursor-hand)
+	switch ahead := int32(l.cursorPass - passes); {
+	case l.started && ahead > 0:
+		room = int64(hand - l.cursor)
+	case l.started && ahead == 0 && l.cursor >= hand:
+		room = n - int64(l.cursor-hand)
 	default:
-		w.cursor, w.cursorPass, room = hand, passes, n
+		l.cursor, l.cursorPass, room = hand, passes, n
 	}
-	w.started, w.lastHand, w.lastPasses = true, hand, passes
+	l.started, l.lastHand, l.lastPasses = true, hand, passes
 	return moved, room
 }
 
 // estimate returns how many reusable buffers should already lie between the
 // hand and the cursor, and how many the next round's allocations call for.
-func (w *BgWriter) estimate(moved, room int64, allocs uint32) (ready, target int64) {
-	n := int64(w.pool.size)
+func (w *BgWriter) estimate(l *lead, moved, room int64, allocs uint32) (ready, target int64) {
+	n := int64(l.size)
 	if moved > 0 && allocs > 0 {
 		w.density = approach(w.density, float32(moved)/float32(allocs), smoothingSamples)
 	}
@@ -134,8 +166,8 @@ func approach(value, sample, samples float32) float32 {
 }
 
 // scan visits buffers until enough are reusable. Cooling has no budget of its own.
-func (w *BgWriter) scan(room, ready, target int64) error {
-	writeCap, samples := int64(w.config.MaxPages), float32(smoothingSamples)
+func (w *BgWriter) scan(l *lead, room, ready, target int64) error {
+	writeCap, samples := int64(max(w.config.MaxPages/len(w.leads), 1)), float32(smoothingSamples)
 	if w.pool.policy.HotCool() {
 		if !w.config.StockWriteCap {
 			writeCap = max(writeCap, target)
@@ -147,13 +179,13 @@ func (w *BgWriter) scan(room, ready, target int64) error {
 
 	var visited, found, writes int64
 	for visited < room && ready+found < target {
-		reusable, written, err := w.visit(w.cursor)
+		reusable, written, err := w.visit(Buffer(l.first) + l.cursor)
 		if err != nil {
 			return err
 		}
-		if w.cursor++; uint32(w.cursor) == w.pool.size {
-			w.cursor = 0
-			w.cursorPass++
+		if l.cursor++; uint32(l.cursor) == l.size {
+			l.cursor = 0
+			l.cursorPass++
 		}
 		visited++
 		if reusable {
@@ -197,6 +229,7 @@ func (w *BgWriter) visit(buf Buffer) (reusable, written bool, err error) {
 	if s.Dirty() {
 		written, err = w.clean(buf, 0)
 	}
+	w.feed(buf)
 	return true, written, err
 }
 
@@ -207,6 +240,8 @@ func (w *BgWriter) Hibernate(wake *func()) time.Duration {
 	if w.idleRounds < 2 {
 		return 0
 	}
-	w.pool.hand.wake.Store(wake)
+	for _, l := range w.leads {
+		l.wake.Store(wake)
+	}
 	return hibernateDelays * w.config.Delay
 }

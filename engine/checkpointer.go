@@ -48,6 +48,7 @@ func (c *Checkpointer) Turn(now time.Duration) (due time.Duration, err error) {
 		}
 		if written {
 			c.stats.counts[CheckpointWrites]++
+			c.feed(c.marked[c.done].buf)
 		}
 		c.done++
 	}

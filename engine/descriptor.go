@@ -51,6 +51,9 @@ func (a *actor) awaitHeader(buf Buffer) State {
 		if s := d.load(); s&flagLocked == 0 {
 			return s
 		}
+		if attempt == 0 {
+			a.stats.counts[HeaderWaits]++
+		}
 		a.wait(OpLockHeader, int32(buf), attempt)
 	}
 }

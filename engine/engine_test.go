@@ -60,15 +60,16 @@ func TestStateWordLayout(t *testing.T) {
 	}
 }
 
-// The vectors were measured on patch v8 and on the reconstruction.
+// The vectors were measured on patch v8 and on the reconstruction. That of one demotion follows from its source.
 func TestTicksToTheFirstVictim(t *testing.T) {
 	const n = 50
 	for _, c := range []struct {
 		policy      string
+		once        bool
 		hot, pinned int64
-	}{{"cooling", 3*n + 1, 2 * n}, {"in-place", 2*n + 1, n}} {
+	}{{"cooling", false, 3*n + 1, 2 * n}, {"cooling", true, 2*n + 1, 2 * n}, {"in-place", false, 2*n + 1, n}} {
 		for _, keep := range []bool{false, true} {
-			b := newPool(t, c.policy, n).NewBackend(engine.Driver{})
+			b := newPool(t, c.policy, n, func(config *engine.Config) { config.OneDemotion = c.once }).NewBackend(engine.Driver{})
 			for page := range engine.Page(n) {
 				touch(t, b, page)
 				if buf := pin(t, b, page); !keep {
@@ -88,15 +89,18 @@ func TestTicksToTheFirstVictim(t *testing.T) {
 	}
 }
 
-func TestABatchedHandCountsEachLapOnce(t *testing.T) {
-	for _, n := range []int{992, 1000, 1001, 1008, 1024} {
-		pool := newPool(t, "in-place", n, func(c *engine.Config) { c.Batch = 32 })
-		b := pool.NewBackend(engine.Driver{})
-		for page := range engine.Page(100 * n) {
-			touch(t, b, page)
-		}
-		if _, passes := pool.Hand(); passes != 100 {
-			t.Errorf("%d buffers: %d passes", n, passes)
+// The double counts were measured on patch v8.
+func TestTheLapsThatABatchedHandCounts(t *testing.T) {
+	for n, doubled := range map[int]uint32{992: 100, 1000: 175, 1001: 197, 1008: 150, 1024: 100} {
+		for double, want := range map[bool]uint32{false: 100, true: doubled} {
+			pool := newPool(t, "in-place", n, func(c *engine.Config) { c.Batch, c.DoubleCounts = 32, double })
+			b := pool.NewBackend(engine.Driver{})
+			for page := range engine.Page(100 * n) {
+				touch(t, b, page)
+			}
+			if _, passes := pool.Hand(); passes != want {
+				t.Errorf("%d buffers: %d passes, want %d", n, passes, want)
+			}
 		}
 	}
 }

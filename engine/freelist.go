@@ -6,17 +6,21 @@ const notListed Buffer = -2
 // popFree claims the first buffer on the freelist that is still unpinned and
 // cold, and discards those before it. The sweep may have taken them meanwhile.
 func (b *Backend) popFree() Buffer {
-	h := b.pool.hand
+	h, held := &b.pool.parts[0], b.pool.policy.locked
 	for Buffer(h.firstFree.Load()) != noBuffer {
-		b.lockHand()
+		if !held {
+			b.lockHand(h)
+		}
 		buf := Buffer(h.firstFree.Load())
 		if buf != noBuffer {
 			d := &b.pool.descriptors[buf]
 			h.firstFree.Store(int32(d.freeNext))
 			d.freeNext = notListed
 		}
-		b.unlockHand()
-		if buf != noBuffer && b.inspect(buf, 0, false) == claimed {
+		if !held {
+			b.unlockHand(h)
+		}
+		if buf != noBuffer && b.inspect(buf, 0, nil) == claimed {
 			return buf
 		}
 	}
@@ -24,11 +28,25 @@ func (b *Backend) popFree() Buffer {
 }
 
 // pushFree offers an empty buffer for the next allocation (StrategyFreeBuffer).
-func (b *Backend) pushFree(buf Buffer) {
-	if b.pool.policy.freelist {
-		b.lockHand()
-		b.pool.listFree(buf)
-		b.unlockHand()
+func (a *actor) pushFree(buf Buffer) {
+	if h := &a.pool.parts[0]; a.pool.policy.freelist {
+		a.lockHand(h)
+		a.pool.listFree(buf)
+		a.unlockHand(h)
+	}
+}
+
+// feed is Kapila's addition to a visit: a clean, unpinned page at usage 0 is
+// evicted there and then, and its buffer listed.
+func (a *actor) feed(buf Buffer) {
+	const matters = pinMask | usageMask | flagDirty | flagValid
+	cold := func(s State, _ Page) bool { return s&matters == flagValid }
+	if !a.pool.policy.feeds || !cold(a.pool.descriptors[buf].load(), 0) {
+		return
+	}
+	if gone, _ := a.discard(buf, cold); gone {
+		a.stats.counts[Freed]++
+		a.pushFree(buf)
 	}
 }
 

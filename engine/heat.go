@@ -14,6 +14,9 @@ type heat struct {
 
 var unchanged = transition{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 
+// demoted makes any buffer COOL at once.
+var demoted transition
+
 // usageCount is PostgreSQL's count from 0 to 5.
 var usageCount = heat{
 	load:    1,

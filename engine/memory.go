@@ -42,4 +42,4 @@ func sizeOf[T descriptor | entry | Buffer](n int) int64 {
 }
 
 // Footprint is the memory that a pool of this size takes, in bytes.
-func Footprint(buffers int) int64 { return sizeOf[descriptor](buffers) + tableBytes(buffers) }
+func Footprint(buffers int) int64 { return sizeOf[descriptor](buffers) + tableBytes(buffers, Flat) }

@@ -23,7 +23,25 @@ func (p *Pool) Header(buf Buffer) Header {
 }
 
 // Hand returns the next buffer that no backend has claimed, and the laps completed.
-func (p *Pool) Hand() (next Buffer, passes uint32) { return p.hand.position(p.size) }
+// In a partitioned pool that is the first part's.
+func (p *Pool) Hand() (next Buffer, passes uint32) { return p.position(&p.parts[0]) }
+
+// HandView is a run of buffers, and its hand.
+type HandView struct {
+	First  Buffer
+	Size   int
+	Next   Buffer
+	Passes uint32
+}
+
+// Hands appends each part of the pool to a list. Only a partitioned pool has more than one.
+func (p *Pool) Hands(list []HandView) []HandView {
+	for i, part := range p.parts {
+		next, passes := p.position(&p.parts[i])
+		list = append(list, HandView{Buffer(part.first), int(part.size), Buffer(part.first) + next, passes})
+	}
+	return list
+}
 
 // BackendView is a copy of what a backend keeps to itself.
 type BackendView struct {
@@ -56,6 +74,17 @@ type BgWriterView struct {
 }
 
 // View copies the writer's variables, under the same rule as [Backend.View].
-func (w *BgWriter) View() BgWriterView {
-	return BgWriterView{w.started, w.cursor, w.cursorPass, w.rate, w.density, w.idleRounds > 0}
+// In a partitioned pool it has the first part's cursor.
+func (w *BgWriter) View() BgWriterView { return w.view(&w.leads[0]) }
+
+// Views appends a view for each part of the pool to a list.
+func (w *BgWriter) Views(list []BgWriterView) []BgWriterView {
+	for i := range w.leads {
+		list = append(list, w.view(&w.leads[i]))
+	}
+	return list
+}
+
+func (w *BgWriter) view(l *lead) BgWriterView {
+	return BgWriterView{l.started, Buffer(l.first) + l.cursor, l.cursorPass, w.rate, w.density, w.idleRounds > 0}
 }

@@ -12,10 +12,15 @@ type Policy struct {
 	precools bool // the bgwriter cools the buffers that it visits
 	rings    bool
 	freelist bool
+
+	locked      bool // one lock covers the freelist and the whole sweep
+	feeds       bool // the bgwriter and the checkpointer empty cold buffers onto the freelist
+	wide        bool // the hand is a 64-bit counter that is never folded
+	partitioned bool // each part of the pool has a hand of its own
 }
 
 // policies is every policy, in the order that lists show them.
-var policies = []*Policy{&pg18, &stock, &batched, &cooling, &coolingRings, &cliff, &inPlace}
+var policies = []*Policy{&pg18, &stock, &batched, &cooling, &coolingRings, &cliff, &inPlace, &pg92, &kapila, &counter64, &partitioned}
 
 // Policies lists every policy.
 func Policies() []*Policy { return append([]*Policy(nil), policies...) }
@@ -51,3 +56,15 @@ func (p *Policy) HasFallback() bool { return p.skips }
 
 // HasRings reports whether scans, bulk loads and vacuum are confined to rings.
 func (p *Policy) HasRings() bool { return p.rings }
+
+// HasFreelist reports whether empty buffers are kept on a list, which is tried before the hand.
+func (p *Policy) HasFreelist() bool { return p.freelist }
+
+// LocksSweep reports whether one backend at a time may look for a victim.
+func (p *Policy) LocksSweep() bool { return p.locked }
+
+// FeedsFreelist reports whether the background processes evict cold pages ahead of need.
+func (p *Policy) FeedsFreelist() bool { return p.feeds }
+
+// Partitioned reports whether each part of the pool has a hand of its own.
+func (p *Policy) Partitioned() bool { return p.partitioned }

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // The limits on a pool's size. PostgreSQL's own minimum is 16.
@@ -19,6 +20,17 @@ type Config struct {
 	// Batch is the number of buffers in one claim of the hand, under the
 	// policies that batch. Zero means 1.
 	Batch int
+
+	// OneDemotion has the fallback make one HOT buffer COOL and then end, as
+	// the series' earlier revision does. Otherwise it lasts until the victim is found.
+	OneDemotion bool
+	// DoubleCounts has a batch that straddles the end of the pool count the lap
+	// a second time, as patch v8 does.
+	DoubleCounts bool
+
+	Table     Table // empty means Flat
+	Partition PartitionConfig
+	Fault     Fault
 
 	Rings      RingSizes
 	BgWriter   BgWriterConfig
@@ -38,6 +50,10 @@ func (c Config) validate() error {
 		return errors.New("engine: Config.Policy is not set; take one from PolicyNamed")
 	case c.Buffers < MinBuffers || c.Buffers > MaxBuffers:
 		return fmt.Errorf("engine: Config.Buffers is %d; use %d to %d", c.Buffers, MinBuffers, MaxBuffers)
+	case c.Table != "" && !slices.Contains(Tables(), c.Table):
+		return fmt.Errorf("engine: Config.Table is %q; use one of %v", c.Table, Tables())
+	case c.Partition.Nodes < 0 || c.Partition.Nodes > MaxHands:
+		return fmt.Errorf("engine: Config.Partition.Nodes is %d; use 1 to %d", c.Partition.Nodes, MaxHands)
 	case c.Batch < 0:
 		return fmt.Errorf("engine: Config.Batch is %d; use 1 or more", c.Batch)
 	case min(c.Rings.BulkRead, c.Rings.BulkWrite, c.Rings.Vacuum) < 0:
@@ -55,12 +71,15 @@ func (c Config) validate() error {
 type Pool struct {
 	descriptors []descriptor
 	table       table
-	hand        *hand
+	hand        *hand  // the first part's
+	parts       []part // one, unless the policy is partitioned
+	balance     *balance
 	wal         *wal
 
 	policy    *Policy
 	heat      *heat
 	size      uint32
+	laps      divisor // by size
 	batch     uint32
 	ringSizes [strategies]int
 	admitted  State // the bits that a newly mapped page gets
@@ -89,18 +108,18 @@ func New(c Config) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	chains, err := c.Memory.region(LookupTable, tableBytes(c.Buffers))
+	chains, err := c.Memory.region(LookupTable, tableBytes(c.Buffers, c.Table))
 	if err != nil {
 		return nil, err
 	}
 	p := &Pool{
 		descriptors: carve[descriptor](&descriptors, c.Buffers),
-		table:       newTable(c.Buffers, &chains),
-		hand:        new(hand),
+		table:       newTable(c.Buffers, c.Table, &chains),
 		wal:         new(wal),
 		policy:      c.Policy,
 		heat:        c.Policy.heat,
 		size:        uint32(c.Buffers),
+		laps:        newDivisor(uint32(c.Buffers)),
 		batch:       uint32(c.Batch),
 		ringSizes:   [strategies]int{BulkRead: c.Rings.BulkRead, BulkWrite: c.Rings.BulkWrite, Vacuum: c.Rings.Vacuum},
 		admitted:    (flagTagValid | flagPermanent).withUsage(c.Policy.heat.load),
@@ -108,7 +127,7 @@ func New(c Config) (*Pool, error) {
 		storage:     c.Storage,
 		config:      c,
 	}
-	if c.Policy.freelist {
+	if p.divide(); c.Policy.freelist {
 		p.rebuildFreelist()
 	}
 	return p, nil

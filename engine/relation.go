@@ -60,7 +60,7 @@ func (b *Backend) DropRelation(rel Relation) (int, error) {
 			if b.pins.has(buf) {
 				return dropped, fmt.Errorf("cannot drop relation %d: this backend has buffer %d pinned; unpin it first", rel, buf)
 			}
-			gone, pinned := b.discard(buf, rel)
+			gone, pinned := b.discard(buf, func(_ State, page Page) bool { return page.Relation() == rel })
 			if gone {
 				dropped++
 				b.pushFree(buf)
@@ -82,24 +82,28 @@ func (b *Backend) mayHold(buf Buffer, rel Relation) bool {
 	return page.Relation() == rel && d.load().Used()
 }
 
-// discard unmaps an unpinned page of the relation (InvalidateBuffer).
-func (b *Backend) discard(buf Buffer, rel Relation) (gone, pinned bool) {
-	t, d := &b.pool.table, &b.pool.descriptors[buf]
+// discard unmaps a buffer's page if it is unpinned and is one to go (InvalidateBuffer).
+func (a *actor) discard(buf Buffer, goes func(State, Page) bool) (gone, pinned bool) {
+	t, d := &a.pool.table, &a.pool.descriptors[buf]
 	page, _ := d.tag()
 	bkt := t.bucketOf(page)
-
-	b.lockPartition(bkt)
-	s := b.lockHeader(buf)
+	a.lockPartition(bkt)
+	s := a.lockHeader(buf)
 	now, _ := d.tag()
-	ours := s.Used() && now == page && page.Relation() == rel
-	if gone = ours && s.Pins() == 0; gone {
+	ours := s.Used() && now == page && goes(s, page)
+	switch gone = ours && s.Pins() == 0; {
+	case !gone:
+		a.unlockHeader(buf, 0, 0)
+	case t.lists == nil:
 		// With no pin to protect it, the buffer could be claimed and its table
 		// entry linked elsewhere. So the header stays locked through the removal.
-		t.remove(bkt, buf)
-		b.unlockHeader(buf, pageBits, 0)
-	} else {
-		b.unlockHeader(buf, 0, 0)
+		a.step(OpUnlink, bkt.list())
+		a.remove(bkt, buf)
+		a.unlockHeader(buf, pageBits, 0)
+	default:
+		a.unlockHeader(buf, pageBits, 0)
+		a.remove(bkt, buf)
 	}
-	b.unlockPartition(bkt)
+	a.unlockPartition(bkt)
 	return gone, ours && !gone
 }

@@ -22,7 +22,12 @@ func (p *Pool) Restore(residents []Resident, hand Buffer) error {
 			return fmt.Errorf("buffer %d: %w", r.Buffer, err)
 		}
 	}
-	p.hand.counter.Store(uint32(hand))
+	for _, part := range p.parts {
+		if next := uint32(hand) - part.first; next < part.size {
+			part.counter.Store(next)
+			part.wide.Store(uint64(next))
+		}
+	}
 	p.rebuildFreelist()
 	return nil
 }
@@ -43,7 +48,7 @@ func (p *Pool) place(r Resident) error {
 	if r.Dirty {
 		s |= flagDirty
 	}
-	p.table.insert(bkt, r.Page, r.Buffer)
+	(&actor{pool: p}).insert(bkt, r.Page, r.Buffer)
 	p.descriptors[r.Buffer].setTag(r.Page, r.Kind)
 	p.descriptors[r.Buffer].state.Store(uint64(s))
 	return nil

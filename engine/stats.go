@@ -27,9 +27,17 @@ const (
 	BgWriterCooled      // HOT to COOL
 	Checkpoints
 	CheckpointWrites
+	RingAllocations     // victims that a ring supplied
+	FreelistAllocations // and the freelist; the sweep's are Stats.Victims
+	Freed               // pages that a background process evicted to feed the freelist
+	HandWaits           // times that an actor found a hand's lock taken
+	HeaderWaits         // likewise a buffer's header
 
 	counters
 )
+
+// Counters is the number of counters.
+const Counters = int(counters)
 
 // IO is a row of pg_stat_io for backends. Evictions, reuses and writes count
 // against the page that left or was written.

@@ -32,13 +32,14 @@ const (
 )
 
 // Steps on the cache line that holds the hand, its spinlock, the allocation
-// count and the head of the freelist.
+// count and the head of the freelist. Step.Index is the part, from 0.
 const (
 	OpCountAllocation Op = iota + 48
 	OpAdvanceHand
 	OpFoldHand
 	OpLockHand
 	OpUnlockHand
+	OpReadHand // the bgwriter takes a count that needs no lock
 )
 
 // OpInsertWAL advances the insert position of the write-ahead log.
@@ -51,6 +52,13 @@ const (
 	OpFlushWAL
 )
 
+// Steps on the lookup table's entries. Step.Index is below [EntryLists].
+const (
+	OpTakeEntry   Op = iota + 96 // from one of dynahash's free lists
+	OpReturnEntry                // to one
+	OpUnlink                     // from a chain of the flat table, with the buffer's header locked
+)
+
 // Target is the sort of thing that an [Op] touches.
 type Target uint8
 
@@ -61,11 +69,12 @@ const (
 	TargetHand
 	TargetWAL
 	TargetStorage
+	TargetEntries
 )
 
 // Target says what the step touches.
 func (op Op) Target() Target {
-	return [8]Target{TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage}[op>>4&7]
+	return [8]Target{TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage, TargetEntries}[op>>4&7]
 }
 
 // Step is one step of an actor.
@@ -91,6 +100,9 @@ type Driver struct {
 	// Stats, if set, is where the actor counts. Actors that never run in
 	// parallel may share one. Otherwise each gets its own.
 	Stats *Stats
+
+	// Node is a backend's NUMA node, which matters only to a partitioned pool.
+	Node int
 }
 
 // actor is what backends, the bgwriter and the checkpointer have in common.

@@ -11,64 +11,86 @@ var ErrNoUnpinnedBuffers = errors.New("no unpinned buffers available")
 func (b *Backend) candidate(r *ring) (buf Buffer, fromRing bool, err error) {
 	p := b.pool
 	if r != nil {
-		if buf = r.advance(); buf != noBuffer && b.inspect(buf, p.heat.ringMax, false) == claimed {
+		if buf = r.advance(); buf != noBuffer && b.inspect(buf, p.heat.ringMax, nil) == claimed {
+			b.stats.counts[RingAllocations]++
 			return buf, true, nil
 		}
 	}
+	switch whole := &p.parts[0]; {
+	case p.policy.partitioned:
+		buf, err = b.sweepParts()
+	case p.policy.locked: // BufFreelistLock
+		b.lockHand(whole)
+		buf, err = b.search(whole)
+		b.unlockHand(whole)
+	default:
+		buf, err = b.search(whole)
+	}
+	if err != nil {
+		b.stats.counts[NoBufferErrors]++
+	} else if r != nil {
+		r.set(buf)
+	}
+	return buf, false, err
+}
 
-	b.step(OpCountAllocation, 0)
-	if p.hand.wake.Load() != nil {
-		if wake := p.hand.wake.Swap(nil); wake != nil {
+// search tries the freelist, and then the hand.
+func (b *Backend) search(whole *part) (Buffer, error) {
+	if b.countAllocation(whole); b.pool.policy.freelist {
+		if buf := b.popFree(); buf != noBuffer {
+			b.stats.counts[FreelistAllocations]++
+			return buf, nil
+		}
+	}
+	return b.sweep(whole)
+}
+
+func (b *Backend) countAllocation(part *part) {
+	b.step(OpCountAllocation, part.index)
+	if part.wake.Load() != nil {
+		if wake := part.wake.Swap(nil); wake != nil {
 			(*wake)()
 		}
 	}
-	p.hand.allocs.Add(1)
+	part.allocs.Add(1)
 	b.stats.counts[Allocations]++
-
-	buf = noBuffer
-	if p.policy.freelist {
-		buf = b.popFree()
-	}
-	if buf == noBuffer {
-		if buf, err = b.sweep(); err != nil {
-			return noBuffer, false, err
-		}
-	}
-	if r != nil {
-		r.set(buf)
-	}
-	return buf, false, nil
 }
 
 // sweep ticks until it claims a victim.
 //
 // Under the policies that leave cooling to the bgwriter, the hand passes over
 // warm buffers. After a pool's worth of those it falls back to cooling them
-// itself (force_cool) until this call ends.
-func (b *Backend) sweep() (Buffer, error) {
+// itself (force_cool) until this call ends, or with OneDemotion just once.
+func (b *Backend) sweep(part *part) (Buffer, error) {
 	p := b.pool
-	cools := !p.policy.skips
-	tries := p.size
+	var cooling *transition
+	if !p.policy.skips {
+		cooling = &p.heat.cool
+	}
+	tries := part.size
 	for ticks := int64(1); ; ticks++ {
-		buf := b.tick()
-		switch b.inspect(buf, 0, cools) {
+		buf := b.tick(part)
+		switch b.inspect(buf, 0, cooling) {
 		case claimed:
 			b.forcing = false
 			b.stats.search.add(ticks)
 			return buf, nil
 		case cooled:
 			b.stats.counts[HandCoolings]++
-			tries = p.size
+			if tries = part.size; cooling == &demoted {
+				cooling, b.forcing = nil, false
+			}
 		case passed:
 			if tries--; tries > 0 {
 				continue
 			}
-			if cools {
+			if cooling != nil {
 				b.forcing = false
-				b.stats.counts[NoBufferErrors]++
 				return noBuffer, ErrNoUnpinnedBuffers
 			}
-			cools, b.forcing, tries = true, true, p.size
+			if cooling, b.forcing, tries = &p.heat.cool, true, part.size; p.config.OneDemotion {
+				cooling = &demoted
+			}
 			b.stats.counts[Fallbacks]++
 		}
 	}
@@ -87,13 +109,13 @@ const (
 //
 // Both are a CAS from the word that was inspected. A racing pin changes that
 // word, so the CAS fails, the second look sees the pin, and the page stays.
-func (b *Backend) inspect(buf Buffer, limit Usage, cools bool) verdict {
+func (b *Backend) inspect(buf Buffer, limit Usage, cooling *transition) verdict {
 	d := &b.pool.descriptors[buf]
 	b.step(OpInspect, int32(buf))
 	s := d.load()
 	for announced := false; ; {
 		warm := s.Usage() > limit
-		if s.Pins() != 0 || warm && !cools {
+		if s.Pins() != 0 || warm && cooling == nil {
 			return passed
 		}
 		if s&flagLocked != 0 {
@@ -102,11 +124,14 @@ func (b *Backend) inspect(buf Buffer, limit Usage, cools bool) verdict {
 		}
 		op, next, outcome := OpClaim, s+onePin, claimed
 		if warm {
-			op, next, outcome = OpCool, s.withUsage(b.pool.heat.cool[s.Usage()]), cooled
+			op, next, outcome = OpCool, s.withUsage(cooling[s.Usage()]), cooled
 		}
 		if !announced {
 			b.step(op, int32(buf))
 			announced = true
+		}
+		if fault := b.pool.config.Fault; fault == BlindClaim && !warm || fault == BlindCooling && warm {
+			d.state.Store(uint64(s))
 		}
 		if d.cas(s, next) {
 			return outcome

@@ -8,8 +8,21 @@ import (
 // Partitions is the number of locks on the lookup table (NUM_BUFFER_PARTITIONS).
 const Partitions = 128
 
-// table maps pages to buffers. It is Aron's flat table: chain heads, and one
-// entry for each buffer, so that the index of a match is the buffer's number.
+// Table is a design of the lookup table.
+type Table string
+
+// The tables.
+const (
+	// Flat is Aron's. Each buffer owns the entry of its own number.
+	Flat Table = "flat"
+	// Dynahash is in the style of PostgreSQL's: it has fewer chains, and takes entries from locked free lists.
+	Dynahash Table = "dynahash"
+)
+
+// Tables lists them.
+func Tables() []Table { return []Table{Flat, Dynahash} }
+
+// table maps pages to buffers, by chains of entries.
 // All buckets with the same low bits share a partition lock, which guards their
 // heads and the entries on their chains.
 type table struct {
@@ -17,11 +30,13 @@ type table struct {
 	entries []entry
 	shift   uint8
 	locks   *[Partitions]partitionLock
+	lists   *[EntryLists]entryList // nil if it is flat
 }
 
 type entry struct {
 	page Page
-	next Buffer
+	next Buffer // an entry's number
+	buf  Buffer
 }
 
 // partitionLock is a reader/writer lock in one word, padded as LWLockPadded is.
@@ -37,21 +52,30 @@ type bucket uint32
 
 func (b bucket) partition() int32 { return int32(b % Partitions) }
 
-func bucketBits(buffers int) int {
-	return bits.Len(uint(max(Partitions, buffers+(buffers+1)/2) - 1))
+// shape is the number of entries, and of bits in a bucket. Dynahash has a spare entry for each
+// partition, whose holder may have let its buffer go.
+func (design Table) shape(buffers int) (entries, width int) {
+	if design == Dynahash {
+		return buffers + Partitions, bits.Len(uint(buffers + Partitions - 1))
+	}
+	return buffers, bits.Len(uint(max(Partitions, buffers+(buffers+1)/2) - 1))
 }
 
-func tableBytes(buffers int) int64 {
-	return sizeOf[Buffer](1<<bucketBits(buffers)) + sizeOf[entry](buffers)
+func tableBytes(buffers int, design Table) int64 {
+	entries, width := design.shape(buffers)
+	return sizeOf[Buffer](1<<width) + sizeOf[entry](entries)
 }
 
-func newTable(buffers int, memory *carver) table {
-	width := bucketBits(buffers)
+func newTable(buffers int, design Table, memory *carver) table {
+	entries, width := design.shape(buffers)
 	t := table{
 		heads:   carve[Buffer](memory, 1<<width),
-		entries: carve[entry](memory, buffers),
+		entries: carve[entry](memory, entries),
 		shift:   uint8(64 - width),
 		locks:   new([Partitions]partitionLock),
+	}
+	if design == Dynahash {
+		t.listEntries()
 	}
 	for i := range t.heads {
 		t.heads[i] = noBuffer
@@ -67,28 +91,35 @@ func (t *table) bucketOf(page Page) bucket {
 }
 
 func (t *table) lookup(b bucket, page Page) Buffer {
-	buf := t.heads[b]
-	for buf != noBuffer && t.entries[buf].page != page {
-		buf = t.entries[buf].next
-	}
-	return buf
-}
-
-// insert links a buffer whose old mapping is gone.
-func (t *table) insert(b bucket, page Page, buf Buffer) {
-	t.entries[buf] = entry{page, t.heads[b]}
-	t.heads[b] = buf
-}
-
-func (t *table) remove(b bucket, buf Buffer) {
-	link := &t.heads[b]
-	for *link != buf {
-		if *link == noBuffer {
-			panic("engine: the lookup table is corrupt")
+	for i := t.heads[b]; i != noBuffer; i = t.entries[i].next {
+		if t.entries[i].page == page {
+			return t.entries[i].buf
 		}
-		link = &t.entries[*link].next
 	}
-	*link = t.entries[buf].next
+	return noBuffer
+}
+
+// insert maps a page to a buffer whose old mapping is gone.
+func (a *actor) insert(b bucket, page Page, buf Buffer) {
+	t, i := &a.pool.table, buf
+	if t.lists != nil {
+		i = a.takeEntry(b.list())
+	}
+	t.entries[i] = entry{page, t.heads[b], buf}
+	t.heads[b] = i
+}
+
+func (a *actor) remove(b bucket, buf Buffer) {
+	t := &a.pool.table
+	for link := &t.heads[b]; *link != noBuffer; link = &t.entries[*link].next {
+		if i := *link; t.entries[i].buf == buf {
+			if *link = t.entries[i].next; t.lists != nil {
+				a.returnEntry(b.list(), i)
+			}
+			return
+		}
+	}
+	panic("engine: the lookup table is corrupt")
 }
 
 // retryShared finishes a shared acquisition whose increment met a writer.

@@ -1,6 +1,9 @@
 package engine
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Verify checks a pool at rest, when no actor is running or holds a pin: no pin,
 // lock or I/O is left behind, and the lookup table maps each page to the one
@@ -26,6 +29,11 @@ func (p *Pool) Verify() error {
 			return fmt.Errorf("the page in buffer %d is mapped to buffer %d", buf, mapped)
 		}
 	}
+	for _, part := range p.parts {
+		if part.locked.Load() {
+			return fmt.Errorf("hand %d is still locked", part.index)
+		}
+	}
 	return p.table.verify(used)
 }
 
@@ -42,6 +50,19 @@ func (t *table) verify(used int) error {
 	for i := range t.locks {
 		if t.locks[i].word.Load() != 0 {
 			return fmt.Errorf("partition %d is still locked", i)
+		}
+	}
+	return nil
+}
+
+// VerifyChains checks that every lookup would end. Actors may be stopped between any two steps.
+func (p *Pool) VerifyChains() error {
+	left := len(p.table.entries)
+	for _, i := range p.table.heads {
+		for ; i != noBuffer; i = p.table.entries[i].next {
+			if left--; left < 0 {
+				return errors.New("the lookup table is corrupt")
+			}
 		}
 	}
 	return nil

@@ -78,7 +78,7 @@ func (b *Backend) invalidate(buf Buffer) bool {
 	b.lockPartition(bkt)
 	ours := b.untag(buf)
 	if ours {
-		t.remove(bkt, buf)
+		b.remove(bkt, buf)
 	} else {
 		b.stats.counts[AbandonedVictims]++
 	}
@@ -96,7 +96,7 @@ func (b *Backend) untag(buf Buffer) bool {
 		switch {
 		case s&flagLocked != 0:
 			b.awaitHeader(buf)
-		case s.Pins() != 1 || s.Dirty():
+		case (s.Pins() != 1 || s.Dirty()) && b.pool.config.Fault != NoRecheck:
 			return false
 		case d.cas(s, s&^pageBits):
 			return true

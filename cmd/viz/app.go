@@ -23,7 +23,11 @@ func buildSite(c *console) (site.Site, error) {
 	return site.Build(coolclock.Source, func() { c.say("building the browser app with the Go toolchain; this takes a minute, once") })
 }
 
-const defaultAddress = "127.0.0.1:8080"
+const (
+	defaultAddress = "127.0.0.1:8080"
+	// appPage starts a link to the app, where viz web serves it.
+	appPage = "http://" + defaultAddress + "/index.html#"
+)
 
 // listen listens on the address that a flag gave.
 func listen(flag, address string) (net.Listener, error) {

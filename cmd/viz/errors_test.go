@@ -162,7 +162,7 @@ func TestEveryScenarioRunsUnderBothDriversAndAsAFile(t *testing.T) {
 		if own := run(t, tempFile(t, "mine.toml", string(sc.TOML())), "in-place", small)[0]; own.Digest != builtin.Digest {
 			t.Errorf("%s differs when saved as\n%s", name, sc.TOML())
 		}
-		if name == "reference" {
+		if builtin.Timing == nil { // it needs a fixed order, which live cannot give
 			continue
 		}
 		live := run(t, name, "in-place", small, "--driver", "live")[0]

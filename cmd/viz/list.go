@@ -10,8 +10,10 @@ import (
 	"text/tabwriter"
 
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/claims"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/policy"
+	"github.com/coolclock/coolclock/internal/race"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
 	"github.com/coolclock/coolclock/scenarios"
@@ -68,10 +70,18 @@ func catalogue() ([]section, error) {
 	for _, s := range settings.All() {
 		all = append(all, entry{s.Name, s.Help, s.Default, s.Range})
 	}
+	published, err := claims.All()
+	var experiments, races []entry
+	for _, c := range published {
+		experiments = append(experiments, entry{Name: c.Name, Summary: c.Title})
+	}
+	for _, r := range race.Builtin {
+		races = append(races, entry{Name: r.Name, Summary: r.Text})
+	}
 	return []section{
 		{"scenarios", builtins}, {"lessons", lessons}, {"policies", policies},
-		{"workloads", workloads}, {"machines", machines}, {"settings", all},
-	}, nil
+		{"workloads", workloads}, {"machines", machines}, {"claims", experiments}, {"races", races}, {"settings", all},
+	}, err
 }
 
 func (cmd *listCommand) Run(c *console) error {

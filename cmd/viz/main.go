@@ -21,6 +21,8 @@ type commands struct {
 	Run       runCommand       `cmd:"" help:"Run a scenario with no display and print the result."`
 	Sweep     sweepCommand     `cmd:"" help:"Run a scenario over ranges of settings, with repeats."`
 	Calibrate calibrateCommand `cmd:"" help:"Measure this machine, and write a profile of it for the model."`
+	Claims    claimsCommand    `cmd:"" help:"Put the results published on pgsql-hackers to the model."`
+	Check     checkCommand     `cmd:"" help:"Try every interleaving of a few backends on a tiny pool."`
 	Replay    replayCommand    `cmd:"" help:"Play a recorded trace through the engine."`
 	List      listCommand      `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
 }

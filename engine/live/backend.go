@@ -42,7 +42,9 @@ func (b *backend) perform(r *Run, n, step int64) (left int64, err error) {
 			return n, nil
 		}
 		if access.Does&workload.Release != 0 {
-			c.Release(e, access.Page)
+			if err := c.Aside(e, access); err != nil {
+				return n, err
+			}
 			continue
 		}
 		buf, _, err := e.Pin(access.Request)

@@ -34,7 +34,7 @@ func newBgWriter(e *engine.BgWriter, delay time.Duration, c *clock) *bgwriter {
 		default:
 		}
 	}
-	w.init(e.Stats(), func(r *report) { r.bgwriter = e.View() })
+	w.init(e.Stats(), func(r *report) { r.bgwriter = e.Views(r.bgwriter[:0]) })
 	return w
 }
 

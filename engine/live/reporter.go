@@ -10,7 +10,7 @@ import (
 type report struct {
 	stats    engine.Stats
 	backend  engine.BackendView
-	bgwriter engine.BgWriterView
+	bgwriter []engine.BgWriterView
 }
 
 // reporter passes reports from an actor to a viewer without a lock. The flag

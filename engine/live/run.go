@@ -112,7 +112,9 @@ func (r *Run) Add(client *workload.Client) {
 	if r.threads != nil {
 		thread = r.threads.Assign(client)
 	}
-	b := newBackend(r.pool.NewBackend(r.driver()), client, thread)
+	driver := r.driver()
+	driver.Node = client.Node
+	b := newBackend(r.pool.NewBackend(driver), client, thread)
 	r.backends, r.reporters = append(r.backends, b), append(r.reporters, &b.reporter)
 }
 
@@ -237,6 +239,7 @@ type Activity struct {
 	Stats    engine.Stats // summed over all of them
 	Backends []engine.BackendView
 	BgWriter engine.BgWriterView
+	Parts    []engine.BgWriterView // the bgwriter in each part of the pool
 }
 
 // Observe fills a, reusing its memory. While actors run, it gives what each one
@@ -261,9 +264,10 @@ func (r *Run) Observe(a *Activity) {
 		a.Backends[i] = b.latest.backend
 		a.Backends[i].Ring = ring
 	}
-	a.BgWriter = engine.BgWriterView{}
+	a.BgWriter, a.Parts = engine.BgWriterView{}, a.Parts[:0]
 	if r.bgwriter != nil {
-		a.BgWriter = r.bgwriter.latest.bgwriter
+		a.Parts = append(a.Parts, r.bgwriter.latest.bgwriter...)
+		a.BgWriter = a.Parts[0]
 	}
 }
 

@@ -27,6 +27,11 @@ type actor struct {
 	blocked    engine.Op // what it is parked for
 	nextWaiter actorID
 
+	cores     *cores // nil if it has a core of its own
+	nextReady *actor
+	sliceEnds time.Duration
+	begun     bool // in a scripted run, it has announced a step
+
 	suspend func(struct{}) bool
 	resume  func() (struct{}, bool)
 	stop    func()
@@ -40,6 +45,9 @@ type actor struct {
 var errClosed = errors.New("sim: the run is closed")
 
 func (a *actor) driver() engine.Driver {
+	if a.run.script != nil {
+		return engine.Driver{Hook: a.obey, Wait: a.wait, Stats: &a.run.stats}
+	}
 	return engine.Driver{Hook: a.hook, Wait: a.wait, Stats: &a.run.stats}
 }
 
@@ -57,8 +65,10 @@ func (a *actor) start(at time.Duration, body func() error) {
 			}
 		}()
 		a.suspend = suspend
+		a.takeCore()
 		a.run.err = body()
 		a.status.Doing = Idle
+		a.leaveCore()
 		a.run.handOver()
 	})
 	a.run.schedule(a, at)
@@ -86,8 +96,10 @@ func (a *actor) yield() {
 // park stops the actor until another schedules it.
 func (a *actor) park(doing Doing) {
 	a.status.Doing = doing
+	a.leaveCore()
 	a.run.handOver()
 	a.pause()
+	a.takeCore()
 }
 
 func (a *actor) pause() {
@@ -104,8 +116,10 @@ func (r *Run) schedule(a *actor, at time.Duration) {
 
 // handOver makes the earliest queued actor current, and drops the present one.
 func (r *Run) handOver() {
-	r.current = nil
-	if len(r.queue) > 0 {
+	if r.current = nil; r.script != nil {
+		r.fuel-- // so that a caller who goes step by step sees the next one alone
+		r.choose(nil)
+	} else if len(r.queue) > 0 {
 		r.current = r.actors[r.queue.pop()]
 		r.horizon = r.queue.earliest()
 	}

@@ -14,14 +14,15 @@ type line struct {
 	waiters actorID       // the first actor parked on a lock in this line
 }
 
-// The lines of a run are numbered: partitions, the hand, the WAL, descriptors.
+// The lines of a run are numbered: partitions, hands, the WAL, lists of entries, descriptors.
 const (
 	handLine        = engine.Partitions
-	walLine         = handLine + 1
-	firstDescriptor = walLine + 1
+	walLine         = handLine + engine.MaxHands
+	firstList       = walLine + 1
+	firstDescriptor = firstList + engine.EntryLists
 )
 
-var firstLine = [8]int32{engine.TargetDescriptor: firstDescriptor, engine.TargetHand: handLine, engine.TargetWAL: walLine}
+var firstLine = [8]int32{engine.TargetDescriptor: firstDescriptor, engine.TargetHand: handLine, engine.TargetWAL: walLine, engine.TargetEntries: firstList}
 
 func lineOf(step engine.Step) int32 { return firstLine[step.Op.Target()&7] + step.Index }
 
@@ -32,9 +33,11 @@ func (a *actor) hook(step engine.Step) {
 	if r.machine.Stall != 0 {
 		a.stall()
 	}
+	if a.cores != nil && a.now >= a.sliceEnds {
+		a.preempt()
+	}
 	if step.Op.Target() == engine.TargetStorage {
-		a.status.Step = step
-		a.spend(r.ioCost(step.Op), Stepping)
+		a.awaitStorage(step)
 		return
 	}
 
@@ -50,8 +53,8 @@ func (a *actor) hook(step engine.Step) {
 	if number >= firstDescriptor {
 		a.walking = number == a.lastDescriptor+1 || a.walking && number == a.lastDescriptor
 		a.lastDescriptor = number
-	} else if number == handLine {
-		r.handBusy += cost
+	} else if hand := uint32(number - handLine); hand < engine.MaxHands {
+		r.handBusy[hand] += cost
 	}
 
 	a.now = max(a.now, l.free) + cost
@@ -105,8 +108,7 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 	}
 	*link, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
 	a.status.Step = blocked
-	a.park(Waiting)
-	if r.Touched != nil {
+	if a.park(Waiting); r.Touched != nil {
 		r.touch(lineOf(blocked), a)
 	}
 }

@@ -9,8 +9,7 @@ import (
 // MaxNodes is the most NUMA nodes that a machine may have.
 const MaxNodes = 32
 
-// Machine is the model's hardware. Every backend has a core to itself, and
-// storage serves any number of requests at once.
+// Machine is the model's hardware.
 type Machine struct {
 	Sockets, Nodes int // nodes are dealt to sockets in runs
 
@@ -27,6 +26,16 @@ type Machine struct {
 
 	Read, Write, WALFlush time.Duration
 
+	// Cores, if set, are dealt to the nodes and shared by their backends. One
+	// keeps its core until it blocks, or for a Slice if others wait, and pays Switch
+	// when it gets one. Otherwise each has its own, as the background processes always do.
+	Cores         int
+	Slice, Switch time.Duration
+
+	// Depth, if set, makes storage a device that serves so many requests at once, in
+	// order, while their backends are off the cores. Otherwise it is the system's cache, and never queues.
+	Depth int
+
 	// Stall, if set, delays one step in eight by a random time up to this, as a
 	// busy scheduler would. It makes rare interleavings common.
 	Stall time.Duration
@@ -38,8 +47,10 @@ func (m *Machine) validate() error {
 		return fmt.Errorf("sim: the machine has %d nodes on %d sockets; use 1 to %d nodes and at least 1 socket", m.Nodes, m.Sockets, MaxNodes)
 	case min(m.OwnLine, m.SameNode, m.SameSocket, m.OtherSocket) < 1 || m.Prefetch < 1:
 		return errors.New("sim: the machine's line costs and Prefetch must be positive")
-	case min(m.Statement, m.Row, m.Page, m.Read, m.Write, m.WALFlush, m.Stall) < 0:
+	case min(m.Statement, m.Row, m.Page, m.Read, m.Write, m.WALFlush, m.Stall, m.Switch) < 0:
 		return errors.New("sim: the machine's work and I/O costs cannot be negative")
+	case m.Cores < 0 || m.Depth < 0 || m.Cores > 0 && m.Slice <= 0:
+		return errors.New("sim: the machine's Cores and Depth cannot be negative, and Cores needs a Slice")
 	}
 	return nil
 }

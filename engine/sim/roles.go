@@ -21,7 +21,9 @@ func (a *actor) serve(b *backend) error {
 			b.began = a.now
 			continue
 		}
-		if !a.begin(b, access) {
+		if pins, err := a.begin(b, access); err != nil {
+			return err
+		} else if !pins {
 			continue
 		}
 		buf, hit, err := b.engine.Pin(access.Request)
@@ -68,7 +70,10 @@ func (a *actor) serveInTurns() error {
 			return nil
 		}
 		b := r.backends[turn]
-		if a.become(&b.status); !a.begin(b, access) {
+		a.become(&b.status)
+		if pins, err := a.begin(b, access); err != nil {
+			return err
+		} else if !pins {
 			continue
 		}
 		buf, hit, err := b.engine.Pin(access.Request)
@@ -85,11 +90,10 @@ func (a *actor) serveInTurns() error {
 }
 
 // begin does what comes before the pin, and reports whether there is to be one.
-func (a *actor) begin(b *backend, access *workload.Access) bool {
+func (a *actor) begin(b *backend, access *workload.Access) (bool, error) {
 	r := a.run
 	if a.status.Access = *access; access.Does&workload.Release != 0 {
-		b.client.Release(b.engine, access.Page)
-		return false
+		return false, b.client.Aside(b.engine, access)
 	}
 	if access.Does&workload.Statement != 0 {
 		a.spend(a.vary(r.machine.Statement), Working)
@@ -98,7 +102,7 @@ func (a *actor) begin(b *backend, access *workload.Access) bool {
 		a.park(Idle) // for good: the last accesses are under way
 	}
 	r.begun++
-	return true
+	return true, nil
 }
 
 // vary spreads a time by a quarter each way. Without it, backends that one event

@@ -34,6 +34,8 @@ type Config struct {
 	// access at a time, so nothing races and times mean nothing. The bgwriter
 	// follows [engine.BgWriter.RoundDue], and there are no checkpoints.
 	InTurns bool
+
+	Script Script // optional, and not with InTurns
 }
 
 // Run is a simulation. It is not safe for concurrent use, and its methods must
@@ -45,6 +47,12 @@ type Run struct {
 	machine   Machine
 	distances [][MaxNodes]time.Duration // to each node
 	lines     []line
+	cores     []cores // of each node; nil if every backend has its own
+	channels  queue   // when each place in the storage's queue is next free
+
+	script    Script
+	runnable  []Process
+	violation error // it becomes err when the run next goes on, so that the step can be seen first
 
 	actors  []*actor
 	current *actor
@@ -58,9 +66,10 @@ type Run struct {
 	nextPhase                  int64
 	err                        error
 
-	elapsed, handBusy time.Duration
-	handNode          int
-	latest            *Status
+	elapsed  time.Duration
+	handBusy [engine.MaxHands]time.Duration
+	handNode int
+	latest   *Status
 
 	pool                 *engine.Pool
 	seed                 uint64
@@ -100,6 +109,11 @@ func New(c Config) (*Run, error) {
 	for node := range c.Machine.Nodes {
 		r.distances = append(r.distances, c.Machine.distancesTo(node))
 	}
+	if r.script = c.Script; r.script == nil && !c.InTurns {
+		if r.cores = c.Machine.dealCores(); c.Machine.Depth > 0 {
+			r.channels = make(queue, c.Machine.Depth)
+		}
+	}
 	r.startBackground(c.InTurns)
 	for _, client := range c.Clients {
 		if err := r.Add(client); err != nil {
@@ -125,6 +139,12 @@ func (r *Run) startBackground(inTurns bool) {
 	if settings.BgWriter.MaxPages > 0 {
 		r.bgwriter = r.pool.NewBgWriter(a.driver())
 	}
+	if r.script != nil {
+		if r.bgwriter != nil {
+			a.start(0, func() error { return survive(r.bgwriter.Round) })
+		}
+		return
+	}
 	if inTurns {
 		r.turns = &workload.Turns{Skipped: func(i int) { r.backends[i].engine.ReleaseRings() }}
 		a.start(0, a.serveInTurns)
@@ -146,18 +166,30 @@ func (r *Run) Add(client *workload.Client) error {
 	b := &backend{client: client, status: Status{Process: Process(len(r.backends)), Node: client.Node}}
 	r.backends = append(r.backends, b)
 	if r.turns != nil {
-		b.engine = r.pool.NewBackend(r.actors[1].driver())
+		b.engine = r.actors[1].newBackend(client)
 		r.turns.Clients = append(r.turns.Clients, client)
 		return nil
 	}
 	a := r.newActor(&b.status)
-	b.engine = r.pool.NewBackend(a.driver())
+	if b.engine = a.newBackend(client); r.cores != nil {
+		a.cores = &r.cores[client.Node]
+	}
+	if r.script != nil {
+		a.start(0, func() error { return survive(func() error { return a.recite(b) }) })
+		return nil
+	}
 	at := r.Now()
 	if r.step == 0 { // clients do not all connect in the same nanosecond
 		at += time.Duration(a.random.Below(int64(r.machine.Statement) + 1))
 	}
 	a.start(at, func() error { return a.serve(b) })
 	return nil
+}
+
+func (a *actor) newBackend(client *workload.Client) *engine.Backend {
+	driver := a.driver()
+	driver.Node = client.Node
+	return a.run.pool.NewBackend(driver)
 }
 
 // Rouse makes idle backends look for work again, as after [workload.Script.Add].
@@ -178,6 +210,9 @@ func (r *Run) RunUntil(step int64) error {
 func (r *Run) Advance(step, limit int64) (reached bool, err error) {
 	r.target, r.fuel = min(step, r.steps), limit
 	for !r.reached() && r.fuel > 0 && r.err == nil {
+		if r.err = r.violation; r.err != nil {
+			break
+		}
 		if r.current == nil {
 			r.err = fmt.Errorf("sim: no backend can run at step %d; give some group a phase there", r.step)
 			break
@@ -194,7 +229,9 @@ func (r *Run) reached() bool {
 // Close ends the actors where they stand. The run cannot go on afterwards.
 func (r *Run) Close() {
 	for _, a := range r.actors[1:] {
-		a.stop()
+		if a.stop != nil { // a scripted run may have no bgwriter
+			a.stop()
+		}
 	}
 	r.err = errClosed
 }

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -40,15 +41,42 @@ func start(t rapid.TB, m sim.Machine, nodes []int, steps int64, visit func(engin
 }
 
 func TestPausingChangesNothingAndClosingLeavesNoGoroutine(t *testing.T) {
+	crowded := twoSockets
+	crowded.Cores, crowded.Slice, crowded.Switch, crowded.Depth, crowded.Read = 4, 3*time.Microsecond, 200, 1, time.Microsecond
+	pausing(t, twoSockets)
+	pausing(t, crowded)
+}
+
+func TestCoresAndStorageBoundThroughput(t *testing.T) {
+	took := func(edit func(*sim.Machine)) (elapsed float64, io engine.IO) {
+		m := twoSockets
+		m.Statement = time.Millisecond
+		edit(&m)
+		run := start(t, m, make([]int, 8), 20000, nil)
+		defer run.Close()
+		if err := run.RunUntil(20000); err != nil {
+			t.Fatal(err)
+		}
+		return run.Elapsed().Seconds(), run.Stats().Total()
+	}
+	free, _ := took(func(*sim.Machine) {})
+	shared, _ := took(func(m *sim.Machine) { m.Cores, m.Slice = 2*m.Nodes, 3*time.Millisecond })
+	queued, io := took(func(m *sim.Machine) { m.Depth, m.Read, m.Write = 2, time.Second, 0 })
+	if math.Abs(shared/free-4) > 0.1 || math.Abs(queued/float64(io.Reads)-0.5) > 0.05 {
+		t.Errorf("8 backends take %v times as long on 2 cores, and %v s for each read of 1 s, 2 at a time", shared/free, queued/float64(io.Reads))
+	}
+}
+
+func pausing(t *testing.T, m sim.Machine) {
 	const steps = 400
 	nodes, before := []int{0, 1, 2, 3, 0, 2}, runtime.NumGoroutine()
-	straight := start(t, twoSockets, nodes, steps, nil)
+	straight := start(t, m, nodes, steps, nil)
 	if err := straight.RunUntil(steps); err != nil {
 		t.Fatal(err)
 	}
 	straight.Close()
 	rapid.Check(t, func(t *rapid.T) {
-		run, abandoned := start(t, twoSockets, nodes, steps, nil), start(t, twoSockets, nodes, steps, nil)
+		run, abandoned := start(t, m, nodes, steps, nil), start(t, m, nodes, steps, nil)
 		defer run.Close()
 		defer abandoned.Close()
 		for _, limit := range rapid.SliceOf(rapid.Int64Range(1, 300)).Draw(t, "limits") {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
@@ -26,6 +27,7 @@ const (
 	Holding               // reading a page that it has pinned
 	Stepping              // about to take Status.Step, once the line or the storage has answered
 	Waiting               // parked until what Status.Step needs is released
+	Ready                 // queued for a core
 )
 
 // Status is what a process is doing.
@@ -85,8 +87,8 @@ func (r *Run) Step() int64 { return r.step }
 // Elapsed is the model time at which the latest access completed.
 func (r *Run) Elapsed() time.Duration { return r.elapsed }
 
-// HandBusy is the model time that the hand's cache line has spent serving writes.
-func (r *Run) HandBusy() time.Duration { return r.handBusy }
+// HandBusy is the model time that the hand's cache line has spent serving writes. Of several, it is the busiest's.
+func (r *Run) HandBusy() time.Duration { return slices.Max(r.handBusy[:]) }
 
 // HandNode is the node that holds the hand's cache line. It is kept only while Touched is set.
 func (r *Run) HandNode() int { return r.handNode }
@@ -109,4 +111,12 @@ func (r *Run) BgWriter() engine.BgWriterView {
 		return engine.BgWriterView{}
 	}
 	return r.bgwriter.View()
+}
+
+// Parts appends the bgwriter's variables in each part of the pool to a list, unless it is turned off.
+func (r *Run) Parts(list []engine.BgWriterView) []engine.BgWriterView {
+	if r.bgwriter == nil {
+		return list
+	}
+	return r.bgwriter.Views(list)
 }

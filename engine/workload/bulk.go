@@ -21,13 +21,18 @@ func (s *stream) advance(length int64) int64 {
 	return n
 }
 
+// scanStrategy is initscan's test of a table's length.
+func (p *Plan) scanStrategy(pages int64) engine.Strategy {
+	if pages > int64(p.Buffers/4) {
+		return engine.BulkRead
+	}
+	return engine.Normal
+}
+
 func scan(s *stream) generator {
 	heap := s.plan.Data.HeapPages()
 	length := min(max(int64(float64(heap)*s.plan.ScanFraction), 1), heap)
-	strategy := engine.Normal
-	if heap > int64(s.plan.Buffers/4) { // initscan's test
-		strategy = engine.BulkRead
-	}
+	strategy := s.plan.scanStrategy(heap)
 	return func(out []Access) []Access {
 		n := s.advance(length)
 		if n == 0 {
@@ -72,5 +77,60 @@ func loop(s *stream) generator {
 		n := s.advance(length)
 		rel, block := data.nthPage(n)
 		return append(out, access(rel, block, engine.Normal, Statement|Commit))
+	}
+}
+
+// scanUpdate lets go of a page before it pins it again, as when rows are found first and changed after.
+func scanUpdate(s *stream) generator {
+	read := scan(s)
+	return func(out []Access) []Access {
+		out = read(out)
+		update := out[0]
+		out[0].Does &^= ReleaseRings | Commit
+		update.Strategy, update.Does = engine.Normal, update.Does&(ReleaseRings|Commit)|Write
+		return append(out, update)
+	}
+}
+
+// readAhead is a prefetcher that keeps no pin. PostgreSQL 18's read streams keep theirs, and so touch a page once.
+func readAhead(s *stream) generator {
+	const distance = 16
+	read := scan(s)
+	return func(out []Access) []Access {
+		out = read(out)
+		return append(out, access(Accounts, (int64(out[0].Page.Block())+distance)%s.plan.Data.HeapPages(), out[0].Strategy, 0))
+	}
+}
+
+// FirstOwn is the relation of the first backend's own table, and the others' follow it.
+const FirstOwn engine.Relation = 1000
+
+func (s *stream) own() engine.Relation { return FirstOwn + engine.Relation(s.serial) }
+
+// rescan shares the data out among the group's backends.
+func rescan(s *stream) generator {
+	length := max((s.plan.Data.HeapPages()+s.plan.Data.IndexPages())/int64(s.group.Backends), 1)
+	strategy := s.plan.scanStrategy(length)
+	return func(out []Access) []Access {
+		n := s.advance(length)
+		if n == 0 {
+			out = append(out, access(s.own(), 0, engine.Normal, Release|Evict))
+		}
+		return append(out, access(s.own(), n, strategy, bulkActions(n, length)))
+	}
+}
+
+// temporary makes tables that together take an eighth of the pool.
+func temporary(s *stream) generator {
+	length := int64(max(s.plan.Buffers/8/s.group.Backends, 1))
+	return func(out []Access) []Access {
+		n := s.advance(length)
+		if n == 0 && s.loadedPages > 0 {
+			out = append(out, access(s.own(), 0, engine.Normal, Release|Drop))
+		}
+		a := access(s.own(), s.loadedPages, engine.Normal, bulkActions(n, length)|Write)
+		a.Intent = engine.Extend
+		s.loadedPages++
+		return append(out, a)
 	}
 }

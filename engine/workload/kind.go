@@ -13,6 +13,11 @@ const (
 	Vacuum   Kind = "vacuum"
 	BulkLoad Kind = "bulk-load"
 	Loop     Kind = "loop"
+
+	ScanUpdate Kind = "scan-update"
+	ReadAhead  Kind = "read-ahead"
+	Rescan     Kind = "rescan"
+	Temporary  Kind = "temporary"
 )
 
 // generator appends a backend's next few accesses to out.
@@ -33,6 +38,10 @@ var definitions = []definition{
 	{Vacuum, "VACUUM of the accounts table and its index, over and over", vacuum},
 	{BulkLoad, "COPY into a new table", bulkLoad},
 	{Loop, "every heap and index page in turn, with no ring", loop},
+	{ScanUpdate, "scan, with a second pin on each page to change it", scanUpdate},
+	{ReadAhead, "scan, with each page first fetched ahead and let go", readAhead},
+	{Rescan, "evict a table of one's own and scan it again, over and over", rescan},
+	{Temporary, "fill a new table of one's own and drop it, over and over", temporary},
 }
 
 // Kinds lists the workloads.
@@ -55,3 +64,6 @@ func (k Kind) definition() definition {
 	}
 	return definition{}
 }
+
+// Removes reports whether the workload takes pages out of the pool itself, which only the engine can do.
+func (k Kind) Removes() bool { return k == Rescan || k == Temporary }

@@ -15,7 +15,7 @@ type Access struct {
 }
 
 // Actions is a set of things that go with an [Access].
-type Actions uint8
+type Actions uint16
 
 // The actions, in the order that they happen.
 const (
@@ -28,6 +28,9 @@ const (
 
 	// Release is no access and takes no step: it drops a kept pin on the page.
 	Release
+	// With Release, these act on the page's relation instead.
+	Evict // its pages are written and leave the pool
+	Drop  // they are discarded
 )
 
 // Source is one backend's supply of accesses.

@@ -126,10 +126,12 @@ type Pane struct {
 
 	Hand      engine.Buffer // the next unclaimed buffer, or −1 if there is no hand
 	Batch     int
+	Locked    bool // one lock covers the search, and is on the hand's line
 	Backends  []Backend
 	HandNode  int // the node that holds the hand's cache line, or −1 if unknown
 	Lead      Lead
-	Fallbacks int64 // since step 0
+	Parts     []Part // if there are several hands; Hand and Lead are then the first's
+	Fallbacks int64  // since step 0
 	HasRings  bool
 	Structure *textbook.Structure // nil under PostgreSQL's policies
 
@@ -138,6 +140,20 @@ type Pane struct {
 	Samples   []Sample
 	Columns   []Column // the frame-by-time table so far, for a reference string
 	Narration string
+}
+
+// Part is a run of buffers with a hand of its own.
+type Part struct {
+	First, Hand, Cursor engine.Buffer
+	Size, Lead          int
+}
+
+// Hands lists the parts, or the whole pool as one.
+func (p *Pane) Hands() []Part {
+	if p.Parts != nil || p.Hand < 0 {
+		return p.Parts
+	}
+	return []Part{{Hand: p.Hand, Cursor: p.Lead.Cursor, Size: p.Size, Lead: p.Lead.Length}}
 }
 
 // Backend is what the picture shows of a backend.

@@ -67,7 +67,7 @@ func (p *Player) composeScenario() {
 	f.Scenario, f.Title, f.Description, f.Names = sc.Name, sc.Title, sc.Description, s.Names()
 	f.Nodes, f.Warmup, f.Steps, f.InTurns, f.Basis = s.Machine.Nodes, s.Warmup(), s.Steps(), s.InTurns(), ""
 	f.Endless, f.Placed = s.Settings.Accesses == settings.MaxSteps, p.panes[0].run.Placed()
-	if !s.InTurns() {
+	if s.Clocked() {
 		f.Basis = string(p.driver.Basis())
 	}
 	f.Reference, f.Marks, f.Metrics, f.Settings = s.Settings.Reference.Steps(), nil, nil, nil
@@ -130,7 +130,7 @@ func (p *pane) describePolicy() {
 	out.Policy, out.Summary, out.Rules, out.Levels, out.Unit = policy.Name, policy.Summary, policy.Rules(), policy.Levels(), p.unit()
 	out.Size, out.Buffers, out.Cells = p.size, p.buffers, p.cells.all
 	if e := policy.Engine; e != nil {
-		out.Batch, out.Lead.On = 1, v.BgWriterMaxPages > 0
+		out.Locked, out.Batch, out.Lead.On = e.LocksSweep(), 1, v.BgWriterMaxPages > 0
 		out.Lead.Cools = out.Lead.On && e.Precools()
 		if e.Batched() {
 			out.Batch = v.Batch.Value
@@ -142,8 +142,8 @@ func (p *pane) compose(forwards bool) *frame.Pane {
 	out := &p.out
 	out.Cooled = p.cooled(out.Cooled, forwards)
 	out.Shades, out.Focus, out.Narration = p.shades(p.cells.colouring), p.focus(), p.narration()
-	out.Hand, out.HandNode, out.Structure = p.view.Hand, p.view.HandNode, p.view.Structure
-	out.Lead.Cursor, out.Lead.Length = p.view.BgWriter.Cursor, p.lead()
+	out.Parts, out.Hand, out.HandNode, out.Structure = p.view.Parts, p.view.Hand, p.view.HandNode, p.view.Structure
+	out.Lead.Cursor, out.Lead.Length = p.view.Cursor, p.view.Lead
 	out.Fallbacks = p.tally.Count(engine.Fallbacks)
 
 	out.Backends, out.HasRings = out.Backends[:0], false
@@ -173,7 +173,7 @@ func decimal(value float64, format string) string {
 func (p *pane) headline() []frame.Figure {
 	const samples = 8
 	t := &p.tally
-	if p.setup.HasReference() {
+	if p.setup.HasReference() || p.setup.HasRace() {
 		return []frame.Figure{{Label: "misses", Value: number.Count(t.Total().Misses())}, {Label: "hits", Value: number.Count(t.Total().Hits)}}
 	}
 	if earlier := p.history.recent(p.step, samples); earlier != nil {
@@ -184,6 +184,10 @@ func (p *pane) headline() []frame.Figure {
 		figures = append(figures,
 			frame.Figure{Label: "ticks per victim", Value: decimal(per(t.Count(engine.Ticks), t[report.Victims], 1), "%.1f")},
 			frame.Figure{Label: "hand claims per victim", Value: decimal(per(t.Count(engine.HandClaims), t[report.Victims], 1), "%.2f")})
+	}
+	if p.out.Locked {
+		figures[2] = frame.Figure{Label: "from the freelist", Value: decimal(per(t.Count(engine.FreelistAllocations), t.Count(engine.Allocations), 100), "%.0f%%")}
+		figures = append(figures, frame.Figure{Label: "wait for the lock", Value: decimal(per(t.Count(engine.HandWaits), t.Count(engine.Allocations), 100), "%.1f%%")})
 	}
 	return figures
 }

@@ -206,7 +206,7 @@ func (p *Player) readings() []lesson.Readings {
 		pane.sync()
 		all[i] = lesson.Readings{
 			Since: pane.tally.Since(&p.course.marks[i]), Buffers: pane.buffers, Levels: pane.out.Levels,
-			Names: p.setup.Names(), Victim: "none", Touched: pane.focus(), Lead: pane.lead(),
+			Names: p.setup.Names(), Victim: "none", Touched: pane.focus(), Lead: pane.view.Lead,
 		}
 		if e := pane.journal.last(); e != nil && e.story.evicted {
 			all[i].Victim = all[i].Names.Label(e.story.victim.Page)

@@ -74,7 +74,7 @@ var metrics = []metric{
 // metricsFor lists the charts that mean something for a setup.
 func metricsFor(s *runner.Setup) []metric {
 	return slices.DeleteFunc(slices.Clone(metrics), func(m metric) bool {
-		return (m.clocked || m.modelled) && s.InTurns() || m.modelled && s.Driver == runner.Live
+		return (m.clocked || m.modelled) && !s.Clocked() || m.modelled && s.Driver == runner.Live
 	})
 }
 
@@ -92,7 +92,7 @@ func (h *history) init(s *runner.Setup) {
 	const shortest, longest, leastSamples = 32, 1 << 16, 100
 	h.metrics = metricsFor(s)
 	h.interval = max(min(int64(s.Settings.Buffers)/2, s.Settings.Accesses/leastSamples, longest), shortest)
-	if s.HasReference() {
+	if s.HasReference() || s.HasRace() {
 		h.interval = 1
 	}
 }

@@ -132,6 +132,8 @@ func doing(s *sim.Status) string {
 		return fmt.Sprint("reading rows in buffer ", s.Buffer)
 	case sim.Stepping, sim.Waiting:
 		return "waiting for " + awaited(s.Step)
+	case sim.Ready:
+		return "waiting for a core"
 	default:
 		return "idle"
 	}

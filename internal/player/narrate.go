@@ -5,6 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/frame"
 )
 
@@ -30,6 +31,12 @@ func (p *pane) deed(e *entry) string {
 		return p.deedOnHand(e)
 	case engine.TargetWAL:
 		return "logs its change in the WAL"
+	case engine.TargetEntries:
+		return map[engine.Op]string{
+			engine.OpTakeEntry:   fmt.Sprint("takes an entry for the lookup table from free list ", step.Index),
+			engine.OpReturnEntry: fmt.Sprint("gives the page's entry back to free list ", step.Index),
+			engine.OpUnlink:      "unlinks the buffer's entry from the flat table, with its header still locked",
+		}[step.Op]
 	default:
 		if step.Op == engine.OpFlushWAL {
 			return "has waited for the WAL to be flushed"
@@ -55,6 +62,9 @@ func (p *pane) deedOnPartition(e *entry) string {
 	case engine.OpLockShared:
 		return fmt.Sprintf("takes lookup partition %d in shared mode, to look for %s", partition, page)
 	case engine.OpUnlockShared:
+		if !p.setup.Clocked() { // where there is a clock, this step ends a hit, and is told as that
+			return fmt.Sprintf("releases lookup partition %d, having looked for %s", partition, page)
+		}
 		return fmt.Sprintf("releases lookup partition %d; %s is not ready in the pool", partition, page)
 	case engine.OpLockExclusive:
 		return fmt.Sprintf("asks for lookup partition %d in exclusive mode, to change which page a buffer holds", partition)
@@ -64,21 +74,32 @@ func (p *pane) deedOnPartition(e *entry) string {
 }
 
 func (p *pane) deedOnHand(e *entry) string {
+	lock, hand := "the hand's spinlock", "the hand"
+	if p.out.Locked {
+		lock = "BufFreelistLock, which covers the freelist and the whole sweep"
+	}
+	if p.view.Parts != nil {
+		hand = fmt.Sprint("the hand of partition ", e.Before.Step.Index)
+	}
 	switch op := e.Before.Step.Op; {
+	case op == engine.OpReadHand && p.view.Parts != nil:
+		return fmt.Sprintf("takes the count of requests from partition %d, to balance the partitions", e.Before.Step.Index)
+	case op == engine.OpReadHand:
+		return "reads the 64-bit hand and the allocation count, with no lock, to plan its round"
 	case op == engine.OpCountAllocation:
 		return "needs a victim, and adds 1 to the allocation count that paces the bgwriter; it is on the hand's cache line"
 	case op == engine.OpAdvanceHand && p.out.Batch > 1:
 		return fmt.Sprintf("claims the next %d buffers from the hand with one fetch-add", p.out.Batch)
 	case op == engine.OpAdvanceHand:
-		return "moves the hand on by one buffer with a fetch-add"
+		return "moves " + hand + " on by one buffer with a fetch-add"
 	case op == engine.OpFoldHand:
 		return "folds the hand's counter back to the start of the pool"
-	case e.Before.Process == sim.BgWriter && op == engine.OpLockHand:
+	case e.Before.Process == sim.BgWriter && op == engine.OpLockHand && !p.out.Locked:
 		return "reads the hand and the allocation count under the spinlock, to plan its round"
 	case op == engine.OpLockHand:
-		return "takes the hand's spinlock"
+		return "asks for " + lock
 	default:
-		return "releases the hand's spinlock"
+		return "releases " + lock
 	}
 }
 
@@ -93,10 +114,16 @@ func (p *pane) deedOnBuffer(e *entry, c *bufferChange) string {
 	case engine.OpUnpin:
 		return "unpins " + buffer
 	case engine.OpInspect:
+		if e.Before.Access.Does&workload.Release != 0 {
+			return "looks at " + buffer + " for a page of the table that it is removing"
+		}
 		return "looks at " + buffer + ": " + p.verdict(e, &c.after)
 	case engine.OpCool, engine.OpVisit:
 		return p.cooling(e, c, buffer)
 	case engine.OpClaim:
+		if p.setup.Settings.Fault == engine.BlindClaim {
+			return "claims " + buffer + " with a plain store, over whatever has happened since it looked"
+		}
 		if c.after.Pins == c.before.Pins {
 			return "tries to claim " + buffer + ", but another backend has pinned or touched it since it looked. The CAS fails, and the sweep moves on"
 		}
@@ -152,6 +179,8 @@ func (p *pane) verdict(e *entry, b *frame.Buffer) string {
 
 func (p *pane) cooling(e *entry, c *bufferChange, buffer string) string {
 	switch {
+	case e.Before.Step.Op == engine.OpCool && p.setup.Settings.Fault == engine.BlindCooling:
+		return "cools " + buffer + " with a plain store, over whatever has happened since it looked"
 	case c.after.Level < c.before.Level:
 		return fmt.Sprintf("cools %s from %s to %s", buffer, p.level(c.before.Level), p.level(c.after.Level))
 	case e.Before.Step.Op == engine.OpCool:

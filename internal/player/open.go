@@ -43,7 +43,7 @@ func (p *Player) load(sc scenarios.Scenario) error {
 // readableSpeed takes the hand round the pool in a few seconds.
 func readableSpeed(s *runner.Setup) float64 {
 	const referenceSpeed, slowest, fastest = 1, 2, 100_000
-	if s.HasReference() {
+	if s.HasReference() || s.HasRace() {
 		return referenceSpeed
 	}
 	return min(max(float64(s.Settings.Buffers)/2, slowest), fastest)
@@ -106,8 +106,9 @@ func (p *Player) openBuiltin(name string) error {
 	if err != nil {
 		return err
 	}
-	if p.setup != nil && !p.setup.InTurns() && sc.Settings.Reference.Accesses() == 0 {
-		sc.Policies = p.scenario.Policies // the comparison goes on under the new load
+	before, _ := scenarios.Builtin(p.scenario.Name) // a file has none to compare with
+	if p.setup != nil && !p.setup.InTurns() && sc.Settings.Reference.Accesses() == 0 && !slices.Equal(p.scenario.Policies, before.Policies) {
+		sc.Policies = p.scenario.Policies // the viewer's own comparison goes on under the new load
 	}
 	p.course = nil
 	return p.open(sc)

@@ -209,12 +209,3 @@ func (p *pane) focus() engine.Buffer {
 		return e.buffer()
 	}
 }
-
-// lead is how far the bgwriter's cursor is ahead of the hand, in buffers.
-func (p *pane) lead() int {
-	n, w := p.size, p.view.BgWriter
-	if !w.Started {
-		return 0
-	}
-	return min(max(int(int32(w.Pass-p.view.Passes))*n+int(w.Cursor-p.view.Hand), 0), n)
-}

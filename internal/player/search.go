@@ -58,7 +58,7 @@ func (p *Player) runUntil(h frame.Happening) error {
 		return p.searchWhere("a fallback", func(pane *pane) bool { return pane.isEngine() && pane.run.Policy.Engine.HasFallback() }, rises(engine.Fallbacks))
 	case frame.Round:
 		return p.searchWhere("a round of the bgwriter", func(pane *pane) bool { return pane.out.Lead.On }, func(e *entry) bool {
-			return e.Before.Process == sim.BgWriter && e.Before.Step.Op == engine.OpLockHand
+			return e.Before.Process == sim.BgWriter && (e.Before.Step.Op == engine.OpLockHand || e.Before.Step.Op == engine.OpReadHand) && e.Before.Step.Index == 0
 		})
 	case frame.BackendWrite:
 		return p.search(p.panes[p.active], "a backend writing a victim", func(e *entry) bool { return e.boundary && e.story.wrote })

@@ -20,8 +20,8 @@ func (p *Player) CheckShared(sc scenarios.Scenario) error {
 		return nil
 	}
 	textbook := slices.ContainsFunc(sc.Policies, func(name string) bool { return policy.Named(name).Textbook != nil })
-	if textbook || sc.Settings.InTurns.Value || sc.Settings.Reference.Accesses() > 0 {
-		return input.Errorf("a textbook policy, a reference string or in_turns cannot be served or recorded; such a run repeats exactly, so share its link from viz web")
+	if textbook || sc.Settings.InTurns.Value || sc.Settings.Reference.Accesses() > 0 || sc.Settings.Race.Buffers() > 0 {
+		return input.Errorf("a textbook policy, a reference string, a race or in_turns cannot be served or recorded; such a run repeats exactly, so share its link from viz web")
 	}
 	if p.setup != nil && sc.Settings.Machine != p.scenario.Settings.Machine {
 		return sc.CheckShareable()

@@ -100,6 +100,8 @@ func (p *pane) who(s *sim.Status) string {
 // narration says what the last step did, and why.
 func (p *pane) narration() string {
 	switch e := p.journal.last(); {
+	case p.step == 0 && p.offset == 0 && p.setup.HasRace():
+		return "The race is set up, and nobody has moved. Step by atomic step to follow it."
 	case p.step == 0 && p.offset == 0:
 		return "The pool is empty, and nothing has been asked for yet."
 	case e == nil:
@@ -130,7 +132,7 @@ func (p *pane) tellAccess(s *story) string {
 		return fmt.Sprintf("%s: a hit in %s, which goes from %s to %s.", opening, place, p.level(s.from), p.level(s.to))
 	case s.Hit:
 		return fmt.Sprintf("%s: a hit in %s.", opening, place)
-	case !s.evicted && p.tally.Total().Evictions == 0:
+	case !s.evicted && p.tally.Total().Evictions == 0 && !p.setup.HasRace():
 		return fmt.Sprintf("%s: a miss. It takes %s, which was empty.", opening, place)
 	case !s.evicted:
 		return fmt.Sprintf("%s: a miss. It loads the page into %s.", opening, place)

@@ -80,6 +80,12 @@ func (p Policy) Rules() string {
 	switch {
 	case p.Textbook != nil:
 		return p.Textbook.Rules()
+	case p.Engine.FeedsFreelist():
+		return countRules + " One lock covers the search. The bgwriter evicts the pages that it finds at 0, and lists their buffers, which are taken first."
+	case p.Engine.LocksSweep():
+		return countRules + " One lock covers the search, so only one backend at a time can look."
+	case p.Engine.Partitioned():
+		return countRules + " Each partition has its own hand. A backend sweeps its home's, unless the bgwriter's balancing sends it to another."
 	case p.Engine.HasFallback():
 		return "A page is loaded COOL, and a hit makes it HOT+ref. The hand takes the first unpinned COOL buffer, " +
 			"and cools only after a whole lap without one."
@@ -87,6 +93,8 @@ func (p Policy) Rules() string {
 		return "A page is loaded COOL, and a hit makes it HOT+ref. The hand clears ref, then cools, " +
 			"and takes the first unpinned buffer that it finds COOL."
 	}
-	return "A page is loaded at usage 1, and a hit adds 1, up to 5. The hand takes 1 from each unpinned buffer, " +
-		"and takes the first that it finds at 0."
+	return countRules
 }
+
+const countRules = "A page is loaded at usage 1, and a hit adds 1, up to 5. The hand takes 1 from each unpinned buffer, " +
+	"and takes the first that it finds at 0."

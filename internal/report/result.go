@@ -71,6 +71,18 @@ type Sweep struct {
 	Hand           int     `json:"hand"`
 
 	BgWriter BgWriterCounts `json:"bgwriter"`
+
+	BySource    Sources `json:"by_source"`
+	Freed       int64   `json:"freed"`
+	HandWaits   int64   `json:"hand_waits"`
+	HeaderWaits int64   `json:"header_waits"`
+}
+
+// Sources counts the buffers that backends were given, by where they came from.
+type Sources struct {
+	Ring     int64 `json:"ring"`
+	Freelist int64 `json:"freelist"`
+	Sweep    int64 `json:"sweep"`
 }
 
 // Spread describes the lengths of the sweeps.
@@ -157,6 +169,10 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 		HandClaims:       t.Count(engine.HandClaims),
 		LostClaims:       t.Count(engine.LostClaims),
 		Hand:             int(hand),
+		BySource:         Sources{t.Count(engine.RingAllocations), t.Count(engine.FreelistAllocations), t[Victims]},
+		Freed:            t.Count(engine.Freed),
+		HandWaits:        t.Count(engine.HandWaits),
+		HeaderWaits:      t.Count(engine.HeaderWaits),
 		BgWriter: BgWriterCounts{
 			t.Count(engine.BgWriterRounds), t.Count(engine.BgWriterCapped),
 			t.Count(engine.BgWriterRefsCleared), t.Count(engine.BgWriterCooled),

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/coolclock/coolclock/internal/number"
 )
@@ -21,6 +23,14 @@ func sweepCount(label string, count func(*Sweep) int64) row {
 		}
 		return number.Count(count(r.Sweep))
 	}}
+}
+
+// rare leaves a row out if it has nothing but zeros.
+func rare(r row, results []Result) row {
+	if !slices.ContainsFunc(results, func(result Result) bool { return strings.Trim(r.value(&result), "0") != "" }) {
+		r.value = func(*Result) string { return "" }
+	}
+	return r
 }
 
 func spread(label string, text func(*Spread) string) row {
@@ -67,11 +77,17 @@ func tableRows(results []Result) []row {
 			return percent(float64(r.ByKind["index"].Evictions) / float64(r.Evictions))
 		}},
 		sweepCount("ring reuses", func(s *Sweep) int64 { return s.RingReuses }),
+		rare(sweepCount("freed by the background", func(s *Sweep) int64 { return s.Freed }), results),
+		sweepCount("buffers from the sweep", func(s *Sweep) int64 { return s.BySource.Sweep }),
+		rare(sweepCount("  from the freelist", func(s *Sweep) int64 { return s.BySource.Freelist }), results),
+		rare(sweepCount("  from a ring", func(s *Sweep) int64 { return s.BySource.Ring }), results),
 		sweepCount("ticks", func(s *Sweep) int64 { return s.Ticks }),
 		spread("  per victim, mean", func(s *Spread) string { return fmt.Sprintf("%.2f", s.Mean) }),
 		spread("  per victim, p99", func(s *Spread) string { return number.Count(s.P99) }),
 		spread("  per victim, max", func(s *Spread) string { return number.Count(s.Max) }),
 		sweepCount("hand claims", func(s *Sweep) int64 { return s.HandClaims }),
+		rare(sweepCount("waits for a hand's lock", func(s *Sweep) int64 { return s.HandWaits }), results),
+		rare(sweepCount("waits for a header", func(s *Sweep) int64 { return s.HeaderWaits }), results),
 		{"force-cool fallbacks", func(r *Result) string {
 			if r.Sweep == nil || r.Fallbacks == nil {
 				return ""

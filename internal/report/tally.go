@@ -18,7 +18,7 @@ type Slot uint8
 const (
 	ioFields = 6
 
-	firstKind     = Slot(engine.CheckpointWrites) + 1
+	firstKind     = Slot(engine.Counters)
 	firstStrategy = firstKind + (Slot(engine.Other)+1)*ioFields
 )
 

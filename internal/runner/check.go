@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/coolclock/coolclock/engine"
@@ -48,7 +49,7 @@ func (s *Setup) validate(policies []string) error {
 func (s *Setup) checkPace() error {
 	const mostPerAccess = 20_000
 	v, m := &s.Settings, &s.Machine
-	if s.Driver != Sim || s.InTurns() {
+	if s.Driver != Sim || !s.Clocked() {
 		return nil
 	}
 	between := float64(max(m.Statement, m.Read, m.Write, m.WALFlush)) / float64(s.Backends())
@@ -71,6 +72,21 @@ func (s *Setup) checkCovered(steps int64) error {
 	return nil
 }
 
+func (s *Setup) runs(wanted func(workload.Kind) bool) bool {
+	return slices.ContainsFunc(s.Plan.Groups, func(g workload.Group) bool {
+		return slices.ContainsFunc(g.Phases, func(p workload.Phase) bool { return wanted(p.Workload) })
+	})
+}
+
+func (s *Setup) checkRemovals(policies []string) error {
+	for _, name := range policies {
+		if policy.Named(name).Textbook != nil && s.runs(workload.Kind.Removes) {
+			return input.Errorf("policy %s cannot evict or drop a table, as the workloads rescan and temporary do; choose one of PostgreSQL's", name)
+		}
+	}
+	return nil
+}
+
 func (s *Setup) checkData() error {
 	if v := &s.Settings; v.Ratio*float64(v.Buffers) > workload.MaxDataPages {
 		return input.Errorf("ratio=%g with buffers=%d makes more than the %d pages that a relation can have; lower one of them",
@@ -88,6 +104,14 @@ func (s *Setup) CheckBackends(list []intervention.Intervention) error {
 	if intervention.MostPins(list) >= s.Settings.Buffers && !s.InTurns() {
 		return input.Errorf("pinning all %d buffers would leave the backends waiting for ever; unpin one, or set in_turns to see the error",
 			s.Settings.Buffers)
+	}
+	if s.HasRace() && len(list) > 0 {
+		return input.Errorf("a race is all in its case and its schedule; change those in the settings")
+	}
+	for _, i := range list {
+		if i.Kind.HasPage() && i.Page.Relation() >= workload.FirstOwn && s.runs(func(k workload.Kind) bool { return k == workload.Temporary }) {
+			return input.Errorf("that page is of a temporary table, which only its own backend may use; choose another")
+		}
 	}
 	if s.HasReference() && intervention.Backends(list) > 0 {
 		return input.Errorf("a reference string has no table to scan and no workload for more backends; choose another scenario")

@@ -42,11 +42,34 @@ type driver interface {
 // View is the state of a run, apart from its buffers, backends and counters.
 type View struct {
 	Hand      engine.Buffer // −1 if there is none
-	Passes    uint32
-	HandNode  int // −1 if unknown
-	BgWriter  engine.BgWriterView
+	HandNode  int           // −1 if unknown
+	Cursor    engine.Buffer // the bgwriter's
+	Lead      int           // how far that is ahead of the hand
+	Parts     []frame.Part  // of a partitioned pool; never changed in place
 	Backends  int
 	Structure *textbook.Structure
+}
+
+// see fills in the hands, and the bgwriter's place before each.
+func (v *View) see(pool *engine.Pool, writers []engine.BgWriterView) {
+	var room [engine.MaxHands]engine.HandView
+	hands := pool.Hands(room[:0])
+	for i, h := range hands {
+		part := frame.Part{First: h.First, Size: h.Size, Hand: h.Next, Cursor: h.First}
+		if i < len(writers) && writers[i].Started {
+			w := writers[i]
+			part.Cursor, part.Lead = w.Cursor, min(max(int(int32(w.Pass-h.Passes))*h.Size+int(w.Cursor-h.Next), 0), h.Size)
+		}
+		if i == 0 {
+			v.Hand, v.Cursor, v.Lead = part.Hand, part.Cursor, part.Lead
+		}
+		if len(hands) > 1 {
+			v.Parts = append(v.Parts, part)
+		}
+	}
+	if v.Parts != nil {
+		v.HandNode = -1
+	}
 }
 
 // Backend is one backend's state. Under live, Status has only the node.

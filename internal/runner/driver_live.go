@@ -157,8 +157,8 @@ func (d *liveDriver) Close() {
 
 func (d *liveDriver) Observe(v *View) {
 	d.run.Observe(&d.activity)
-	*v = View{HandNode: -1, BgWriter: d.activity.BgWriter, Backends: len(d.clients)}
-	v.Hand, v.Passes = d.pool.Hand()
+	*v = View{HandNode: -1, Backends: len(d.clients)}
+	v.see(d.pool, d.activity.Parts)
 }
 
 func (d *liveDriver) Backend(i int, b *Backend) {

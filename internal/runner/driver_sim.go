@@ -13,8 +13,9 @@ import (
 
 type simDriver struct {
 	*watch
-	run  *sim.Run
-	pool *engine.Pool
+	run     *sim.Run
+	pool    *engine.Pool
+	writers []engine.BgWriterView
 
 	elapsedAtReset, busyAtReset time.Duration
 	servedAtReset               []sim.Served
@@ -99,8 +100,9 @@ func (d *simDriver) Buffer(buf engine.Buffer) frame.Buffer {
 }
 
 func (d *simDriver) Observe(v *View) {
-	*v = View{HandNode: d.run.HandNode(), BgWriter: d.run.BgWriter(), Backends: d.run.Backends()}
-	v.Hand, v.Passes = d.pool.Hand()
+	*v = View{HandNode: d.run.HandNode(), Backends: d.run.Backends()}
+	d.writers = d.run.Parts(d.writers[:0])
+	v.see(d.pool, d.writers)
 }
 
 func (d *simDriver) Backend(i int, b *Backend) {

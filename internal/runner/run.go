@@ -35,6 +35,8 @@ func (s *Setup) Start(name string, pause func() error) (*Run, error) {
 		r.driver, err = newTextbookDriver(s, r.Policy, r.cast.clients, pause)
 	case s.Driver == Live:
 		r.driver, err = newLiveDriver(s, r.Policy, r.cast.clients, pause)
+	case s.HasRace():
+		r.driver, err = newRaceDriver(s, r.Policy, r.cast.clients)
 	default:
 		r.driver, err = newSimDriver(s, r.Policy, r.cast.clients)
 	}
@@ -148,7 +150,7 @@ func (r *Run) result(step int64, t *report.Tally, hand engine.Buffer, digest rep
 	result := report.New(r.Policy, s.Settings.Buffers, counted, hand, digest)
 	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
 	result.SetSettings(&s.Settings, s.Driver.Scope())
-	if !s.InTurns() {
+	if s.Clocked() {
 		result.SetTiming(s.Driver.Basis(), counted)
 	}
 	return result

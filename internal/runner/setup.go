@@ -4,7 +4,9 @@ package runner
 
 import (
 	"errors"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
@@ -108,6 +110,9 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, sampled: o.Sampled, scratch: o.Scratch}
 	v := &s.Settings
+	if err := s.resolveRace(sc.Policies); err != nil {
+		return nil, err
+	}
 	if o.Driver == Live {
 		s.host = numa.Host()
 		if err := s.resolveHost(); err != nil {
@@ -121,7 +126,7 @@ func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	// Until the warm-up is known, the shortest automatic one stands in for it.
 	guess := v.Warmup
 	s.plan(sc.Groups(guess.Default(leastWarmup * int64(v.Buffers))))
-	if err := s.CheckBackends(s.Interventions); err != nil {
+	if err := errors.Join(s.CheckBackends(s.Interventions), s.checkRemovals(sc.Policies)); err != nil {
 		return nil, err
 	}
 	if err := ResolvePool(v, s.Backends()); err != nil {
@@ -170,14 +175,18 @@ func (s *Setup) resolveMachine() error {
 	m.Statement = v.CostStatement.Default(m.Statement)
 	m.Read, m.Write = v.CostRead.Default(m.Read), v.CostWrite.Default(m.Write)
 	m.WALFlush = v.CostWALFlush.Default(m.WALFlush)
+	m.Cores, m.Slice, m.Switch, m.Depth = v.Cores, v.Slice, v.CostSwitch, v.StorageDepth
+	for _, cost := range []*time.Duration{&m.SameNode, &m.SameSocket, &m.OtherSocket} {
+		*cost = max(time.Duration(math.Round(float64(*cost)*v.LineScale)), 1)
+	}
 	s.Machine = m
 	return nil
 }
 
 func (s *Setup) plan(groups []workload.Group) {
 	v := &s.Settings
-	if s.HasReference() {
-		groups = []workload.Group{{Backends: 1, Phases: []workload.Phase{{Until: workload.Forever}}}}
+	if s.HasReference() || s.HasRace() {
+		groups = []workload.Group{{Backends: v.Backends, Phases: []workload.Phase{{Until: workload.Forever}}}}
 	}
 	s.Plan = workload.Plan{
 		Seed: v.Seed, Buffers: v.Buffers, Nodes: v.Nodes.Value, Groups: groups,
@@ -187,6 +196,9 @@ func (s *Setup) plan(groups []workload.Group) {
 }
 
 func (s *Setup) clients() ([]*workload.Client, error) {
+	if s.HasRace() {
+		return s.Settings.Race.Clients(s.Machine.Nodes), nil
+	}
 	if s.HasReference() {
 		return []*workload.Client{{Source: s.Settings.Reference.Script(), Group: "reference string"}}, nil
 	}
@@ -203,8 +215,14 @@ func (s *Setup) HasReference() bool { return s.Settings.Reference.Accesses() > 0
 // InTurns reports whether the runs follow one fixed sequence, with no clock.
 func (s *Setup) InTurns() bool { return s.Settings.InTurns.Value }
 
+// Clocked reports whether the run's times mean anything.
+func (s *Setup) Clocked() bool { return !s.InTurns() && !s.HasRace() }
+
 // Names names the run's pages.
 func (s *Setup) Names() frame.Names {
+	if s.HasRace() {
+		return s.Settings.Race
+	}
 	if s.HasReference() {
 		return s.Settings.Reference
 	}
@@ -225,7 +243,7 @@ func (s *Setup) Warmup() int64 { return s.Settings.Warmup.Value }
 // Steps is the length of a run, warm-up included.
 func (s *Setup) Steps() int64 { return s.Warmup() + s.Settings.Accesses }
 
-// ResolvePool fixes the batch and the rings.
+// ResolvePool fixes the batch, the rings and the partitions.
 func ResolvePool(v *settings.Values, backends int) error {
 	const patchBatch = 32 // a 128-byte line of 4-byte counters
 	batch := 1
@@ -235,6 +253,10 @@ func ResolvePool(v *settings.Values, backends int) error {
 	if v.Batch.Default(batch) > v.Buffers {
 		return input.Errorf("batch=%d is larger than the pool; use at most buffers, which is %d", v.Batch.Value, v.Buffers)
 	}
+	const patchLeastRequests = 100
+	hands := engine.PartitionConfig{Nodes: v.Nodes.Value}.Hands(v.Buffers)
+	v.PartitionLeastRequests.Default(min(max(v.Buffers/hands/100, 1), patchLeastRequests))
+
 	defaults := engine.DefaultRings(v.Buffers)
 	rings := engine.RingSizes{
 		BulkRead:  v.RingBulkRead.Default(defaults.BulkRead),
@@ -247,7 +269,13 @@ func ResolvePool(v *settings.Values, backends int) error {
 
 // PoolConfig describes a pool to resolved settings.
 func PoolConfig(v *settings.Values, p policy.Policy) engine.Config {
+	partition := engine.PartitionConfig{Nodes: v.Nodes.Value}
+	if v.PartitionBalance {
+		partition.LeastRequests = v.PartitionLeastRequests.Value
+	}
 	return engine.Config{
+		Table: v.Table, OneDemotion: v.OneDemotion, DoubleCounts: v.DoubleCounts, Partition: partition,
+
 		Buffers: v.Buffers,
 		Policy:  p.Engine,
 		Batch:   v.Batch.Value,

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/reference"
 )
 
 const autoText = "auto"
@@ -191,18 +190,19 @@ func name(words string) codec[string] {
 	}
 }
 
-func referenceString() codec[reference.String] {
-	return codec[reference.String]{
-		Form: Form{Type: Name, Range: fmt.Sprintf("up to %d page names, separated by spaces or commas", reference.MaxAccesses)},
-		parse: func(text string) (reference.String, bool) {
-			s, err := reference.Parse(text)
-			return s, err == nil
+// parsed is for a type with a syntax of its own, whose parser explains what it refuses.
+func parsed[T fmt.Stringer](words string, parse func(string) (T, error)) codec[T] {
+	return codec[T]{
+		Form: Form{Type: Name, Range: words},
+		parse: func(text string) (T, bool) {
+			value, err := parse(text)
+			return value, err == nil
 		},
 		explain: func(text string) error {
-			_, err := reference.Parse(text)
+			_, err := parse(text)
 			return err
 		},
-		format: reference.String.String,
+		format: T.String,
 	}
 }
 

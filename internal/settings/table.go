@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
@@ -8,6 +9,7 @@ import (
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/numa"
 	"github.com/coolclock/coolclock/internal/pagestore"
+	"github.com/coolclock/coolclock/internal/race"
 	"github.com/coolclock/coolclock/internal/reference"
 )
 
@@ -46,10 +48,29 @@ var table = []Setting{
 		"Page accesses left out of the result. Auto is long enough for a steady state, at least 40 for each buffer, and 0 in replay."),
 	define("accesses", "1000000", Everywhere, integer[int64]("accesses", 1, MaxSteps), func(v *Values) *int64 { return &v.Accesses },
 		"Page accesses counted. Replay plays the whole trace unless this is set."),
-	define("reference", "", Generated, referenceString(), func(v *Values) *reference.String { return &v.Reference },
+	define("reference", "", Generated, parsed(fmt.Sprintf("up to %d page names, separated by spaces or commas", reference.MaxAccesses), reference.Parse),
+		func(v *Values) *reference.String { return &v.Reference },
 		"A reference string, which one backend plays in place of the workload. "+reference.Syntax),
 	define("in_turns", "auto", Modelled, auto(boolean()), func(v *Values) *Auto[bool] { return &v.InTurns },
 		"Run one fixed round-robin sequence with no clock and no races, the same for every policy. Auto is true with a textbook policy or a reference string."),
+
+	define("table", "flat", Everywhere, choice(engine.Tables()), func(v *Values) *engine.Table { return &v.Table },
+		"The lookup table: Aron's flat one, which holds a dropped buffer's header longer, or one in the style of dynahash, with 32 lists of free entries."),
+	define("fallback.one_demotion", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.OneDemotion },
+		"End the force-cool fallback once it has made one buffer COOL, as the series' earlier revision does."),
+	define("hand.double_count", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.DoubleCounts },
+		"Count a lap twice when a batch straddles the end of the pool, as patch v8 does."),
+	define("partition.balance", "true", Everywhere, boolean(), func(v *Values) *bool { return &v.PartitionBalance },
+		"Under partitioned, have the bgwriter send a busy partition's allocations to idle ones."),
+	define("partition.least_requests", "auto", Everywhere, auto(integer("allocations", 1, 1<<30)), func(v *Values) *Auto[int] { return &v.PartitionLeastRequests },
+		"Allocations for each partition in a round below which nothing is balanced. Auto is the patch's 100, or in a small pool 1% of a partition."),
+
+	define("race", "", Modelled, parsed("a case such as A* B : C | A*, or a built-in one's name", race.Parse), func(v *Values) *race.Case { return &v.Race },
+		"A race to play by schedule, in place of the workload and the pool. "+race.Syntax),
+	define("schedule", "", Modelled, parsed("turns such as 4:1,9:w", race.ParseSchedule), func(v *Values) *race.Schedule { return &v.Schedule },
+		"The turns of a race at which another backend, or w for the bgwriter, takes over. viz check prints one."),
+	define("fault", "none", Modelled, choice(engine.Faults()), func(v *Values) *engine.Fault { return &v.Fault },
+		"A mistake to plant in the engine, for a race only."),
 
 	define("bgwriter.delay", "auto", Everywhere, auto(duration(10*time.Nanosecond, 10*time.Second, time.Millisecond)),
 		func(v *Values) *Auto[time.Duration] { return &v.BgWriterDelay },
@@ -96,6 +117,17 @@ var table = []Setting{
 		"Modelled time to write a page. Auto is the machine's."),
 	define("cost.wal_flush", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostWALFlush },
 		"Modelled time to flush WAL. Auto is the machine's."),
+
+	define("cost.switch", "2us", Modelled, duration(0, time.Millisecond, 0), func(v *Values) *time.Duration { return &v.CostSwitch },
+		"Modelled time for a backend to get going on a core that it shares."),
+	define("cores", "0", Modelled, integer("cores", 0, MaxBackends), func(v *Values) *int { return &v.Cores },
+		"Modelled cores that the backends share, at least one to a node. 0 gives each its own."),
+	define("time_slice", "3ms", Modelled, duration(10*time.Microsecond, time.Second, 0), func(v *Values) *time.Duration { return &v.Slice },
+		"Modelled time after which a backend gives up a shared core, whatever locks it holds."),
+	define("storage.depth", "0", Modelled, integer("requests", 0, 65536), func(v *Values) *int { return &v.StorageDepth },
+		"Reads and writes that the modelled device serves at once, while the rest queue. 0 is the system's cache, where none waits."),
+	define("line.scale", "1", Modelled, number(0.1, 10), func(v *Values) *float64 { return &v.LineScale },
+		"Multiplies the machine's costs of moving a cache line."),
 
 	define("live.pin", "spread", Measured, choice(numa.Pinnings), func(v *Values) *numa.Pinning { return &v.LivePin },
 		"Pin backends to CPUs: spread over the nodes, packed so that a node fills before the next, all on live.node, or not at all."),

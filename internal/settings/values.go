@@ -5,9 +5,11 @@ package settings
 import (
 	"time"
 
+	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/numa"
 	"github.com/coolclock/coolclock/internal/pagestore"
+	"github.com/coolclock/coolclock/internal/race"
 	"github.com/coolclock/coolclock/internal/reference"
 )
 
@@ -41,6 +43,15 @@ type Values struct {
 	Reference   reference.String
 	InTurns     Auto[bool]
 
+	Table                     engine.Table
+	OneDemotion, DoubleCounts bool
+	PartitionBalance          bool
+	PartitionLeastRequests    Auto[int]
+
+	Race     race.Case
+	Schedule race.Schedule
+	Fault    engine.Fault
+
 	BgWriterDelay       Auto[time.Duration]
 	BgWriterMaxPages    int
 	BgWriterMultiplier  float64
@@ -59,6 +70,10 @@ type Values struct {
 	VacuumDirty  float64
 
 	CostStatement, CostRead, CostWrite, CostWALFlush Auto[time.Duration]
+
+	Cores, StorageDepth int
+	Slice, CostSwitch   time.Duration
+	LineScale           float64
 
 	LivePin       numa.Pinning
 	LiveNode      Auto[int]

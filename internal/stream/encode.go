@@ -42,7 +42,7 @@ func sceneOf(f *frame.Frame, about About) scene {
 		s.DataPages, s.IndexLevels = names.HeapPages()+names.IndexPages(), names.IndexLevels()
 	}
 	for _, p := range f.Panes {
-		s.Panes = append(s.Panes, paneScene{p.Policy, p.Summary, p.Rules, p.Size, p.Batch, p.Levels, p.Shades})
+		s.Panes = append(s.Panes, paneScene{p.Policy, p.Summary, p.Rules, p.Size, p.Batch, p.Locked, p.Levels, p.Shades})
 	}
 	return s
 }
@@ -53,7 +53,7 @@ func momentOf(f *frame.Frame) moment {
 		Speed: f.Speed, Busy: f.Busy, Notice: f.Notice, Inspection: f.Inspection,
 	}
 	for _, p := range f.Panes {
-		m.Panes = append(m.Panes, paneMoment{p.Focus, p.Hand, p.HandNode, p.Lead, p.Fallbacks, p.Headline, p.Totals, p.Narration})
+		m.Panes = append(m.Panes, paneMoment{p.Focus, p.Hand, p.HandNode, p.Lead, p.Parts, p.Fallbacks, p.Headline, p.Totals, p.Narration})
 	}
 	return m
 }

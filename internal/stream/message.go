@@ -90,6 +90,7 @@ type paneScene struct {
 	Rules   string        `json:"rules"`
 	Size    int           `json:"size"`
 	Batch   int           `json:"batch"`
+	Locked  bool          `json:"locked,omitempty"`
 	Levels  []string      `json:"levels"`
 	Shades  []frame.Shade `json:"shades"`
 }
@@ -115,6 +116,7 @@ type paneMoment struct {
 	Hand      engine.Buffer  `json:"hand"`
 	HandNode  int            `json:"hand_node"`
 	Lead      frame.Lead     `json:"lead"`
+	Parts     []frame.Part   `json:"parts,omitempty"`
 	Fallbacks int64          `json:"fallbacks"`
 	Headline  []frame.Figure `json:"headline"`
 	Totals    []frame.Figure `json:"totals"`

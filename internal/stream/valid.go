@@ -47,7 +47,12 @@ func (m *moment) valid(s *scene) bool {
 	}
 	for i, p := range m.Panes {
 		size := engine.Buffer(s.Panes[i].Size)
-		if !within(p.Focus, -1, size-1) || !within(p.Hand, 0, size-1) || !within(p.HandNode, -1, s.Nodes-1) ||
+		validPart := func(part frame.Part) bool {
+			end := part.First + engine.Buffer(part.Size)
+			return within(part.Size, 1, int(size)) && within(part.First, 0, size-engine.Buffer(part.Size)) &&
+				within(part.Hand, part.First, end-1) && within(part.Cursor, part.First, end) && within(part.Lead, 0, part.Size)
+		}
+		if len(p.Parts) > engine.MaxHands || !all(p.Parts, validPart) || !within(p.Focus, -1, size-1) || !within(p.Hand, 0, size-1) || !within(p.HandNode, -1, s.Nodes-1) ||
 			!within(p.Lead.Cursor, 0, size) || !within(p.Lead.Length, 0, int(size)) ||
 			!within(len(p.Headline), 1, mostOfAny) || len(p.Totals) != len(m.Panes[0].Totals) {
 			return false

@@ -74,12 +74,18 @@ func (v *View) drawHub(u *ui.UI, s *Scene) {
 const LineHeight = 54
 
 // ShowsLine reports whether the hand's cache line has nodes to move between.
-func (v *View) ShowsLine(s *Scene) bool { return s.HandNode >= 0 && v.lanes.count > 1 && s.Races }
+func (v *View) ShowsLine(s *Scene) bool {
+	return s.HandNode >= 0 && (v.lanes.count > 1 || s.Locked) && s.Races
+}
 
 // DrawLine shows which node holds the hand's cache line, and under each node a
 // pip for every backend that is queued for it.
 func (v *View) DrawLine(u *ui.UI, s *Scene, r paint.Rect) {
-	const pip, mostPips, caption = 1.8, 8, "hand's cache line"
+	const pip, mostPips = 1.8, 8
+	caption := "hand's cache line"
+	if s.Locked {
+		caption = "BufFreelistLock"
+	}
 	nodes, t := v.lanes.count, u.Theme
 	pitch := min(chipSize+4, r.W/float64(nodes))
 	r.CutTop(theme.Gap)

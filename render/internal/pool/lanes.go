@@ -132,8 +132,33 @@ func (v *View) drawLanes(u *ui.UI, s *Scene) {
 		}
 	}
 	v.drawLaneNames(u)
-	v.drawLead(u, s)
-	v.drawHand(u, s)
+	if l.lead && !v.layout.ring {
+		v.drawTrack(u, LeadLane)
+		u.TextAt("bgwriter", v.OnLane(LeadLane, 0).Sub(paint.Point{theme.Gap, 0}), paint.Font{Size: theme.Tiny.Size, Bold: true}, paint.Right, t.Lead)
+	}
+	for _, part := range s.Parts {
+		v.drawBorder(u, int(part.First))
+	}
+	for _, part := range s.Hands() {
+		v.drawLead(u, part)
+		v.drawHand(u, s, int(part.Hand))
+	}
+}
+
+// drawBorder cuts a gap before the first buffer of a partition.
+func (v *View) drawBorder(u *ui.UI, first int) {
+	const gap = 6
+	l := v.layout
+	major, minor := float64(first/l.minors), float64(first%l.minors)
+	corners := [][2]float64{{major + 1, 0}, {major + 1, minor}, {major, minor}, {major, float64(l.minors)}}
+	if minor == 0 {
+		corners = corners[2:]
+	}
+	u.Clipped(v.field, func() {
+		for i, to := range corners[1:] {
+			u.Line(apply(v.toScreen, l.at(corners[i][0], corners[i][1])), apply(v.toScreen, l.at(to[0], to[1])), gap, u.Theme.Background)
+		}
+	})
 }
 
 func (v *View) drawTrack(u *ui.UI, lane int) {
@@ -163,18 +188,20 @@ func (v *View) drawLaneNames(u *ui.UI) {
 	}
 }
 
-func (v *View) drawLead(u *ui.UI, s *Scene) {
+func (v *View) drawLead(u *ui.UI, part frame.Part) {
 	if !v.lanes.lead {
 		return
 	}
 	colour, width := u.Theme.Lead, max(v.lanes.width()*0.7, 3)
-	if !v.layout.ring {
-		v.drawTrack(u, LeadLane)
-		u.TextAt("bgwriter", v.OnLane(LeadLane, 0).Sub(paint.Point{theme.Gap, 0}), paint.Font{Size: theme.Tiny.Size, Bold: true}, paint.Right, colour)
-		u.Clipped(v.field, func() { v.underline(u, int(s.Hand), s.Lead.Length, colour) })
+	// The lead wraps round within its part.
+	hand, end := int(part.Hand), int(part.First)+part.Size
+	for _, run := range [][2]int{{hand, min(part.Lead, end-hand)}, {int(part.First), hand + part.Lead - end}} {
+		if !v.layout.ring {
+			u.Clipped(v.field, func() { v.underline(u, run[0], run[1], colour) })
+		}
+		v.band(u, LeadLane, float64(run[0]), float64(run[0]+run[1]), width, colour)
 	}
-	v.band(u, LeadLane, float64(s.Hand), float64(int(s.Hand)+s.Lead.Length), width, colour)
-	if cursor := v.OnLane(LeadLane, float64(s.Lead.Cursor)); s.Lead.Length > 0 {
+	if cursor := v.OnLane(LeadLane, float64(part.Cursor)); part.Lead > 0 {
 		u.Disc(cursor, width*1.15, colour)
 	} else {
 		u.Circle(cursor, width*1.15, 1.5, colour) // the hand has overtaken it
@@ -188,11 +215,10 @@ func (v *View) underline(u *ui.UI, from, length int, colour paint.Colour) {
 	if length <= 0 || l.majors == 1 {
 		return
 	}
-	end := min(from+length, l.count)
+	end := from + length
 	top, bottom := apply(v.toScreen, l.at(float64(from/l.minors), 0)), apply(v.toScreen, l.at(float64((end-1)/l.minors+1), 0))
 	x := max(top.X()-offset, v.field.X+width/2)
 	u.Line(paint.Point{x, top.Y() + width}, paint.Point{x, bottom.Y() - width}, width, colour)
-	v.underline(u, 0, from+length-end, colour)
 }
 
 // Forcing reports whether a backend has fallen back to cooling, now or a moment ago.
@@ -200,10 +226,7 @@ func (v *View) Forcing(p *frame.Pane) bool {
 	return v.clock < v.alarmEnds || slices.ContainsFunc(p.Backends, func(b frame.Backend) bool { return b.Forcing })
 }
 
-func (v *View) drawHand(u *ui.UI, s *Scene) {
-	if s.Hand < 0 {
-		return
-	}
+func (v *View) drawHand(u *ui.UI, s *Scene, hand int) {
 	l, colour := v.layout, u.Theme.Hand
 	if v.Forcing(s.Pane) {
 		colour = u.Theme.Bad
@@ -213,7 +236,7 @@ func (v *View) drawHand(u *ui.UI, s *Scene) {
 		u.Line(from, to, handWidth, colour)
 	}
 	if l.ring {
-		turns := l.turns(float64(s.Hand))
+		turns := l.turns(float64(hand))
 		if v.Forcing(s.Pane) {
 			u.Arc(v.origin(), v.camera.scale()+2, 0, 1, 2.5, 0, colour)
 		}
@@ -225,12 +248,12 @@ func (v *View) drawHand(u *ui.UI, s *Scene) {
 		return
 	}
 	if v.lanes.count > 0 {
-		x := v.OnLane(0, float64(s.Hand)).X()
+		x := v.OnLane(0, float64(hand)).X()
 		stroke(paint.Point{x, v.lanes.strips.Y + handWidth}, paint.Point{x, v.lanes.strips.Bottom() - handWidth})
 	}
 	u.Clipped(v.field, func() {
 		const least = 5
-		major, minor := float64(int(s.Hand)/l.minors), float64(int(s.Hand)%l.minors)
+		major, minor := float64(hand/l.minors), float64(hand%l.minors)
 		middle, reach := apply(v.toScreen, l.at(major+0.5, minor)), paint.Point{0, max(v.cellSize()/2, least)}
 		stroke(middle.Sub(reach), middle.Add(reach))
 		tip := min(reach.Y(), theme.Gap)

@@ -157,6 +157,9 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 	if p.Batch > 1 {
 		note += fmt.Sprint(", batch ", p.Batch)
 	}
+	if p.Parts != nil {
+		note += fmt.Sprintf(" in %d partitions", len(p.Parts))
+	}
 	if s.Width(note, theme.Small)+theme.Gap < r.W {
 		s.Text(note, r.Inset(theme.Gap/2, 0), theme.Small, paint.Left, s.Theme.Muted)
 	}

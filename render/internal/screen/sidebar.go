@@ -194,7 +194,7 @@ func (s *Screen) lastStep(c *ui.Column) {
 
 func (s *Screen) tryIt(c *ui.Column) {
 	const moreBackends = 8
-	if len(s.f.Reference) > 0 || !s.f.Steerable() {
+	if len(s.f.Reference) > 0 || !s.f.Steerable() || s.f.Basis == "" && !s.f.InTurns {
 		return
 	}
 	c.Section("Try it")
@@ -243,6 +243,8 @@ func (s *Screen) totals(c *ui.Column) {
 	switch {
 	case s.f.Live:
 		note = "Times are measured. " + s.f.Placed
+	case s.f.Basis == "" && !s.f.InTurns:
+		note = "The race follows its schedule, with no clock."
 	case s.f.InTurns:
 		note = "All panes run one fixed sequence, with no clock."
 	}

@@ -1,0 +1,189 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/link"
+	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/player"
+	"github.com/coolclock/coolclock/internal/policy"
+	"github.com/coolclock/coolclock/internal/race"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+const mostPreemptions = 10
+
+type checkCommand struct {
+	Races       []string `arg:"" optional:"" name:"race" help:"Built-in races by name, or your own such as 'A* B : C | A*'. The default is all the built-in ones."`
+	Preemptions int      `help:"The most times that a schedule stops a process that could go on. Each one more takes about 30 times as long." default:"2" placeholder:"N"`
+	settingFlags
+	formatFlag
+}
+
+func (*checkCommand) Help() string {
+	return "Example:\n\n  viz check --policy in-place --set fault=blind-claim"
+}
+
+// checked is one race under one policy.
+type checked struct {
+	Race        string `json:"race"`
+	Policy      string `json:"policy"`
+	Preemptions int    `json:"preemptions"`
+	Schedules   int64  `json:"schedules"`
+	Violation   string `json:"violation,omitempty"`
+	Link        string `json:"link,omitempty"`
+
+	scenario scenarios.Scenario
+	trial    *race.Trial
+	from     link.Link // the violating schedule, at its start
+}
+
+func (cmd *checkCommand) Run(c *console) error {
+	all, err := cmd.plan(c)
+	if err != nil {
+		return err
+	}
+	ctx, stop := c.interruptible()
+	defer stop()
+	if err := explore(ctx, all, newProgress(c.err)); err != nil {
+		return err
+	}
+	first := slices.IndexFunc(all, func(c checked) bool { return c.Violation != "" })
+	switch cmd.Format {
+	case report.JSON:
+		err = report.PrintJSON(c.out, all)
+	case report.CSV:
+		err = report.PrintRows(c.out, all)
+	default:
+		if err = cmd.print(c.out, all); first >= 0 {
+			all[first].tell(c.out)
+		}
+	}
+	if err == nil && first >= 0 {
+		return errors.New("some schedules break the pool")
+	}
+	return err
+}
+
+func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
+	if cmd.Preemptions < 0 || cmd.Preemptions > mostPreemptions {
+		return nil, input.Errorf("--preemptions %d is out of range; use 0 to %d", cmd.Preemptions, mostPreemptions)
+	}
+	sc, err := scenarios.Builtin("race")
+	sc.Policies, sc.Settings.Race = nil, race.Case{}
+	for _, p := range engine.Policies() {
+		sc.Policies = append(sc.Policies, p.Name())
+	}
+	if err = errors.Join(err, cmd.check(), cmd.apply(&sc, settings.Modelled, c)); err != nil {
+		return nil, err
+	}
+	if sc.Settings.Race.Buffers() > 0 {
+		cmd.Races = append(cmd.Races, sc.Settings.Race.String())
+	}
+	if cmd.Races == nil {
+		for _, b := range race.Builtin {
+			cmd.Races = append(cmd.Races, b.Name)
+		}
+	}
+	for _, name := range cmd.Races {
+		if err := sc.Set("race", cmp.Or(strings.TrimSpace(name), "?")); err != nil {
+			return nil, err
+		}
+		setup, err := runner.Prepare(sc, runner.Options{Driver: runner.Sim})
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range sc.Policies {
+			all = append(all, checked{Race: name, Policy: p, Preemptions: cmd.Preemptions, scenario: sc, trial: setup.Trial(policy.Named(p))})
+		}
+	}
+	return all, nil
+}
+
+// explore works on all cores.
+func explore(ctx context.Context, all []checked, p *progress) error {
+	defer p.clear()
+	var next, finished, tried atomic.Int64
+	var workers sync.WaitGroup
+	failures := make([]error, len(all))
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(all)); i = next.Add(1) - 1 {
+				failures[i] = all[i].explore(ctx, func() { tried.Add(1) })
+				finished.Add(1)
+			}
+		})
+	}
+	for ; finished.Load() < int64(len(all)); time.Sleep(10 * time.Millisecond) {
+		p.bar(float64(finished.Load())/float64(len(all)), number.Count(tried.Load())+" schedules")
+	}
+	if workers.Wait(); ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return errors.Join(failures...)
+}
+
+func (c *checked) explore(ctx context.Context, tried func()) error {
+	const untilItBreaks = 100_000 // atomic steps
+	f, err := c.trial.Explore(ctx, c.Preemptions, tried)
+	if c.Schedules = f.Schedules; f.Violation == nil {
+		return err
+	}
+	c.scenario.Policies, c.scenario.Settings.Schedule = []string{c.Policy}, f.Schedule
+	c.from = link.ForScenario(c.scenario)
+	c.from.Step = new(int64)
+	at := c.from
+	at.Step, at.Atomic = &f.Step, untilItBreaks
+	c.Violation, c.Link = strings.ReplaceAll(f.Violation.Error(), "\n", "; "), appPage+at.String()
+	return err
+}
+
+func (cmd *checkCommand) print(w io.Writer, all []checked) error {
+	policies := len(all) / len(cmd.Races)
+	records, total := [][]string{{"policy"}}, int64(0)
+	for i, c := range all {
+		if i < policies {
+			records = append(records, []string{c.Policy})
+		}
+		if total += c.Schedules; i%policies == 0 {
+			records[0] = append(records[0], input.Printable(c.Race))
+		}
+		row := &records[i%policies+1]
+		*row = append(*row, map[bool]string{true: number.Count(c.Schedules), false: "BROKEN"}[c.Violation == ""])
+	}
+	_, err := fmt.Fprintf(w, "%s\n\n%s\n", report.Grid(records, 1),
+		report.Wrap(fmt.Sprintf("Schedules with up to %d preemptions, %s in all. coolclock %s", cmd.Preemptions, number.Count(total), buildVersion())))
+	return err
+}
+
+// tell plays the violation as the app will, and prints its words.
+func (c *checked) tell(w io.Writer) {
+	p := player.New(runner.Sim)
+	defer p.Close()
+	p.Open(c.from)
+	fmt.Fprintf(w, "\nThe first: %s, race=%s, schedule=%s\n\n", c.Policy, c.scenario.Settings.Race, c.scenario.Settings.Schedule)
+	for f := p.Settle(); !f.Finished; {
+		p.Send(frame.Command{Do: frame.Step, Name: string(frame.Atomic), N: 1})
+		if f = p.Settle(); f.Notice.IsError {
+			break
+		}
+		fmt.Fprintln(w, report.Wrap(f.Panes[0].Narration))
+	}
+	fmt.Fprintf(w, "\n%s\n\nTo step through it, open this after viz web, or give it to viz:\n%s\n", report.Wrap("Violation: "+c.Violation), c.Link)
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/coolclock/coolclock/internal/claims"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+type claimsCommand struct {
+	Names []string `arg:"" optional:"" name:"claim" help:"Only these; viz list claims shows them."`
+	Full  bool     `help:"Use large pools, long runs and five seeds. All the claims then take hours."`
+	Seeds *int     `help:"Runs of each figure. The default is 2, or 5 with --full." placeholder:"N"`
+	Set   []string `help:"Change a setting in every run, to see what a verdict depends on." placeholder:"KEY=VALUE" sep:"none"`
+	formatFlag
+}
+
+func (*claimsCommand) Help() string { return "Example:\n\n  viz claims index-eviction --full" }
+
+func (cmd *claimsCommand) Run(c *console) error {
+	job, err := cmd.plan(c)
+	if err != nil {
+		return err
+	}
+	p := newProgress(c.err)
+	job.Progress = func(done float64, runs int) { p.bar(done/float64(runs), fmt.Sprintf("%d of %d runs", int(done), runs)) }
+	ctx, stop := c.interruptible()
+	defer stop()
+	outcomes, err := job.Run(ctx)
+	if p.clear(); ctx.Err() != nil {
+		err = errors.New("interrupted; the figures that were finished are printed")
+	}
+	switch {
+	case len(outcomes) == 0:
+		return err
+	case cmd.Format == report.JSON:
+		return errors.Join(err, report.PrintJSON(c.out, outcomes))
+	case cmd.Format == report.CSV:
+		return errors.Join(err, report.PrintRows(c.out, outcomes))
+	}
+	return errors.Join(err, cmd.print(c.out, job, outcomes))
+}
+
+func (cmd *claimsCommand) plan(c *console) (*claims.Job, error) {
+	const mostSeeds = 100
+	all, err := claims.All()
+	if err = errors.Join(err, cmd.check()); err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, claim := range all {
+		names = append(names, claim.Name)
+	}
+	for _, name := range cmd.Names {
+		if err := input.OneOf("claim", name, names); err != nil {
+			return nil, err
+		}
+	}
+	job := &claims.Job{Full: cmd.Full, Seeds: *cmp.Or(cmd.Seeds, new(map[bool]int{false: 2, true: 5}[cmd.Full]))}
+	job.Claims = slices.DeleteFunc(all, func(c claims.Claim) bool { return cmd.Names != nil && !slices.Contains(cmd.Names, c.Name) })
+	if job.Seeds < 1 || job.Seeds > mostSeeds {
+		return nil, input.Errorf("--seeds %d is out of range; use 1 to %d", job.Seeds, mostSeeds)
+	}
+	flags := settingFlags{Set: cmd.Set}
+	changes, _ := flags.assignments() // apply reports what is wrong
+	if slices.ContainsFunc(changes, func(a assignment) bool { return a.name == "policy" || a.name == "seed" }) {
+		return nil, input.Errorf("each claim sets its own policies and seeds; use --seeds, or viz sweep for other policies")
+	}
+	job.Change = func(sc *scenarios.Scenario) error {
+		return flags.apply(sc, settings.Modelled, &console{err: io.Discard})
+	}
+	return job, flags.apply(&scenarios.Scenario{Settings: settings.Defaults()}, settings.Modelled, c)
+}
+
+func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.Outcome) error {
+	var text string
+	for i := range job.Claims {
+		claim, last := &job.Claims[i], ""
+		for _, o := range outcomes {
+			if o.Claim == claim.Name && o.Numbers != nil && (last == "" || o.Of == claims.Change) {
+				last = o.Link
+			}
+		}
+		if text += claim.Text(outcomes); last != "" {
+			text += "\n" + appPage + last + "\n"
+		}
+		text += "\n\n"
+	}
+	changed := ""
+	for _, setting := range cmd.Set {
+		changed += " Every run has " + setting + "."
+	}
+	text += report.Wrap(fmt.Sprintf("%s. Ours is the mean of %d seeds, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
+		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s", claims.Summary(outcomes), job.Seeds, changed, buildVersion()))
+	_, err := fmt.Fprintln(w, input.Printable(text))
+	return err
+}
