@@ -55,6 +55,16 @@ func TestEverySettingMovesTheResultTheRightWay(t *testing.T) {
 		{"zipf.permute", "true", "false", "zipf", "stock", "", hitRatio},
 		{"scan.fraction", "0.5", "0.05", "uniform", "stock", "workload=scan", tps},
 		{"vacuum.dirty", "0.1", "0.9", "vacuum", "stock", "workload=uniform", count(func(r result) int64 { return r.BackendWrites })},
+		{"table", "dynahash", "flat", "dropping", "cooling", "buffers=64 cost.statement=0 accesses=100000", count(func(r result) int64 { return r.HeaderWaits })},
+		{"fallback.one_demotion", "false", "true", "uniform", "cliff", "warmup=100000", ticks},
+		{"hand.double_count", "false", "true", "uniform", "cooling", "buffers=500 batch=32 backends=2", count(func(r result) int64 { return r.BgWriter.Cooled })},
+		{"partition.balance", "false", "true", "one-node", "partitioned", "", hitRatio},
+		{"partition.least_requests", "1000", "1", "one-node", "partitioned", "", hitRatio},
+		{"cores", "2", "8", "uniform", "stock", "", tps},
+		{"time_slice", "10us", "10ms", "uniform", "stock", "cores=2", tps},
+		{"cost.switch", "1ms", "0", "uniform", "stock", "cores=2", tps},
+		{"storage.depth", "1", "8", "uniform", "stock", "cost.read=1ms", tps},
+		{"line.scale", "10", "1", "uniform", "stock", "cost.statement=1us", tps},
 		{"cost.statement", "200us", "20us", "uniform", "stock", "", tps},
 		{"cost.read", "1ms", "10us", "uniform", "stock", "", tps},
 		{"cost.write", "1ms", "10us", "tpcb", "stock", "", tps},
@@ -69,7 +79,8 @@ func TestEverySettingMovesTheResultTheRightWay(t *testing.T) {
 			t.Errorf("%s=%s gives %v, and %s gives %v", c.name, c.low, low, c.high, high)
 		}
 	}
-	tested["seed"] = true // it has no direction; TestTheModelHasNotChanged covers it
+	tested["race"], tested["schedule"], tested["fault"] = true, true, true // see TestAViolationsLinkReplaysInTheApp
+	tested["seed"] = true                                                  // it has no direction; TestTheModelHasNotChanged covers it
 	for _, s := range settings.All() {
 		if !tested[s.Name] && s.Scope != settings.Measured { // live_test.go and the NUMA guest cover those
 			t.Errorf("no case for %s", s.Name)

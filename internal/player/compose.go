@@ -3,6 +3,8 @@ package player
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
@@ -113,6 +115,8 @@ func catalogue() *frame.Catalogue {
 			c.Scenarios = append(c.Scenarios, frame.Choice{Name: name, Title: sc.Title})
 		}
 	}
+	doubts := func(c frame.Choice) int { return strings.Count(c.Title, "Doubt: ") }
+	slices.SortStableFunc(c.Scenarios, func(a, b frame.Choice) int { return doubts(a) - doubts(b) })
 	for _, name := range scenarios.LessonNames() {
 		if l, err := scenarios.BuiltinLesson(name); err == nil {
 			c.Lessons = append(c.Lessons, frame.Choice{Name: name, Title: l.Title})

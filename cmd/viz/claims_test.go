@@ -1,0 +1,98 @@
+package main
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/claims"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/testenv"
+)
+
+// The engine is built again with pages admitted HOT, which is what the claim is about.
+func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
+	heat := filepath.Join(testenv.Root(), "engine", "heat.go")
+	changed := tempFile(t, "heat.go", strings.Replace(string(readFile(t, heat)), "load:    Cool,", "load:    HotRef,", 1))
+	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {heat: changed}})
+	args := []string{"claims", "index-eviction", "--seeds", "1", "--set", "backends=8", "--format", "json"}
+	mutant, err := exec.Command("go", append([]string{"run", "-tags", "nowindow", "-overlay", tempFile(t, "overlay.json", string(overlay)), "."}, args...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, reproduced := range map[string]bool{viz(args...).stdout: true, string(mutant): false} {
+		var outcomes []claims.Outcome
+		if err := json.Unmarshal([]byte(text), &outcomes); err != nil || outcomes[0].Verdict != claims.Reproduced || (outcomes[1].Verdict == claims.Reproduced) != reproduced {
+			t.Errorf("%v: %s", err, text)
+		}
+	}
+}
+
+func TestAViolationsLinkReplaysInTheApp(t *testing.T) {
+	for _, fault := range []string{"blind-claim", "blind-cooling", "no-recheck", "no-second-lookup", "unlocked-write"} {
+		out := viz("check", "hit-and-claim", "same-miss", "dirty-victim", "all-warm", "--policy", "in-place", "--set", "fault="+fault, "--format", "json")
+		var all []checked
+		if err := json.Unmarshal([]byte(out.stdout), &all); err != nil || out.status != exitFailure {
+			t.Fatalf("%s: %+v", fault, out)
+		}
+		for _, c := range all {
+			if c.Violation == "" {
+				continue
+			}
+			first, _, _ := strings.Cut(c.Violation, ";")
+			if f := shown(t, c.Link); !strings.Contains(f.Notice.Text, first) {
+				t.Errorf("%s opens with %q, for %q", c.Link, f.Notice.Text, first)
+			}
+			if f := shown(t, c.Link, frame.Command{Do: frame.Step, Name: string(frame.Atomic), N: -3}); f.Notice.IsError || f.Panes[0].Narration == "" {
+				t.Errorf("stepping back from %s gives %+v", c.Link, f.Notice)
+			}
+		}
+	}
+	if out := viz("check", "same-miss", "--policy", "stock", "--set", "fault=no-second-lookup"); !strings.Contains(out.stdout, "Backend 1 gives buffer") {
+		t.Errorf("the schedule is not told in words: %+v", out)
+	}
+}
+
+func TestBadClaimsAndChecks(t *testing.T) {
+	for args, want := range map[string]string{
+		"claims kapilla":                         `did you mean "kapila"`,
+		"claims --seeds 0":                       "out of range",
+		"claims --set policy=lru":                "its own policies",
+		"claims --set in_turns=true":             "with a clock",
+		"check --preemptions 99":                 "out of range",
+		"check --policy lru":                     "nothing races",
+		"check thre":                             "neither a case",
+		"run uniform --set fault=no-recheck":     "only for a race",
+		"run race --driver live":                 "follows a schedule",
+		"run rescan --policy lru":                "cannot evict or drop",
+		"run #scenario=dropping&do=5:pin:1016/3": "temporary table",
+	} {
+		if out := viz(strings.Fields(args)...); out.status != exitBadInput || !strings.Contains(out.stderr, want) {
+			t.Errorf("%s: %+v", args, out)
+		}
+	}
+}
+
+func TestEveryAllocationHasOneSource(t *testing.T) {
+	for _, r := range run(t, "flood", "pg18,kapila,stock,partitioned", "warmup=0 in_turns=true") {
+		s := r.BySource
+		if s.Ring+s.Freelist+s.Sweep != r.Misses || s.Ring == 0 || s.Sweep == 0 || (s.Freelist > 0) != (r.Policy == "pg18" || r.Policy == "kapila") {
+			t.Errorf("%s: %+v for %d misses", r.Policy, s, r.Misses)
+		}
+	}
+}
+
+func TestTheOtherDesignsRepeatExactly(t *testing.T) {
+	const designs, settings = "pg92,kapila,counter64,partitioned", "buffers=256 accesses=20000 cores=4 storage.depth=2 table=dynahash"
+	again, other := run(t, "dropping", designs, settings), run(t, "dropping", designs, settings+" seed=2")
+	for i, r := range run(t, "dropping", designs, settings) {
+		if r.Digest != again[i].Digest || r.Seconds != again[i].Seconds || r.Digest == other[i].Digest {
+			t.Errorf("%s: %s, then %s, and with another seed %s", r.Policy, r.Digest, again[i].Digest, other[i].Digest)
+		}
+	}
+	if both := run(t, "wide-hand", "stock,counter64", "workload=tpcb accesses=50000"); both[0].Digest != both[1].Digest {
+		t.Error("counter64 and stock differ on one sequence")
+	}
+}
