@@ -11,6 +11,7 @@ type Backend struct {
 	forcing bool   // the present sweep has fallen back to cooling
 	lastLSN uint64 // the last WAL record of the open transaction
 	rings   [strategies]ring
+	fetched uint64 // keeps the loads of Prefetch from being optimised away
 	_       [cacheLine]byte
 }
 

@@ -100,7 +100,7 @@ func TestBadTraces(t *testing.T) {
 		header + "1,0,1,rea,normal":           "one of read, write",
 		header + "1,0,1,unpin,normal":         "t.csv:2: unpin of a page that no earlier row pinned",
 		header + "1,0,1,pin,normal\n1,0,2,pin,normal\n1,0,3,read,normal": "t.csv:4: " + engine.ErrNoUnpinnedBuffers.Error(),
-		header + strings.Repeat("1", 70000):                              "longer than the limit",
+		header + strings.Repeat("1", 1<<20):                              "longer than the limit",
 	} {
 		refused(t, want, "replay", tempFile(t, "t.csv", text), "--buffers", "2")
 	}

@@ -4,13 +4,13 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/plot"
 	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/replay"
 	"github.com/coolclock/coolclock/internal/report"
@@ -20,17 +20,19 @@ import (
 )
 
 type replayCommand struct {
-	Trace   string   `arg:"" help:"A CSV of accesses, plain, gzip or zstd; - for standard input."`
-	Buffers []string `help:"Pool sizes, as counts or sizes such as 128MB. With --start, the snapshot's." placeholder:"N,M"`
+	Trace   string   `arg:"" help:"A trace, plain, gzip or zstd; - for standard input."`
+	Buffers []string `help:"Pool sizes, as counts or sizes such as 128MB, or a range such as 128MB..4GB. With --start, the snapshot's." placeholder:"N,M"`
 	Start   string   `help:"Start from this pg_buffercache snapshot instead of an empty pool." placeholder:"SNAPSHOT"`
 	Hand    int32    `help:"The next buffer that the sweep examines, from 0." placeholder:"N"`
 	Dump    string   `help:"Write the final pool here, in the columns of a snapshot." placeholder:"FILE"`
 	settingFlags
 	formatFlag
+	traceFlags
+	curveFlags
 }
 
 func (*replayCommand) Help() string {
-	return "Example:\n\n  viz replay accesses.csv.gz --policy stock,in-place --buffers 1000,4000"
+	return "Example:\n\n  viz replay accesses.csv.gz --policy stock,in-place --buffers 1000,4000\n  viz replay oltp.lis --policy stock,s3fifo --plot curve.svg"
 }
 
 func (cmd *replayCommand) Run(c *console) error {
@@ -41,24 +43,17 @@ func (cmd *replayCommand) Run(c *console) error {
 	job := replay.Job{
 		Name: cmd.Trace, Relations: new(trace.Relations), Hand: engine.Buffer(cmd.Hand),
 		Warn:     func(text string) { c.say("warning: %s", text) },
-		Progress: func(accesses int64) { p.show(number.Count(accesses) + " accesses played") },
+		Progress: func(doing string, accesses int64) { p.show(number.Count(accesses) + " accesses " + doing) },
 	}
 	if err := cmd.configure(&job, c); err != nil {
 		return err
 	}
-	source := c.in
-	if cmd.Trace == "-" {
-		job.Name = "standard input"
-	} else {
-		file, err := openInput("trace", cmd.Trace)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		source = file
+	file, err := c.open("trace", cmd.Trace)
+	if err != nil {
+		return err
 	}
-	var err error
-	if job.Trace, err = trace.NewReader(job.Name, source, job.Relations); err != nil {
+	defer func() { file.close() }()
+	if err := cmd.opener(&job, file, c); err != nil {
 		return err
 	}
 	outcomes, err := job.Run()
@@ -73,19 +68,57 @@ func (cmd *replayCommand) Run(c *console) error {
 	for i, o := range outcomes {
 		results[i] = o.Result
 	}
-	return c.printResults(cmd.Format, results)
+	if !cmd.wanted() {
+		return c.printResults(cmd.Format, results)
+	}
+	curve := job.Curve(outcomes)
+	if cmd.Format == report.Table {
+		err = printCurve(c.out, job.Name, curve)
+	} else {
+		err = c.printResults(cmd.Format, results)
+	}
+	for _, path := range cmd.Plot {
+		err = errors.Join(err, curveFigure(job.Name, curve).Save(path))
+	}
+	return err
+}
+
+// opener gives the job its trace, and says once how a format that had to be guessed is read.
+func (cmd *replayCommand) opener(job *replay.Job, file *inputFile, c *console) error {
+	options, err := cmd.traceOptions()
+	var again *io.SectionReader
+	if err == nil && job.NeedsTwoPasses() {
+		again, err = file.rereadable()
+	}
+	said := false
+	job.Name, job.Open = file.name, func() (*trace.Reader, error) {
+		source := file.Reader
+		if again != nil {
+			source = io.NewSectionReader(again, 0, again.Size())
+		}
+		r, err := trace.Open(file.name, source, job.Relations, options)
+		switch {
+		case err != nil:
+			return nil, err
+		case !r.Format().HasRelations() && (cmd.Start != "" || cmd.Dump != ""):
+			return nil, input.Errorf("--start and --dump need a trace of PostgreSQL's pages, and %s is %s; leave them out", file.name, r)
+		case !said && r.Format() != trace.Pages:
+			said = true
+			c.say("reading %s as %s", file.name, r)
+		}
+		return r, nil
+	}
+	return err
 }
 
 // configure fills in the job's settings, starting pool and sizes.
-func (cmd *replayCommand) configure(job *replay.Job, c *console) error {
+func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 	sc := scenarios.Scenario{Policies: []string{scenarios.DefaultPolicy}, Settings: replay.Defaults()}
 	if cmd.Start != "" {
-		file, err := openInput("snapshot", cmd.Start)
-		if err != nil {
-			return err
+		if cmd.Start == "-" && cmd.Trace == "-" {
+			return input.Errorf("the trace and --start cannot both be standard input; name a file for one")
 		}
-		defer file.Close()
-		if job.Start, err = trace.ReadSnapshot(cmd.Start, file, job.Relations); err != nil {
+		if job.Start, _, err = c.readSnapshot(cmd.Start, job.Relations); err != nil {
 			return err
 		}
 		sc.Settings.Buffers = job.Start.Buffers
@@ -95,14 +128,22 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) error {
 	}
 	job.Policies, job.Settings = sc.Policies, sc.Settings
 
-	for _, text := range cmd.Buffers {
-		if err := sc.Set("buffers", text); err != nil {
+	if job.Sizes, err = parseSizes(cmd.Buffers); err != nil {
+		return err
+	}
+	if job.Sizes == nil && (!cmd.wanted() || sc.Settings.Buffers != replay.Defaults().Buffers) {
+		job.Sizes = []int{sc.Settings.Buffers}
+	}
+	if cmd.wanted() {
+		if cmd.Start != "" || cmd.Dump != "" || cmd.Hand != 0 {
+			return input.Errorf("a curve starts pools of many sizes empty; leave out --start, --hand and --dump")
+		}
+		cmd.shape(job)
+	}
+	for _, path := range cmd.Plot {
+		if err := plot.Check(path, cmd.Trace); err != nil {
 			return err
 		}
-		job.Sizes = append(job.Sizes, sc.Settings.Buffers)
-	}
-	if job.Sizes == nil {
-		job.Sizes = []int{sc.Settings.Buffers}
 	}
 	for _, size := range job.Sizes {
 		if job.Start != nil && size != job.Start.Buffers {
@@ -135,15 +176,4 @@ func (cmd *replayCommand) dump(pool *engine.Pool, relations *trace.Relations) er
 		compressed := gzip.NewWriter(w)
 		return errors.Join(trace.WriteSnapshot(compressed, pool, relations), compressed.Close())
 	})
-}
-
-func openInput(what, path string) (*os.File, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, input.Errorf("the %s %s is a folder; name the file in it", what, path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, input.Errorf("cannot open the %s %s: %w; check the path", what, path, errors.Unwrap(err))
-	}
-	return file, nil
 }

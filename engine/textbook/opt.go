@@ -72,3 +72,9 @@ func (o opt) describe(d *describer) {
 	}
 	o.ranking.describe(d, "pages", "next victim first, with their next request")
 }
+
+// Pages is the number of distinct pages so far.
+func (u *NextUses) Pages() int { return len(u.last) }
+
+// Requests is the number that have been added.
+func (u *NextUses) Requests() int64 { return int64(len(u.next)) }

@@ -58,6 +58,7 @@ type Pool struct {
 	clock   int64 // requests so far
 	request Request
 	outcome Outcome
+	fetched ref // keeps the loads of Prefetch from being optimised away
 }
 
 // evictor is one policy's bookkeeping.

@@ -134,3 +134,18 @@ func (s *store) haunt(l list, n ref, limit int) {
 		s.forget(s.oldest(l))
 	}
 }
+
+// Prefetch brings what a few coming requests will look at into the processor's cache.
+// Their loads overlap here, where one request at a time would wait for each. It changes nothing.
+func (p *Pool) Prefetch(pages []engine.Page) {
+	var found [32]ref
+	pages = pages[:min(len(pages), len(found))]
+	for i, page := range pages {
+		found[i] = *p.bucket(page)
+	}
+	var sum ref
+	for _, n := range found[:len(pages)] {
+		sum += p.nodes[n].chain
+	}
+	p.fetched = sum
+}

@@ -1,12 +1,10 @@
-// Package trace reads recorded page accesses and snapshots of a pool.
+// Package trace reads recorded page accesses, in several formats, and snapshots of a pool.
 //
-// Both are CSV, plain or compressed with gzip or zstd. Columns are found by
-// name. Errors name the file and the line.
+// Any file may be compressed with gzip or zstd. Errors name the file and the line.
 package trace
 
 import (
 	"io"
-	"math"
 
 	"github.com/coolclock/coolclock/engine"
 )
@@ -30,59 +28,74 @@ func (op Op) IsAccess() bool { return op <= Pin }
 type Record struct {
 	engine.Request
 	Op   Op
-	Line int
+	Line int // in a binary file, the number of its record
 }
 
-// Reader streams a trace with the columns relfilenode and block, and optionally
-// fork, op, strategy, kind and repin.
+// decoder reads one request, which is for some consecutive pages from the record's, or for none.
+type decoder func(*Record) (pages uint64, err error)
+
+// Reader streams a trace.
 type Reader struct {
-	table     *table
+	name      string
+	format    Format
+	options   Options
 	relations *Relations
+	columns   string // that it has chosen
+	kinds     bool
+	keys      map[engine.Page]string // the first few that are not numbers
 
-	relfilenode, fork, block, op, strategy, kind, repin *column
+	decode decoder
+	last   Record
+	left   uint64 // pages of the last request
+	err    error
 }
 
-// NewReader reads a trace's header. The name is for messages. A snapshot that
-// goes with the trace must share its relations.
+// NewReader is [Open] with no options.
 func NewReader(name string, r io.Reader, relations *Relations) (*Reader, error) {
-	t := &Reader{
-		relations:   relations,
-		relfilenode: required("relfilenode"), fork: optional("fork", "relforknumber"), block: required("block"),
-		op: optional("op"), strategy: optional("strategy"), kind: optional("kind"), repin: optional("repin"),
-	}
-	var err error
-	t.table, err = openTable(name, r, t.relfilenode, t.fork, t.block, t.op, t.strategy, t.kind, t.repin)
-	if err != nil {
-		return nil, err
-	}
-	return t, nil
+	return Open(name, r, relations, Options{})
 }
+
+// Format is the one that was given or recognised.
+func (r *Reader) Format() Format { return r.format }
+
+// String says how the trace is being read.
+func (r *Reader) String() string { return r.format.Summary() + r.columns }
 
 // HasKinds reports whether the trace says which pages are heap and which are
 // index. If not, every page is [engine.Other].
-func (r *Reader) HasKinds() bool { return r.kind.present() }
+func (r *Reader) HasKinds() bool { return r.kinds }
+
+// Key is the text that a page was named by, if that was no number and came early in the trace.
+func (r *Reader) Key(page engine.Page) string { return r.keys[page] }
 
 // Next returns the next row, or io.EOF.
 func (r *Reader) Next() (Record, error) {
-	t := r.table
-	if err := t.next(); err != nil {
-		return Record{}, err
+	var one [1]Record
+	_, err := r.Read(one[:])
+	return one[0], err
+}
+
+// Read fills as much of a block as it can. It returns an error, or io.EOF, only with no rows.
+func (r *Reader) Read(block []Record) (n int, err error) {
+	for n < len(block) && r.err == nil {
+		if r.left > 0 {
+			r.left--
+			r.last.Page++
+			block[n] = r.last
+			n++
+			continue
+		}
+		record := &block[n]
+		*record = Record{Request: engine.Request{Kind: engine.Other}}
+		var pages uint64
+		if pages, r.err = r.decode(record); r.err == nil && pages > 0 {
+			if n++; pages > 1 {
+				r.last, r.left = *record, pages-1
+			}
+		}
 	}
-	record := Record{Line: t.line, Op: Op(t.choice(r.op, "read", "write", "pin", "unpin", "bgwriter"))}
-	if record.Op == Round {
-		return record, nil
+	if n > 0 {
+		return n, nil
 	}
-	record.Page = engine.PageOf(r.relations.read(t, r.relfilenode, r.fork), uint32(t.number(r.block, math.MaxUint32)))
-	if t.text(r.strategy) != "" {
-		record.Strategy = engine.Strategy(t.choice(r.strategy, "normal", "bulkread", "bulkwrite", "vacuum"))
-	}
-	record.Kind = engine.Other
-	if t.text(r.kind) != "" {
-		record.Kind = engine.Kind(t.choice(r.kind, "heap", "index", "other"))
-		r.relations.learn(record.Page.Relation(), record.Kind)
-	}
-	if t.text(r.repin) != "" && t.boolean(r.repin) {
-		record.Intent = engine.Repin
-	}
-	return record, t.err
+	return 0, r.err
 }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/coolclock/coolclock/engine"
@@ -9,33 +10,118 @@ import (
 // Relations gives the engine's numbers to the relation forks that files name.
 // The zero value is ready to use.
 type Relations struct {
-	numbers map[fileFork]engine.Relation
-	forks   []fileFork
-	kinds   []engine.Kind
+	numbers map[File]engine.Relation
+	byNode  map[File][]engine.Relation // by relfilenode and fork alone
+	known   []Relation
+	placed  bool // two of them differ only in database or tablespace
 }
 
-type fileFork struct {
-	relfilenode uint32
-	fork        uint32
+// File is one fork of a relation's storage. A relfilenode repeats between databases.
+type File struct {
+	Tablespace, Database, Relfilenode uint32 // the first two are 0 where the input lacks them
+	Fork                              uint8
 }
 
-const lastFork = 3 // main, fsm, vm, init
+// Relation is what is known of a File.
+type Relation struct {
+	File
+	Name, Database string // empty if unknown
+	Kind           engine.Kind
+}
 
-// read numbers the relation of a table's present row.
-func (r *Relations) read(t *table, relfilenode, fork *column) engine.Relation {
-	key := fileFork{uint32(t.number(relfilenode, math.MaxUint32)), uint32(t.number(fork, lastFork))}
-	number, known := r.numbers[key]
-	if !known {
-		if r.numbers == nil {
-			r.numbers = map[fileFork]engine.Relation{}
-		}
-		number = engine.Relation(len(r.forks))
-		r.numbers[key], r.forks, r.kinds = number, append(r.forks, key), append(r.kinds, engine.Other)
+var forks = []string{"main", "fsm", "vm", "init"}
+
+// String names the relation as well as it can.
+func (r Relation) String() string {
+	name := r.Name
+	if name == "" {
+		name = fmt.Sprint("relfilenode ", r.Relfilenode)
 	}
-	return number
+	if r.Fork > 0 {
+		name += " (" + forks[r.Fork] + ")"
+	}
+	switch {
+	case r.Name != "" || r.File.Database == 0:
+	case r.Database != "":
+		name += " in " + r.Database
+	default:
+		name += fmt.Sprint(" in database ", r.File.Database)
+	}
+	return name
 }
 
-func (r *Relations) learn(rel engine.Relation, kind engine.Kind) { r.kinds[rel] = kind }
+// All lists the relations by number. The caller may fill in their names.
+func (r *Relations) All() []Relation { return r.known }
 
-// Kind is what a trace has so far said that a relation holds. Snapshots do not say.
-func (r *Relations) Kind(rel engine.Relation) engine.Kind { return r.kinds[rel] }
+// Kind is what the files have so far said that a relation holds.
+func (r *Relations) Kind(rel engine.Relation) engine.Kind { return r.known[rel].Kind }
+
+// number reports false if the file lacks a database, and could be in several.
+// A file that has one and a file that lacks one are taken for the same, so that
+// a trace and a snapshot need not have the same columns.
+func (r *Relations) number(f File) (engine.Relation, bool) {
+	if number, known := r.numbers[f]; known {
+		return number, true
+	}
+	if r.numbers == nil {
+		r.numbers, r.byNode = map[File]engine.Relation{}, map[File][]engine.Relation{}
+	}
+	bare := File{Relfilenode: f.Relfilenode, Fork: f.Fork}
+	switch alike := r.byNode[bare]; {
+	case f == bare && len(alike) > 1:
+		return 0, false
+	case len(alike) == 1 && f == bare:
+		r.numbers[f] = alike[0]
+	case len(alike) == 1 && r.known[alike[0]].File == bare && f.Tablespace != 0:
+		r.numbers[f], r.known[alike[0]].File = alike[0], f
+	default:
+		r.numbers[f], r.placed = engine.Relation(len(r.known)), r.placed || len(alike) > 0
+		r.known, r.byNode[bare] = append(r.known, Relation{File: f, Kind: engine.Other}), append(alike, r.numbers[f])
+	}
+	return r.numbers[f], true
+}
+
+// tag is the columns that name a page.
+type tag struct {
+	tablespace, database, relfilenode, fork, block *column
+
+	last   File // rows often repeat it
+	number engine.Relation
+	valid  bool
+}
+
+func newTag(fork func(...string) *column) tag {
+	return tag{
+		tablespace: optional("reltablespace", "tablespace", "spcoid"), database: optional("reldatabase", "database", "dboid"),
+		relfilenode: required("relfilenode"), fork: fork("relforknumber", "fork"), block: required("block", "relblocknumber"),
+	}
+}
+
+func (g *tag) columns() []*column {
+	return []*column{g.tablespace, g.database, g.relfilenode, g.fork, g.block}
+}
+
+// read gives the page of a table's present row.
+func (g *tag) read(t *table, relations *Relations) engine.Page {
+	f := File{g.place(t, g.tablespace), g.place(t, g.database), uint32(t.number(g.relfilenode, math.MaxUint32)), 0}
+	if isNumber(t.field(g.fork)) {
+		f.Fork = uint8(t.number(g.fork, uint64(len(forks)-1)))
+	} else {
+		f.Fork = uint8(t.choice(g.fork, forks...))
+	}
+	if t.err == nil && (f != g.last || !g.valid) {
+		if g.number, g.valid = relations.number(f); !g.valid {
+			t.err = t.errorf("relfilenode %d is in several databases of the snapshot; give this file the columns reltablespace and reldatabase", f.Relfilenode)
+		}
+		g.last = f
+	}
+	return engine.PageOf(g.number, uint32(t.number(g.block, math.MaxUint32)))
+}
+
+// place reads a database or a tablespace. One that is given by name gets a number made from that.
+func (*tag) place(t *table, c *column) uint32 {
+	if field := t.field(c); len(field) > 0 && (field[0] < '0' || field[0] > '9') {
+		return uint32(keyOf(field))
+	}
+	return uint32(t.number(c, math.MaxUint32))
+}

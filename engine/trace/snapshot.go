@@ -1,87 +1,225 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/memory"
 )
 
-// Snapshot is a pool as pg_buffercache shows it. It has no hand.
+// Query makes a snapshot with the names of the current database's relations. It needs the role pg_monitor.
+const Query = `SELECT b.*, c.oid::regclass AS relation, c.relkind, d.datname
+FROM pg_buffercache b
+LEFT JOIN pg_database d ON d.oid = b.reldatabase
+LEFT JOIN pg_class c ON pg_relation_filenode(c.oid) = b.relfilenode
+  AND c.relisshared = (b.reldatabase = 0)
+  AND (b.reldatabase = 0 OR d.datname = current_database())
+  AND b.reltablespace = coalesce(nullif(c.reltablespace, 0), d.dattablespace);`
+
+// Snapshot is a pool as pg_buffercache shows it. It has no hand. The view locks
+// one buffer at a time, so on a busy server a page can be seen in two.
 type Snapshot struct {
 	Buffers   int
-	Residents []engine.Resident // of kind Other
+	Residents []engine.Resident // in order of buffer, and of kind Other unless the file has relkind
 	Pinned    int               // buffers that had a pin
+	Pins      map[engine.Buffer]int32
 }
 
-// ReadSnapshot reads a table with a row for every buffer, in any order. The name is for messages.
+// At finds a buffer's page.
+func (s *Snapshot) At(buf engine.Buffer) (engine.Resident, bool) {
+	if len(s.Residents) == s.Buffers {
+		return s.Residents[buf], true
+	}
+	i, found := slices.BinarySearchFunc(s.Residents, buf, func(r engine.Resident, buf engine.Buffer) int { return cmp.Compare(r.Buffer, buf) })
+	if !found {
+		return engine.Resident{}, false
+	}
+	return s.Residents[i], true
+}
+
+type snapshotReader struct {
+	*table
+	tag
+	id, dirty, usage, pins, name, schema, relkind, datname *column
+
+	relations *Relations
+	seen      []uint64 // a bit for each buffer
+}
+
+// findSnapshot returns nil, and what is missing, if the text is no snapshot.
+func findSnapshot(text *text) (*snapshotReader, error) {
+	s := &snapshotReader{
+		tag: newTag(required), id: required("bufferid"), dirty: required("isdirty"), usage: required("usagecount"), pins: optional("pinning_backends"),
+		name: optional("relation", "relname", "regclass"), schema: optional("nspname", "schema"), relkind: optional("relkind"), datname: optional("datname"),
+	}
+	s.block.names = []string{"relblocknumber", "block"}
+	columns := slices.Concat([]*column{s.id}, s.columns(), []*column{s.dirty, s.usage, s.pins, s.name, s.schema, s.relkind, s.datname})
+	t, missing, err := findHeader(text, columns...)
+	if t == nil {
+		if t = findBare(text); t == nil {
+			t = findExpanded(text)
+		}
+		if t == nil {
+			return nil, noHeader(text, missing, columns)
+		}
+		if missing, err = t.match(columns); missing != nil {
+			return nil, noHeader(text, missing, columns)
+		}
+	}
+	s.table = t
+	return s, err
+}
+
+// ReadSnapshot reads a table with a row for every buffer, in any order, as psql or
+// COPY writes it. The name is for messages.
 func ReadSnapshot(name string, r io.Reader, relations *Relations) (*Snapshot, error) {
-	id, relfilenode := required("bufferid"), required("relfilenode")
-	fork, block := required("relforknumber", "fork"), required("relblocknumber", "block")
-	dirty, usage, pins := required("isdirty"), required("usagecount"), optional("pinning_backends")
-	t, err := openTable(name, r, id, relfilenode, fork, block, dirty, usage, pins)
+	plain, err := unpack(name, r)
 	if err != nil {
 		return nil, err
 	}
-
-	s := &Snapshot{}
-	bufferLines, pageLines := map[uint64]int{}, map[engine.Page]int{}
-	for err = t.next(); err == nil; err = t.next() {
-		number := t.number(id, engine.MaxBuffers)
-		if number == 0 {
-			t.reject(id, "1 or more")
-		}
-		if first, seen := bufferLines[number]; seen && t.err == nil {
-			return nil, t.errorf("buffer %d is also on line %d; a snapshot has one row for each buffer", number, first)
-		}
-		bufferLines[number], s.Buffers = t.line, max(s.Buffers, int(number))
-
-		if t.text(relfilenode) != "" || t.text(block) != "" {
-			page := engine.PageOf(relations.read(t, relfilenode, fork), uint32(t.number(block, math.MaxUint32)))
-			if first, seen := pageLines[page]; seen && t.err == nil {
-				return nil, t.errorf("this page is also on line %d; if they are in different databases, keep one database's pages", first)
-			}
-			pageLines[page] = t.line
-			s.Residents = append(s.Residents, engine.Resident{
-				Buffer: engine.Buffer(number - 1), Page: page, Kind: engine.Other,
-				Usage: engine.Usage(t.number(usage, uint64(engine.MaxUsage))), Dirty: t.boolean(dirty),
-			})
-			if t.text(pins) != "" && t.number(pins, math.MaxUint32) > 0 {
-				s.Pinned++
-			}
-		}
-		if t.err != nil {
-			return nil, t.err
+	text, err := openText(name, plain)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := findSnapshot(text)
+	if err != nil {
+		return nil, err
+	}
+	rows.relations = relations
+	s, count := &Snapshot{Pins: map[engine.Buffer]int32{}}, 0
+	for err = rows.next(); err == nil; err = rows.next() {
+		if count++; rows.read(s) != nil {
+			return nil, rows.err
 		}
 	}
 	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if len(bufferLines) < max(s.Buffers, engine.MinBuffers) {
-		return nil, input.Errorf("%s: it has %d rows, but a snapshot needs one for every buffer from 1 to %d, unused ones too",
-			name, len(bufferLines), max(s.Buffers, engine.MinBuffers))
+	if count < max(s.Buffers, engine.MinBuffers) {
+		return nil, input.Errorf("%s: it has %d rows, but a snapshot needs one for every buffer from 1 to %d, unused ones too; "+
+			"leave out any WHERE, and name relations with a LEFT JOIN", name, count, max(s.Buffers, engine.MinBuffers))
 	}
-	return s, nil
+	slices.SortFunc(s.Residents, func(a, b engine.Resident) int { return cmp.Compare(a.Buffer, b.Buffer) })
+	if s.Pinned = len(s.Pins); rows.database.present() {
+		return s, nil
+	}
+	return s, s.checkDistinct(name)
 }
 
-// WriteSnapshot writes a pool in the form that ReadSnapshot reads.
+func (r *snapshotReader) read(s *Snapshot) error {
+	const residentBytes, smallPool = 24, 1 << 16
+	t := r.table
+	number := t.number(r.id, engine.MaxBuffers)
+	if number == 0 {
+		t.reject(r.id, "1 or more")
+		return t.err
+	}
+	if word := int(number / 64); word >= len(r.seen) {
+		r.seen = slices.Grow(r.seen, word+1-len(r.seen))[:word+1]
+	}
+	if r.seen[number/64]>>(number%64)&1 != 0 {
+		t.err = t.errorf("buffer %d comes twice; a snapshot has one row for each buffer, so check that a join does not repeat rows", number)
+	}
+	r.seen[number/64] |= 1 << (number % 64)
+	if s.Buffers = max(s.Buffers, int(number)); !t.has(r.relfilenode) && !t.has(r.block) {
+		return t.err
+	}
+	resident := engine.Resident{
+		Buffer: engine.Buffer(number - 1), Page: r.tag.read(t, r.relations),
+		Usage: engine.Usage(t.number(r.usage, uint64(engine.MaxUsage))), Dirty: t.boolean(r.dirty),
+	}
+	if t.has(r.pins) && t.number(r.pins, math.MaxInt32) > 0 {
+		s.Pins[resident.Buffer] = int32(t.number(r.pins, math.MaxInt32))
+	}
+	if n := len(s.Residents); t.err == nil && n == cap(s.Residents) && n > smallPool && !memory.Fits(int64(n)*residentBytes*2) {
+		t.err = t.errorf("more than %d buffers do not fit in memory here; use viz inspect on a larger machine", n)
+	}
+	if t.err != nil {
+		return t.err
+	}
+	known := &r.relations.known[resident.Page.Relation()]
+	if known.Name == "" {
+		r.describe(known)
+	}
+	resident.Kind = known.Kind
+	s.Residents = append(s.Residents, resident)
+	return nil
+}
+
+func (r *snapshotReader) describe(known *Relation) {
+	if known.Database == "" {
+		known.Database = string(r.field(r.datname))
+	}
+	if known.Name = string(r.field(r.name)); known.Name != "" && r.has(r.schema) {
+		known.Name = string(r.field(r.schema)) + "." + known.Name
+	}
+	if r.has(r.relkind) {
+		known.SetKind(r.field(r.relkind)[0])
+	}
+}
+
+// SetKind takes the relation's relkind in pg_class.
+func (r *Relation) SetKind(relkind byte) {
+	switch {
+	case r.Fork > 0 || relkind == 'S':
+		r.Kind = engine.Other
+	case relkind == 'i':
+		r.Kind = engine.Index
+	default:
+		r.Kind = engine.Heap
+	}
+}
+
+// checkDistinct is for a file without reldatabase, where a page that comes twice is likely two pages.
+func (s *Snapshot) checkDistinct(name string) error {
+	pages := s.Pages()
+	for i := 1; i < len(pages); i++ {
+		if pages[i] == pages[i-1] {
+			first := slices.IndexFunc(s.Residents, func(r engine.Resident) bool { return r.Page == pages[i] })
+			return input.Errorf("%s: the page in buffer %d is also in another; if they are in different databases, add the column reldatabase", name, s.Residents[first].Buffer+1)
+		}
+	}
+	return nil
+}
+
+// Pages lists the pages, in order.
+func (s *Snapshot) Pages() []engine.Page {
+	pages := make([]engine.Page, len(s.Residents))
+	for i, r := range s.Residents {
+		pages[i] = r.Page
+	}
+	slices.Sort(pages)
+	return pages
+}
+
+// WriteSnapshot writes a pool in the form that ReadSnapshot reads. It has the
+// database and the tablespace only if they tell some relations apart.
 func WriteSnapshot(w io.Writer, pool *engine.Pool, relations *Relations) error {
-	_, err := fmt.Fprintln(w, "bufferid,relfilenode,relforknumber,relblocknumber,isdirty,usagecount,pinning_backends")
+	header, unused := "bufferid,relfilenode,relforknumber,relblocknumber,isdirty,usagecount,pinning_backends", ",,,,,,"
+	if relations.placed {
+		header, unused = header+",reltablespace,reldatabase", unused+",,"
+	}
+	_, err := fmt.Fprintln(w, header)
 	for buf := engine.Buffer(0); err == nil && int(buf) < pool.Size(); buf++ {
 		h := pool.Header(buf)
 		if !h.State.Used() {
-			_, err = fmt.Fprintf(w, "%d,,,,,,\n", buf+1)
+			_, err = fmt.Fprintf(w, "%d%s\n", buf+1, unused)
 			continue
 		}
-		file, dirty := relations.forks[h.Page.Relation()], 'f'
+		file, dirty, place := relations.known[h.Page.Relation()].File, 'f', ""
 		if h.State.Dirty() {
 			dirty = 't'
 		}
-		_, err = fmt.Fprintf(w, "%d,%d,%d,%d,%c,%d,%d\n",
-			buf+1, file.relfilenode, file.fork, h.Page.Block(), dirty, h.State.Usage(), h.State.Pins())
+		if relations.placed {
+			place = fmt.Sprintf(",%d,%d", file.Tablespace, file.Database)
+		}
+		_, err = fmt.Fprintf(w, "%d,%d,%d,%d,%c,%d,%d%s\n", buf+1, file.Relfilenode, file.Fork, h.Page.Block(), dirty, h.State.Usage(), h.State.Pins(), place)
 	}
 	return err
 }

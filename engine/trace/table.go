@@ -1,24 +1,14 @@
 package trace
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/input"
-)
-
-// The limits on a table.
-const (
-	maxLineBytes   = 64 << 10
-	maxTitleLines  = 50
-	possibleCommas = ",;\t|"
 )
 
 // column is a column of a table, with the names that it may have.
@@ -33,64 +23,63 @@ func optional(names ...string) *column { return &column{names: names} }
 
 func (c *column) present() bool { return c.index >= 0 }
 
+var nameSpelling = strings.NewReplacer(" ", "", "-", "", "_", "")
+
+// plainName is a column's name as the lists here have it. Both obj_id and objId become objid.
+func plainName(field string) string {
+	return nameSpelling.Replace(strings.ToLower(strings.TrimLeft(field, "#")))
+}
+
 // table reads delimited text as psql, scripts and spreadsheets write it.
-// Columns are found by name, in a header that may have titles above it.
 type table struct {
-	name      string
-	lines     *bufio.Scanner
-	line      int
-	delimiter string
-	header    []string
-	width     int // every row must reach the last column that is read
-	fields    []string
-	err       error // the first fault in the present row
+	*text
+	splitter
+	header   []string
+	headed   bool  // the file has the header, which otherwise was supplied
+	expanded bool  // psql -x: each line is a column's name and its value
+	width    int   // every row must reach the last column that is read
+	rows     int   // since the header
+	err      error // the first fault in the present row
+
+	joined []byte   // a row of several lines
+	values [][]byte // of an expanded row
 }
 
-func openTable(name string, r io.Reader, columns ...*column) (*table, error) {
-	plain, err := decompress(r)
-	if err != nil {
-		return nil, input.Errorf("%s: %w", name, err)
-	}
-	t := &table{name: name, lines: bufio.NewScanner(input.Decode(plain))}
-	t.lines.Buffer(nil, maxLineBytes)
-	t.lines.Split(scanAnyLines)
-
-	var wanted, nearest []string
-	for _, c := range columns {
-		if c.required {
-			wanted = append(wanted, c.names[0])
-		}
-	}
-	for t.line < maxTitleLines && t.scan() {
-		for _, delimiter := range possibleCommas {
-			t.delimiter = string(delimiter)
-			missing, err := t.tryHeader(columns)
-			if len(missing) == 0 {
-				return t, err
+// findHeader looks among the first lines for one that has the required columns. If
+// there is none, it returns those that the likeliest line lacks.
+func findHeader(text *text, columns ...*column) (t *table, missing []string, err error) {
+	t = &table{text: text, headed: true}
+	for n, line := range text.head {
+		for _, t.delimiter = range delimiters {
+			t.split(line)
+			t.header, t.line = t.names(), n+1
+			lacks, err := t.match(columns)
+			if len(lacks) == 0 {
+				return t, nil, err
 			}
-			if nearest == nil || len(missing) < len(nearest) {
-				nearest = missing
+			if missing == nil || len(lacks) < len(missing) {
+				missing = lacks
 			}
 		}
 	}
-	switch {
-	case t.lines.Err() != nil:
-		return nil, t.readError()
-	case t.line == 0:
-		return nil, input.Errorf("%s: the file is empty; it needs a header with the columns %s", name, strings.Join(wanted, ","))
-	}
-	return nil, input.Errorf("%s: no header has the column %s; the file needs a line naming the columns %s",
-		name, nearest[0], strings.Join(wanted, ","))
+	text.line = 0
+	return nil, missing, nil
 }
 
-// tryHeader reads the present line as the header, and returns the columns that it lacks.
-func (t *table) tryHeader(columns []*column) (missing []string, err error) {
-	t.split(strings.TrimLeft(t.lines.Text(), "# "))
-	t.header, t.width = slices.Clone(t.fields), 0
+func (t *table) names() (names []string) {
+	for _, field := range t.fields {
+		names = append(names, string(field))
+	}
+	return names
+}
+
+// match finds columns in the header, and returns the required ones that it lacks.
+func (t *table) match(columns []*column) (missing []string, err error) {
+	t.width = 0
 	for _, c := range columns {
 		c.index = -1
 		for i, field := range t.header {
-			if !slices.Contains(c.names, strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(field))) {
+			if !slices.ContainsFunc(c.names, func(name string) bool { return plainName(name) == plainName(field) }) {
 				continue
 			}
 			if c.present() {
@@ -105,113 +94,104 @@ func (t *table) tryHeader(columns []*column) (missing []string, err error) {
 	return missing, err
 }
 
-func (t *table) scan() bool {
-	// When reading fails, the scanner first hands over the torn last line.
-	if !t.lines.Scan() || t.lines.Err() != nil {
-		return false
+func noHeader(text *text, missing []string, columns []*column) error {
+	var wanted []string
+	for _, c := range columns {
+		if c.required {
+			wanted = append(wanted, c.names[0])
+		}
 	}
-	t.line++
-	return true
+	if missing == nil {
+		return input.Errorf("%s: the file is empty; it needs a header with the columns %s", text.name, strings.Join(wanted, ","))
+	}
+	return input.Errorf("%s: no header has the column %s; the file needs a line naming the columns %s", text.name, missing[0], strings.Join(wanted, ","))
 }
 
-// scanAnyLines ends a line at LF, CRLF or CR.
-func scanAnyLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
-	switch {
-	case end >= 0 && bytes.HasPrefix(data[end:], []byte("\r\n")):
-		return end + 2, data[:end], nil
-	case end >= 0 && (data[end] == '\n' || end+1 < len(data) || atEOF):
-		return end + 1, data[:end], nil
-	case atEOF && len(data) > 0:
-		return len(data), data, nil
-	}
-	return 0, nil, nil
-}
-
-func (t *table) split(line string) {
-	t.fields, t.err = t.fields[:0], nil
-	if strings.Contains(line, `"`) {
-		quoted := csv.NewReader(strings.NewReader(line))
-		quoted.Comma, quoted.LazyQuotes, quoted.TrimLeadingSpace = rune(t.delimiter[0]), true, t.delimiter != "\t"
-		t.fields, _ = quoted.Read() // with lazy quotes, a line always splits
-	} else {
-		t.fields = slices.AppendSeq(t.fields, strings.SplitSeq(line, t.delimiter))
-	}
-	for i, field := range t.fields {
-		t.fields[i] = strings.TrimSpace(field)
-	}
-}
+// footer is psql's count of rows, in any language.
+var footer = regexp.MustCompile(`^\W?\((\d+) \pL+\)[\s",;]*$`)
 
 // next moves to the next row of data, and returns io.EOF after the last.
 func (t *table) next() error {
+	if t.err = nil; t.expanded {
+		return t.nextExpanded()
+	}
 	for t.scan() {
-		line := t.lines.Text()
-		if t.isDecoration(line) {
+		if isDecoration(t.present, t.delimiter) {
 			continue
 		}
-		if t.split(line); slices.Equal(t.fields, t.header) {
-			continue // files joined end to end repeat it
+		if err := t.splitRow(); err != nil {
+			return err
 		}
-		if len(t.fields) < t.width || len(t.fields) > len(t.header) && strings.Join(t.fields[len(t.header):], "") != "" {
-			return t.errorf("the row has %d fields and the header has %d; is the file cut short, or does a value hold a %q?",
-				len(t.fields), len(t.header), t.delimiter)
+		if t.headed && slices.EqualFunc(t.fields, t.header, func(field []byte, name string) bool { return string(field) == name }) {
+			t.rows = 0 // files joined end to end repeat it
+			continue
 		}
+		if first := t.fields[0]; len(first) > 0 && first[0] == '(' && footer.Match(t.present) {
+			if count := string(footer.FindSubmatch(t.present)[1]); count != strconv.Itoa(t.rows) {
+				return t.errorf("psql wrote %s rows, but %d are here; save its output again", input.Shorten(count), t.rows)
+			}
+			continue
+		}
+		t.rows++
+		return t.checkWidth()
+	}
+	return t.end()
+}
+
+// splitRow reads on while a quote is open.
+func (t *table) splitRow() error {
+	if t.split(t.present) {
 		return nil
 	}
-	if t.lines.Err() != nil {
-		return t.readError()
+	from := t.line
+	for t.joined = append(t.joined[:0], t.present...); len(t.joined) < maxLineBytes && t.line-from < headLines && t.scan(); {
+		t.joined = append(append(t.joined, '\n'), t.present...)
+		if t.split(t.joined) {
+			return nil
+		}
 	}
-	return io.EOF
+	t.line = from
+	return t.errorf("a quote is opened and never closed; is the file cut short?")
 }
 
-// isDecoration is true of blank rows, comments, and psql's rule and row count.
-func (t *table) isDecoration(line string) bool {
-	if line != "" && line[0] >= '0' && line[0] <= '9' {
-		return false
+func (t *table) checkWidth() error {
+	extra := t.fields[min(len(t.header), len(t.fields)):]
+	switch {
+	case bytes.HasPrefix(t.present, []byte("Lost ")):
+		return t.errorf("the tracer lost events here, so the trace has a gap; record it again with a larger buffer, or delete the line")
+	case len(t.fields) < t.width, len(t.fields) < len(t.header) && t.atTornEnd(), slices.ContainsFunc(extra, func(field []byte) bool { return len(field) > 0 }):
+		return t.errorf("the row has %d fields and the header has %d; is the file cut short, or does a value hold a %q?",
+			len(t.fields), len(t.header), t.delimiter)
 	}
-	rest := strings.Trim(line, " \t\"-+\x1a"+t.delimiter)
-	// A spreadsheet's #N/A starts a row of data, not a comment.
-	comment := strings.HasPrefix(rest, "# ") || strings.HasPrefix(rest, "#") && !strings.Contains(line, t.delimiter)
-	return rest == "" || comment || rest[0] == '(' && (strings.HasSuffix(rest, " rows)") || rest == "(1 row)")
+	return nil
 }
 
-func (t *table) readError() error {
-	t.line++
-	switch err := t.lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return t.errorf("the line is longer than the limit of %d kB; is this a CSV file?", maxLineBytes>>10)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return t.errorf("the compressed file is cut short; copy it again")
-	default:
-		return t.errorf("%w", err)
+// field is one of the present row. It is empty for NULL and for a missing column.
+func (t *table) field(c *column) []byte {
+	if !c.present() {
+		return nil
 	}
+	field := t.fields[c.index]
+	if len(field) > 0 && (field[0] < '0' || field[0] > '9') && slices.ContainsFunc(nulls, func(null []byte) bool { return bytes.EqualFold(field, null) }) {
+		return nil
+	}
+	return field
 }
 
-func (t *table) errorf(format string, args ...any) error {
-	return input.Errorf("%s:%d: %w", t.name, t.line, fmt.Errorf(format, args...))
-}
+var nulls = bytes.Fields([]byte(`\N null (null) [null] <null> ¤ ∅`))
 
-// text is a field of the present row. It is empty for NULL and for a missing column.
-func (t *table) text(c *column) string {
-	if !c.present() || t.fields[c.index] == `\N` || strings.EqualFold(t.fields[c.index], "null") {
-		return ""
-	}
-	return t.fields[c.index]
-}
+func (t *table) has(c *column) bool { return len(t.field(c)) > 0 }
 
 func (t *table) reject(c *column, wanted string) {
 	if t.err == nil {
-		t.err = t.errorf("%s is %s; it must be %s", c.names[0], input.Quote(t.text(c)), wanted)
+		t.err = t.errorf("%s is %s; it must be %s", c.names[0], input.Quote(string(t.field(c))), wanted)
 	}
 }
 
-// number reads a whole number. Data frames write a column that has NULLs as 12.0.
+// number reads a whole number. A missing column gives 0.
 func (t *table) number(c *column, most uint64) uint64 {
-	if !c.present() {
-		return 0
-	}
-	n, err := strconv.ParseUint(strings.TrimSuffix(t.text(c), ".0"), 10, 64)
-	if err != nil || n > most {
+	n, ok := decimal(t.field(c))
+	if c.present() && (!ok || n > most) {
 		t.reject(c, fmt.Sprintf("a whole number from 0 to %d, in plain digits", most))
 		return 0
 	}
@@ -223,7 +203,8 @@ func (t *table) choice(c *column, words ...string) int {
 	if !c.present() {
 		return 0
 	}
-	i := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(word, t.text(c)) })
+	field := t.field(c)
+	i := slices.IndexFunc(words, func(word string) bool { return len(word) == len(field) && bytes.EqualFold([]byte(word), field) })
 	if i < 0 {
 		t.reject(c, "one of "+strings.Join(words, ", "))
 	}

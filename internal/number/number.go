@@ -30,3 +30,22 @@ func Ratio(part, whole int64) float64 {
 	}
 	return float64(part) / float64(whole)
 }
+
+const buffersPerMB = 128
+
+// GB is the size of so many 8 kB buffers, to four digits and without its unit.
+func GB(buffers int) string {
+	gb := float64(buffers) / buffersPerMB / 1024
+	return strconv.FormatFloat(gb, 'f', max(3-int(math.Floor(math.Log10(max(gb, 1e-6)))), 0), 64)
+}
+
+// Size is that size in a unit that suits it.
+func Size(buffers int) string {
+	size, unit := float64(buffers)*8, "kB"
+	for _, larger := range []string{"MB", "GB", "TB"} {
+		if math.Abs(size) >= 1000 {
+			size, unit = size/1024, larger
+		}
+	}
+	return strconv.FormatFloat(size, 'g', 3, 64) + " " + unit
+}

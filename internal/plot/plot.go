@@ -26,7 +26,9 @@ import (
 type Figure struct {
 	Title, Note string
 	XTitle      string
-	Xs          []string // the values along the axis, which are evenly spaced
+	Xs          []string  // the values along the axis
+	Places      []float64 // where they lie; without it they are evenly spaced
+	Tall        bool
 	Series      []string
 	Charts      []Chart
 }
@@ -75,7 +77,7 @@ func textStyle(size vg.Length, colour color.Color) draw.TextStyle {
 func (f *Figure) Save(path string) error {
 	note := strings.Split(input.Printable(f.Note), "\n")
 	heading := vg.Length(2+(len(f.Series)+legendColumns-1)/legendColumns) * lineHeight
-	height := 3*margin + heading + vg.Length(len(f.Charts)*chartHeight+len(note)*(lineHeight-3))
+	height := 3*margin + heading + vg.Length(len(f.Charts)*chartHeight*map[bool]int{false: 2, true: 3}[f.Tall]/2+len(note)*(lineHeight-3))
 	var out vg.CanvasWriterTo = vgsvg.New(width, height)
 	if strings.EqualFold(filepath.Ext(path), ".png") {
 		out = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(160))}
@@ -122,11 +124,24 @@ func styles(series int) (draw.LineStyle, draw.GlyphStyle) {
 	return line, draw.GlyphStyle{Color: colour, Radius: 2.8, Shape: markers[series%len(markers)]}
 }
 
-type points []Point
+// place is where one of the Xs lies, from 0 to one less than their number.
+func (f *Figure) place(x int) float64 {
+	if n := len(f.Places) - 1; n > 0 {
+		return float64(n) * (f.Places[x] - f.Places[0]) / (f.Places[n] - f.Places[0])
+	}
+	return float64(x)
+}
 
-func (p points) Len() int                        { return len(p) }
-func (p points) XY(i int) (float64, float64)     { return float64(p[i].X), p[i].Y }
-func (p points) YError(i int) (float64, float64) { return p[i].Y - p[i].Low, p[i].High - p[i].Y }
+type points struct {
+	*Figure
+	all []Point
+}
+
+func (p points) Len() int                    { return len(p.all) }
+func (p points) XY(i int) (float64, float64) { return p.place(p.all[i].X), p.all[i].Y }
+func (p points) YError(i int) (float64, float64) {
+	return p.all[i].Y - p.all[i].Low, p.all[i].High - p.all[i].Y
+}
 
 func (f *Figure) chart(index int) (*plot.Plot, error) {
 	const mostLabels = 12
@@ -140,7 +155,7 @@ func (f *Figure) chart(index int) (*plot.Plot, error) {
 	}
 	var ticks plot.ConstantTicks
 	for i, x := range f.Xs {
-		if ticks = append(ticks, plot.Tick{Value: float64(i)}); i%(len(f.Xs)/mostLabels+1) == 0 {
+		if ticks = append(ticks, plot.Tick{Value: f.place(i)}); i%(len(f.Xs)/mostLabels+1) == 0 {
 			ticks[i].Label = input.Printable(input.Shorten(x))
 		}
 	}
@@ -151,11 +166,11 @@ func (f *Figure) chart(index int) (*plot.Plot, error) {
 		if len(series) == 0 {
 			continue
 		}
-		line, marks, err := plotter.NewLinePoints(points(series))
+		line, marks, err := plotter.NewLinePoints(points{f, series})
 		if err != nil {
 			return nil, err
 		}
-		bars, err := plotter.NewYErrorBars(points(series))
+		bars, err := plotter.NewYErrorBars(points{f, series})
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
@@ -99,9 +100,27 @@ func (p *Player) resetStats() {
 	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
 }
 
-func (p *Player) play(r *trace.Record, _ int64) error {
-	_, _, err := p.Play(r)
-	return err
+// ahead is how many rows have their memory fetched at once, before they are played.
+const ahead = 32
+
+func pagesOf(rows []trace.Record, room *[ahead]engine.Page) []engine.Page {
+	for i := range rows {
+		room[i] = rows[i].Page
+	}
+	return room[:len(rows)]
+}
+
+func (p *Player) play(rows []trace.Record) error {
+	var room [ahead]engine.Page
+	for some := range slices.Chunk(rows, ahead) {
+		p.backend.Prefetch(pagesOf(some, &room))
+		for i := range some {
+			if _, _, err := p.Play(&some[i]); err != nil {
+				return fmt.Errorf("%d: %w", some[i].Line, err)
+			}
+		}
+	}
+	return nil
 }
 
 func (p *Player) finish() (*report.Tally, engine.Buffer) {

@@ -3,10 +3,12 @@
 package replay
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
@@ -20,27 +22,24 @@ import (
 	"github.com/coolclock/coolclock/internal/settings"
 )
 
-// blockRows is how much of a trace is held at once. The first block also tells
-// the kinds of the relations in the starting snapshot.
-const blockRows = 1 << 16
-
-// futureRowBytes is what opt needs for each row, beyond the rows already held.
-const futureRowBytes = 120
-
 // Job describes a replay.
 type Job struct {
-	Name      string
-	Trace     *trace.Reader
+	Name string
+	// Open starts the trace from its beginning. It is called a second time only if [Job.NeedsTwoPasses].
+	Open      func() (*trace.Reader, error)
 	Relations *trace.Relations
 	Start     *trace.Snapshot // nil for an empty pool
 	Hand      engine.Buffer
 	Policies  []string
-	Sizes     []int
+	Sizes     []int           // none for a curve that spans the trace's pages
 	Settings  settings.Values // from Defaults
 
 	Warn     func(string)
-	Progress func(accesses int64)
+	Progress func(doing string, accesses int64)
+	// Pause, if set, is called between blocks, and its error ends the job. All work is then on the caller's goroutine.
+	Pause func() error
 
+	reader *trace.Reader
 	future *textbook.NextUses
 }
 
@@ -59,7 +58,8 @@ func Defaults() settings.Values {
 
 // player is a pool of either kind.
 type player interface {
-	play(r *trace.Record, played int64) error
+	// play's error starts with the row's line.
+	play(rows []trace.Record) error
 	resetStats()
 	finish() (t *report.Tally, hand engine.Buffer)
 	buffer(engine.Buffer) frame.Buffer
@@ -71,76 +71,104 @@ type run struct {
 	settings settings.Values
 }
 
-// Run plays the trace. The outcomes are in order of size, and within that of policy.
-func (j *Job) Run() ([]Outcome, error) {
+// NeedsTwoPasses reports whether the trace is read once before it is played.
+func (j *Job) NeedsTwoPasses() bool {
+	return j.Sizes == nil || slices.ContainsFunc(j.Policies, func(name string) bool { return policy.Named(name).NeedsFuture() })
+}
+
+func (j *Job) limit() int64 { return j.Settings.Warmup.Value + j.Settings.Accesses }
+
+func (j *Job) report(doing string, accesses int64) error {
+	if j.Progress(doing, accesses); j.Pause != nil {
+		return j.Pause()
+	}
+	return nil
+}
+
+// Run plays the trace, on all cores. The outcomes are in order of size, and within that of policy.
+func (j *Job) Run() (_ []Outcome, err error) {
 	j.Settings.BgWriterDelay.Default(engine.DefaultBgWriter().Delay)
 	warmup := j.Settings.Warmup.Default(0)
-
-	block, err := j.readBlock(nil)
-	if err != nil {
-		return nil, err
-	}
-	runs, err := j.start(block)
-	if err != nil {
-		return nil, err
-	}
-	var played int64
-	for len(block) > 0 && played < warmup+j.Settings.Accesses {
-		from := played
-		for _, r := range runs {
-			if played, err = j.playBlock(r.player, block, from); err != nil {
-				return nil, err
-			}
-		}
-		j.Progress(played)
-		if block, err = j.readBlock(block[:0]); err != nil {
+	if j.NeedsTwoPasses() {
+		if err := j.learnFuture(); err != nil {
 			return nil, err
 		}
 	}
+	if j.Sizes == nil {
+		j.Sizes = Spanning(j.future.Pages())
+	}
+	if j.reader, err = j.Open(); err != nil {
+		return nil, err
+	}
+	var runs []run
+	var played int64
+	err = each(j.reader, j.Pause == nil, func(block []trace.Record) (_ bool, err error) {
+		if runs == nil {
+			if runs, err = j.start(); err != nil {
+				return false, err
+			}
+		}
+		if played, err = j.playAll(runs, block, played); err != nil {
+			return false, err
+		}
+		return played < j.limit(), j.report("played", played)
+	})
 	switch {
+	case err != nil:
+		return nil, err
 	case played == 0:
-		return nil, input.Errorf("%s: the trace has a header but no accesses", j.Name)
+		return nil, input.Errorf("%s: the trace has no accesses; it was read as %s", j.Name, j.reader)
 	case played <= warmup:
 		return nil, input.Errorf("%s: warmup=%d leaves none of its %d accesses to count; lower it", j.Name, warmup, played)
 	}
 	return j.finish(runs, played-warmup), nil
 }
 
-func (j *Job) readBlock(block []trace.Record) ([]trace.Record, error) {
-	whole := slices.ContainsFunc(j.Policies, func(name string) bool { return policy.Named(name).NeedsFuture() })
-	for whole || len(block) < blockRows {
-		if len(block) == cap(block) && len(block) > blockRows && !memory.Fits(int64(len(block))*futureRowBytes) {
-			return nil, input.Errorf("%s: opt must hold the whole trace in memory, and more than %d rows do not fit; use a shorter one", j.Name, len(block))
+// playAll plays a block on every pool, and returns the accesses played in all.
+func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int64, err error) {
+	warm, played := -1, from // the rows up to the end of the warm-up, if that is here
+	for i := range block {
+		if !block[i].Op.IsAccess() {
+			continue
 		}
-		record, err := j.Trace.Next()
-		if errors.Is(err, io.EOF) {
+		if played++; played == j.Settings.Warmup.Value {
+			warm = i + 1
+		}
+		if played == j.limit() {
+			block = block[:i+1]
 			break
 		}
-		if err != nil {
-			return nil, err
-		}
-		block = append(block, record)
 	}
-	return block, nil
-}
-
-// playBlock returns the number of accesses played in all.
-func (j *Job) playBlock(p player, block []trace.Record, played int64) (int64, error) {
-	warmup := j.Settings.Warmup.Value
-	for i := 0; i < len(block) && played < warmup+j.Settings.Accesses; i++ {
-		if err := p.play(&block[i], played); err != nil {
-			return 0, input.Errorf("%s:%d: %w", j.Name, block[i].Line, err)
-		}
-		if block[i].Op.IsAccess() {
-			if played++; played == warmup {
-				p.resetStats()
+	if j.future != nil && played > j.future.Requests() {
+		return 0, input.Errorf("%s has grown since it was first read; let its writer finish, or play a copy", j.Name)
+	}
+	failures, next := make([]error, len(runs)), new(atomic.Int64)
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(runs)); i = next.Add(1) - 1 {
+			if warm >= 0 {
+				failures[i] = runs[i].play(block[:warm])
+				runs[i].resetStats()
+			}
+			if failures[i] == nil {
+				failures[i] = runs[i].play(block[max(warm, 0):])
+			}
+			if j.Pause != nil && failures[i] == nil {
+				err = cmp.Or(err, j.Pause())
 			}
 		}
 	}
-	return played, nil
+	var helpers sync.WaitGroup
+	for n := 1; j.Pause == nil && n < min(runtime.GOMAXPROCS(0), len(runs)); n++ {
+		helpers.Go(work)
+	}
+	work()
+	if helpers.Wait(); cmp.Or(failures...) != nil {
+		return 0, input.Errorf("%s:%w", j.Name, cmp.Or(failures...))
+	}
+	return played, err
 }
 
-func (j *Job) start(first []trace.Record) ([]run, error) {
+func (j *Job) start() ([]run, error) {
 	var needed int64
 	largest := 0
 	for _, size := range j.Sizes {
@@ -162,7 +190,7 @@ func (j *Job) start(first []trace.Record) ([]run, error) {
 			return nil, err
 		}
 		for _, name := range j.Policies {
-			p, err := j.newPlayer(policy.Named(name), &v, first)
+			p, err := j.newPlayer(policy.Named(name), &v)
 			if err != nil {
 				return nil, err
 			}
@@ -172,7 +200,7 @@ func (j *Job) start(first []trace.Record) ([]run, error) {
 	return runs, nil
 }
 
-func (j *Job) newPlayer(p policy.Policy, v *settings.Values, first []trace.Record) (player, error) {
+func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
 	if p.Engine != nil {
 		pool, err := engine.New(runner.PoolConfig(v, p))
 		if err != nil {
@@ -187,33 +215,19 @@ func (j *Job) newPlayer(p policy.Policy, v *settings.Values, first []trace.Recor
 	if !p.NeedsFuture() {
 		return &textbookPlayer{pool: pool}, err
 	}
-	if j.future == nil {
-		j.future = new(textbook.NextUses)
-		for _, record := range first {
-			if record.Op.IsAccess() {
-				j.future.Add(record.Page)
-			}
-		}
-	}
 	return &textbookPlayer{pool: pool, future: j.future}, err
 }
 
 func (j *Job) restore(pool *engine.Pool) error {
 	var residents []engine.Resident
 	if j.Start != nil {
-		residents = append(residents, j.Start.Residents...)
-	}
-	p, converted := pool.Config().Policy, 0
-	for i := range residents {
-		r := &residents[i]
-		r.Kind = j.Relations.Kind(r.Page.Relation())
-		if p.HotCool() && r.Usage > engine.Hot && r.Usage != engine.HotRef {
-			r.Usage = engine.HotRef
-			converted++
+		var note string
+		if residents, note = runner.Residents(j.Start, pool.Config().Policy); note != "" {
+			j.Warn(note)
 		}
 	}
-	if converted > 0 {
-		j.Warn(fmt.Sprintf("the snapshot has usage counts; under %s, 0 starts as COOL, 1 as HOT and 2 to 5 as HOT+ref", p.Name()))
+	for i := range residents {
+		residents[i].Kind = j.Relations.Kind(residents[i].Page.Relation())
 	}
 	if err := pool.Restore(residents, j.Hand); err != nil {
 		return input.Errorf("cannot start the pool: %w", err)
@@ -231,8 +245,9 @@ func (j *Job) finish(runs []run, counted int64) []Outcome {
 		tally, hand := r.finish()
 		result := report.New(r.policy, r.settings.Buffers, tally, hand, digest)
 		result.Trace, r.settings.Accesses = j.Name, counted
+		result.TraceFormat, result.WritesOnly = string(j.reader.Format()), j.reader.Format() == trace.WALDump
 		result.SetSettings(&r.settings, settings.Everywhere)
-		if !j.Trace.HasKinds() {
+		if !j.reader.HasKinds() {
 			result.ByKind = nil
 		}
 		outcomes[i].Result = result

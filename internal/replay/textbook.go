@@ -1,6 +1,9 @@
 package replay
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
@@ -13,9 +16,23 @@ type textbookPlayer struct {
 	pool   *textbook.Pool
 	future *textbook.NextUses // nil unless the policy needs it
 	tally  report.Tally
+	played int64
 }
 
-func (p *textbookPlayer) play(r *trace.Record, played int64) error {
+func (p *textbookPlayer) play(rows []trace.Record) error {
+	var room [ahead]engine.Page
+	for some := range slices.Chunk(rows, ahead) {
+		p.pool.Prefetch(pagesOf(some, &room))
+		for i := range some {
+			if err := p.playOne(&some[i]); err != nil {
+				return fmt.Errorf("%d: %w", some[i].Line, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *textbookPlayer) playOne(r *trace.Record) error {
 	switch {
 	case r.Op == trace.Unpin && !p.pool.Unpin(r.Page):
 		return errNotPinned
@@ -24,7 +41,8 @@ func (p *textbookPlayer) play(r *trace.Record, played int64) error {
 	}
 	request := textbook.Request{Page: r.Page, Kind: r.Kind, Write: r.Op == trace.Write}
 	if p.future != nil {
-		request.NextUse = p.future.After(played)
+		request.NextUse = p.future.After(p.played)
+		p.played++
 	}
 	outcome, err := p.pool.Access(request)
 	if err != nil {

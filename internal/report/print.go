@@ -169,6 +169,9 @@ func printTable(w io.Writer, results []Result) error {
 func Caption(results []Result) string {
 	first := results[0]
 	text, line := first.Scenario+first.Trace+":", 0
+	if first.WritesOnly {
+		text = first.Trace + " (writes only, so these are not the server's hit ratios):"
+	}
 	for _, s := range settings.All() {
 		value, ok := first.Settings[s.Name]
 		differs := slices.ContainsFunc(results, func(r Result) bool { return string(r.Settings[s.Name]) != string(value) })

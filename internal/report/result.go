@@ -23,11 +23,13 @@ const (
 // Result is one run, or the part of one so far. A field that has no meaning for
 // the run is nil, and is left out of the JSON. docs/commands.md describes each.
 type Result struct {
-	Scenario string  `json:"scenario,omitempty"`
-	Trace    string  `json:"trace,omitempty"`
-	Policy   string  `json:"policy"`
-	Buffers  int     `json:"buffers"`
-	Seed     *uint64 `json:"seed,omitempty"`
+	Scenario    string  `json:"scenario,omitempty"`
+	Trace       string  `json:"trace,omitempty"`
+	TraceFormat string  `json:"trace_format,omitempty"`
+	WritesOnly  bool    `json:"writes_only,omitempty"` // the trace has no reads
+	Policy      string  `json:"policy"`
+	Buffers     int     `json:"buffers"`
+	Seed        *uint64 `json:"seed,omitempty"`
 
 	Accesses int64   `json:"accesses"`
 	Hits     int64   `json:"hits"`

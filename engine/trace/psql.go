@@ -1,0 +1,90 @@
+package trace
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+)
+
+// viewColumns are those of pg_buffercache, and then those that [Query] adds.
+var viewColumns = []string{
+	"bufferid", "relfilenode", "reltablespace", "reldatabase", "relforknumber", "relblocknumber", "isdirty", "usagecount", "pinning_backends",
+	"relation", "relkind", "datname",
+}
+
+const plainColumns = 9
+
+// findBare recognises the view as psql -t and COPY write it, with no header.
+func findBare(text *text) *table {
+	t := &table{text: text}
+	for n, line := range text.head {
+		for _, t.delimiter = range delimiters {
+			t.split(line)
+			if len(t.fields) != plainColumns && len(t.fields) != len(viewColumns) || !isNumber(t.fields[0]) {
+				continue
+			}
+			if dirty := t.fields[slices.Index(viewColumns, "isdirty")]; len(dirty) == 1 && (dirty[0] == 't' || dirty[0] == 'f') {
+				t.header = viewColumns[:len(t.fields)]
+				t.line = slices.IndexFunc(text.head[:n+1], func(line []byte) bool { return bytes.Count(line, t.delimiter) >= len(t.header)-1 })
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+// findExpanded recognises psql -x. Its header is the names from one bufferid to the next.
+func findExpanded(text *text) *table {
+	t := &table{text: text, expanded: true}
+	for _, t.delimiter = range delimiters {
+		t.header = nil
+		for n, line := range text.head {
+			name, value, ok := t.pair(line)
+			switch {
+			case !ok:
+			case string(name) == viewColumns[0] && t.header != nil:
+				return t
+			case string(name) == viewColumns[0] && isNumber(value):
+				t.header, t.line = []string{viewColumns[0]}, n
+			case t.header != nil:
+				t.header = append(t.header, string(name))
+			}
+		}
+	}
+	text.line = 0
+	return nil
+}
+
+func (t *table) pair(line []byte) (name, value []byte, ok bool) {
+	if t.split(line); len(t.fields) == 4 && len(t.fields[0]) == 0 { // it has a border
+		t.fields = t.fields[1:3]
+	}
+	if len(t.fields) != 2 || isDecoration(line, t.delimiter) || bytes.Contains(line, []byte("[ RECORD ")) {
+		return nil, nil, false
+	}
+	return t.fields[0], t.fields[1], true
+}
+
+func (t *table) nextExpanded() error {
+	t.values = slices.Grow(t.values, len(t.header))[:len(t.header)]
+	for i := 0; i < len(t.header); {
+		if !t.scan() {
+			if err := t.end(); i == 0 || !errors.Is(err, io.EOF) {
+				return err
+			}
+			return t.errorf("the last record has no %s; is the file cut short?", t.header[i])
+		}
+		name, value, ok := t.pair(t.present)
+		switch {
+		case !ok:
+			continue
+		case string(name) != t.header[i]:
+			return t.errorf("the record's %s should come here; save psql's output again", t.header[i])
+		}
+		t.values[i] = append(t.values[i][:0], value...)
+		i++
+	}
+	t.fields = append(t.fields[:0], t.values...)
+	return nil
+}
