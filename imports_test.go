@@ -36,7 +36,7 @@ func TestImportRules(t *testing.T) {
 			}
 			matched = true
 			for _, dependency := range packages[1:] {
-				if to.MatchString(dependency) {
+				if to.MatchString(dependency) && dependency != module+"engine/internal/hint" { // which is a few lines of assembly
 					t.Errorf("%s depends on %s", packages[0], dependency)
 				}
 			}

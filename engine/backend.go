@@ -5,14 +5,14 @@ package engine
 type Backend struct {
 	_ [cacheLine]byte // keeps neighbours on the heap off this backend's lines
 	actor
-	pins    pinSet
-	batch   Batch
-	route   route
-	forcing bool   // the present sweep has fallen back to cooling
-	lastLSN uint64 // the last WAL record of the open transaction
-	rings   [strategies]ring
-	fetched uint64 // keeps the loads of Prefetch from being optimised away
-	_       [cacheLine]byte
+	pins     pinSet
+	batch    Batch
+	route    route
+	forcing  bool   // the present sweep has fallen back to cooling
+	lastLSN  uint64 // the last WAL record of the open transaction
+	rings    [strategies]ring
+	expected uint32 // the next buffer that Expect will look at as a victim
+	_        [cacheLine]byte
 }
 
 // NewBackend adds a backend. It is safe to call while others run.

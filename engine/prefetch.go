@@ -1,18 +1,30 @@
 package engine
 
-// Prefetch brings what a few coming requests will look at into the processor's cache.
-// Their loads overlap here, where one request at a time would wait for each. It changes
-// nothing, but it takes no lock, so it is only for a pool on which no other actor runs.
-func (b *Backend) Prefetch(pages []Page) {
-	var found [32]Buffer
-	t := &b.pool.table
-	pages = pages[:min(len(pages), len(found))]
-	for i, page := range pages {
-		found[i] = max(t.heads[t.bucketOf(page)], 0)
+import "github.com/coolclock/coolclock/engine/internal/hint"
+
+// Expect starts to fetch the memory that coming requests will need, so that the
+// waits overlap. The pages are about 6, 12 and 18 requests ahead. It changes nothing,
+// but it takes no lock, so it is only for a pool on which no other actor runs.
+func (b *Backend) Expect(near, soon, later Page) {
+	const victimsAhead = 16
+	p, t := b.pool, &b.pool.table
+	hint.Fetch(&t.heads[t.bucketOf(later)])
+	if i := t.heads[t.bucketOf(soon)]; uint32(i) < p.size {
+		hint.Fetch(&t.entries[i])
+		hint.Fetch(&p.descriptors[i])
 	}
-	var sum uint64
-	for _, i := range found[:len(pages)] {
-		sum += uint64(t.entries[i].page) + b.pool.descriptors[min(uint32(i), b.pool.size-1)].state.Load()
+	if i := t.heads[t.bucketOf(near)]; i != noBuffer && t.entries[i].page != near && uint32(t.entries[i].next) < p.size {
+		hint.Fetch(&t.entries[t.entries[i].next])
+		hint.Fetch(&p.descriptors[t.entries[i].next])
 	}
-	b.fetched = sum
+	until := min(b.batch.Next+victimsAhead, p.size)
+	if b.expected > until || b.expected < b.batch.Next {
+		b.expected = b.batch.Next
+	}
+	for ; b.expected < until; b.expected++ {
+		if d := &p.descriptors[b.expected]; d.load().Usage() == 0 {
+			hint.Fetch(&t.heads[t.bucketOf(Page(d.page.Load()))])
+			hint.Fetch(&t.entries[b.expected])
+		}
+	}
 }

@@ -98,7 +98,7 @@ func droppedFile(events []ui.Event) []ui.Event {
 		return events
 	}
 	entries, _ := fs.ReadDir(dropped, ".") // a drop that cannot be listed has nothing to open
-	for _, entry := range entries[:min(len(entries), 1)] {
+	for _, entry := range entries[:min(len(entries), 2)] {
 		e := ui.Event{Kind: ui.File, Name: entry.Name()}
 		file, err := dropped.Open(entry.Name())
 		if err == nil {

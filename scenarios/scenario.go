@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/intervention"
 	"github.com/coolclock/coolclock/internal/policy"
 	"github.com/coolclock/coolclock/internal/settings"
@@ -24,6 +25,9 @@ type Scenario struct {
 
 	// Interventions are things done to the run from outside, in order of step.
 	Interventions []intervention.Intervention
+
+	Trace *dataset.Trace    // in place of the load
+	Start *dataset.Snapshot // in place of an empty pool
 
 	builtin bool
 	groups  []group

@@ -59,7 +59,10 @@ func (a *api) state(string) string {
 		s.Source, s.Busy, s.Panes = "local", !p.Idle(), p.Results()
 	} else if f.Tape != nil {
 		s.Source = "recording"
+	} else if f.Remote == nil {
+		s.Source = "snapshot"
 	}
+	s.Busy = s.Busy || a.viewer.Loading()
 	for _, pane := range f.Panes {
 		s.Policies = append(s.Policies, pane.Policy)
 	}

@@ -96,20 +96,24 @@
       return Boolean(navigator.clipboard);
     },
     pick() {
-      const input = Object.assign(document.createElement("input"), { type: "file" });
-      input.onchange = () => read(input.files?.[0]);
+      const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+      input.onchange = () => readAll(input.files);
       input.click();
     },
   };
 
-  /** @param {File | undefined} file */
-  function read(file) {
-    if (!file) return;
+  /** Two snapshots are compared, the older first. @param {FileList | null | undefined} list */
+  async function readAll(list) {
+    for (const file of [...(list ?? [])].slice(0, 2).sort((a, b) => a.lastModified - b.lastModified)) await read(file);
+  }
+
+  /** @param {File} file */
+  async function read(file) {
     if (file.size > largestFile) {
       post({ kind: "refused", text: `${file.name} is over the limit of 2 GB; open it with viz, in a window.` });
       return;
     }
-    file.arrayBuffer().then((bytes) => {
+    await file.arrayBuffer().then((bytes) => {
       if (queue.length >= mostPending) return;
       files.push(new Uint8Array(bytes));
       post({ kind: "file", name: file.name });
@@ -212,7 +216,7 @@
     capture("drop", (event) => {
       event.preventDefault();
       event.stopPropagation();
-      read(event.dataTransfer?.files[0]);
+      readAll(event.dataTransfer?.files);
     });
     controls.addEventListener("focusin", (event) => delete /** @type {HTMLElement} */ (event.target).dataset.left);
     controls.addEventListener("focusout", (event) => {

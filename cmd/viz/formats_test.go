@@ -3,6 +3,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 	t.Helper()
 	p := player.New(runner.Sim)
 	t.Cleanup(p.Close)
-	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(viewer.New(p, viewer.Options{Reaches: isServer}), nil); err != nil {
+	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(viewer.New(p, viewer.Options{Reaches: isServer}), &console{err: io.Discard}); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range then {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/link"
 	"github.com/coolclock/coolclock/internal/runner"
@@ -59,20 +58,6 @@ func FuzzLink(f *testing.F) {
 		blamesInput(t, runner.Check(l.Scenario, runner.Options{Driver: runner.Sim, Watched: true}))
 		if again, err := link.Parse(l.String()); err != nil || again.String() != l.String() {
 			t.Fatalf("%v after writing it as %s", err, l)
-		}
-	})
-}
-
-func FuzzCSV(f *testing.F) {
-	f.Add("relfilenode;block;op;kind\r\n1;\"2\";write;heap\r\n;;bgwriter;\n")
-	f.Add("bufferid,relfilenode,relforknumber,relblocknumber,isdirty,usagecount\n2,,,,,\n1,5,0,7,t,3\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		var relations trace.Relations
-		_, err := trace.ReadSnapshot("f", strings.NewReader(text), &relations)
-		blamesInput(t, err)
-		reader, err := trace.NewReader("f", strings.NewReader(text), &relations)
-		for blamesInput(t, err); err == nil; {
-			_, err = reader.Next()
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/coolclock/coolclock/internal/census"
 	"github.com/coolclock/coolclock/internal/report"
 )
 
@@ -56,4 +57,12 @@ func tempFile(t *testing.T, name, text string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func summaryOf(t *testing.T, args ...string) (s census.Summary) {
+	t.Helper()
+	if out := viz(append(args, "--format", "json")...); json.Unmarshal([]byte(out.stdout), &s) != nil {
+		t.Fatalf("viz %v: %+v", args, out)
+	}
+	return s
 }

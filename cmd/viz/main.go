@@ -24,6 +24,8 @@ type commands struct {
 	Claims    claimsCommand    `cmd:"" help:"Put the results published on pgsql-hackers to the model."`
 	Check     checkCommand     `cmd:"" help:"Try every interleaving of a few backends on a tiny pool."`
 	Replay    replayCommand    `cmd:"" help:"Play a recorded trace through the engine."`
+	Inspect   inspectCommand   `cmd:"" help:"Count a pg_buffercache snapshot by relation, or compare two."`
+	Attach    attachCommand    `cmd:"" help:"Draw the pool of a running PostgreSQL."`
 	List      listCommand      `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
 }
 

@@ -118,9 +118,11 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 		if cmd.Start == "-" && cmd.Trace == "-" {
 			return input.Errorf("the trace and --start cannot both be standard input; name a file for one")
 		}
-		if job.Start, _, err = c.readSnapshot(cmd.Start, job.Relations); err != nil {
+		start, err := c.readSnapshot(cmd.Start, job.Relations)
+		if err != nil {
 			return err
 		}
+		job.Start = start.Snapshot
 		sc.Settings.Buffers = job.Start.Buffers
 	}
 	if err := cmd.apply(&sc, settings.Everywhere, c); err != nil {

@@ -5,7 +5,9 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/link"
@@ -25,6 +27,7 @@ type runCommand struct {
 	settingFlags
 	formatFlag
 	shareFlags
+	startFlag
 }
 
 func (*runCommand) Help() string {
@@ -40,6 +43,9 @@ func (cmd *runCommand) Run(c *console) error {
 	}
 	sc, err := runnable(cmd.Scenario)
 	if err != nil {
+		return err
+	}
+	if err := cmd.startFrom(&sc, c); err != nil {
 		return err
 	}
 	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
@@ -92,8 +98,11 @@ func runnable(argument string) (scenarios.Scenario, error) {
 	if slices.Contains(scenarios.LessonNames(), argument) {
 		return scenarios.Scenario{}, input.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", argument)
 	}
-	if content, err := safefile.Open(argument); err == nil && stream.IsRecording(frame.Opening(argument, content).Text) {
+	if stream.IsRecording(fileAt(argument).Text) {
 		return scenarios.Scenario{}, input.Errorf("%s is a recording, not a scenario; play it with viz %[1]s, or drop it on the app", argument)
+	}
+	if file := fileAt(argument); file.Content != nil && dataset.IsData(argument, file.Text) {
+		return scenarios.Scenario{}, input.Errorf("%s is not a scenario in TOML; play a trace with viz replay, and see a snapshot with viz inspect", argument)
 	}
 	l, err := resolve(argument)
 	return l.Scenario, err
@@ -101,9 +110,22 @@ func runnable(argument string) (scenarios.Scenario, error) {
 
 // resolve reads a scenario's name, a file or a link. Nothing is the opening scenario.
 func resolve(argument string) (link.Link, error) {
+	if strings.HasPrefix(argument, "postgres://") || strings.HasPrefix(argument, "postgresql://") {
+		return link.Link{}, input.Errorf("that is the address of a PostgreSQL server; give it to viz attach")
+	}
 	if _, err := os.Stat(argument); err != nil && (argument == "" || link.Is(argument)) {
 		return link.Parse(argument)
 	}
 	sc, err := scenarios.Load(argument)
 	return link.ForScenario(sc), err
+}
+
+// fileAt is empty unless the argument is a regular file, and no built-in name. A pipe
+// can be read only once, and is taken for a scenario.
+func fileAt(argument string) frame.Command {
+	content, err := safefile.Open(argument)
+	if err != nil || slices.Contains(scenarios.Names(), argument) {
+		return frame.Command{}
+	}
+	return frame.Opening(argument, content)
 }

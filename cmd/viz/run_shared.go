@@ -34,7 +34,7 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 	}
 	s := sharing{shareFlags: &cmd.shareFlags}
 	defer s.close()
-	if err := s.prepare(p, c, cmd.Scenario, sc.Settings.Machine); err != nil {
+	if err := s.prepare(p, c, cmd.Scenario, sc.Settings.Machine, cmd.Start); err != nil {
 		return err
 	}
 	ctx, stop := c.interruptible()

@@ -54,9 +54,10 @@ func (a *serveAddress) Decode(ctx *kong.DecodeContext) error {
 // sharing is a hub, with the socket and the file that it shows its run on.
 type sharing struct {
 	*shareFlags
-	hub      *serve.Hub
-	listener net.Listener
-	gate     *serve.Gate
+	watchOnly bool // there is nothing to steer
+	hub       *serve.Hub
+	listener  net.Listener
+	gate      *serve.Gate
 }
 
 // prepare does what can fail before the run is started. Call close after it, whatever it returns.
@@ -112,8 +113,14 @@ func (s *sharing) run(ctx context.Context, c *console, goOn func(*frame.Frame) b
 			}
 		}()
 		control, watch := s.gate.Links()
-		c.say("to steer, open %s", control)
-		c.say("to watch only, %s", watch)
+		if s.watchOnly {
+			c.say("to watch, open %s", watch)
+		} else {
+			c.say("to steer, open %s", control)
+			c.say("to watch only, %s", watch)
+		}
+	}
+	if s.gate != nil || s.watchOnly {
 		c.say("press Ctrl-C to stop")
 	}
 	err := s.hub.Run(ctx, goOn)

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/input"
 )
 
@@ -82,12 +83,12 @@ func (f *inputFile) rereadable() (*io.SectionReader, error) {
 	return io.NewSectionReader(spool, 0, size), nil
 }
 
-func (c *console) readSnapshot(path string, relations *trace.Relations) (*trace.Snapshot, string, error) {
+func (c *console) readSnapshot(path string, relations *trace.Relations) (*dataset.Snapshot, error) {
 	file, err := c.open("snapshot", path)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	defer file.close()
 	s, err := trace.ReadSnapshot(file.name, file, relations)
-	return s, file.name, err
+	return &dataset.Snapshot{Snapshot: s, Name: file.name, Relations: relations}, err
 }

@@ -6,20 +6,25 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/link"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/safefile"
 	"github.com/coolclock/coolclock/internal/stream"
 	"github.com/coolclock/coolclock/internal/viewer"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
 type windowCommand struct {
-	Open string `arg:"" optional:"" name:"scenario" help:"A built-in scenario or lesson, a TOML file, a link, a recording, or the URL of viz run --serve."`
+	Open string `arg:"" optional:"" name:"scenario" help:"A built-in scenario or lesson, a TOML file, a link, a trace, a snapshot, a recording, or the URL of viz run --serve."`
 	driverFlag
 	settingFlags
+	startFlag
+	Compare string `help:"A later snapshot, to show beside the first." placeholder:"SNAPSHOT"`
+	traceFlags
 }
 
 func (*windowCommand) Help() string {
@@ -48,10 +53,7 @@ func isServer(a stream.Address) bool { return a.Token != "" || strings.Trim(a.Pa
 // load checks what the window is to show, so that a fault is reported here and
 // not in a window.
 func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
-	var file frame.Command
-	if content, err := safefile.Open(cmd.Open); err == nil { // a pipe can be read only once, and is taken for a scenario
-		file = frame.Opening(cmd.Open, content)
-	}
+	file := fileAt(cmd.Open)
 	address, isAddress := stream.ParseAddress(cmd.Open)
 	if isAddress = isAddress && isServer(address); isAddress || stream.IsRecording(file.Text) {
 		if cmd.Policy != nil || cmd.Set != nil || cmd.Seed != nil {
@@ -62,6 +64,14 @@ func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
 		}
 		return v.Open(file)
 	}
+	isData := file.Content != nil && dataset.IsData(cmd.Open, file.Text)
+	if cmd.Compare != "" || isData && trace.IsSnapshot(dataset.Rewound(file.Content)) {
+		counted, err := c.takeCensus(cmd.Open, cmd.Compare)
+		if err == nil {
+			v.ShowCensus(counted)
+		}
+		return err
+	}
 	if scenarios.IsLesson(file.Text) {
 		_, err := scenarios.ParseLesson(cmd.Open, strings.NewReader(file.Text))
 		v.Send(file)
@@ -70,7 +80,10 @@ func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
 	if slices.Contains(scenarios.LessonNames(), cmd.Open) {
 		cmd.Open = "lesson=" + cmd.Open
 	}
-	l, err := resolve(cmd.Open)
+	l, err := cmd.resolve(file, isData, c)
+	if err == nil {
+		err = cmd.startFrom(&l.Scenario, c)
+	}
 	if err != nil {
 		return err
 	}
@@ -82,4 +95,26 @@ func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
 	}
 	v.Player().Open(l)
 	return runner.Check(l.Scenario, v.Player().RunOptions())
+}
+
+func (cmd *windowCommand) resolve(file frame.Command, isTrace bool, c *console) (link.Link, error) {
+	options, err := cmd.traceOptions()
+	switch {
+	case err != nil:
+		return link.Link{}, err
+	case !isTrace && cmd.traceFlags == (traceFlags{}):
+		return resolve(cmd.Open)
+	case file.Content == nil:
+		return link.Link{}, input.Errorf("--as, --key, --op, --split and --size are for a trace, and %s is no file", input.Quote(cmd.Open))
+	}
+	p := newProgress(c.err)
+	defer p.clear()
+	t, err := dataset.ReadTrace(cmd.Open, file.Content, options, func(done float64) error {
+		p.bar(done, "reading the trace")
+		return nil
+	})
+	if err != nil {
+		return link.Link{}, err
+	}
+	return link.ForScenario(scenarios.OfTrace(t)), nil
 }

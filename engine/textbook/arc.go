@@ -7,8 +7,8 @@ var arcPolicy = Policy{
 	rules: "The target p starts at 0 and is not rounded. T1 gives the victim when it is longer than p, " +
 		"or exactly p long and the request was found in B2, or T2 has none to give.",
 	levels: []string{"in T1", "in T2"},
-	ghosts: true,
-	start:  func(p *Pool) evictor { return &arc{Pool: p} },
+	ghosts: true, relinks: true,
+	start: func(p *Pool) evictor { return &arc{Pool: p} },
 }
 
 const (

@@ -1,6 +1,9 @@
 package textbook
 
-import "github.com/coolclock/coolclock/engine"
+import (
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/internal/hint"
+)
 
 var clockPolicy = Policy{
 	name: "clock", summary: "second chance: one reference bit and a hand",
@@ -42,6 +45,10 @@ func (c *clock) miss(ref) {
 		if c.hand++; c.hand == c.size {
 			c.hand = 0
 		}
+	}
+	const ahead = 4
+	if next := c.hand + ahead; next < len(c.frames) {
+		hint.Fetch(c.bucket(c.nodes[c.frames[next]].page))
 	}
 	c.admit(none)
 }

@@ -15,6 +15,7 @@ type Policy struct {
 	levels        []string
 	ghosts        bool // it remembers up to a poolful of evicted pages
 	future        bool
+	relinks       bool // a hit moves the page in its list
 	start         func(*Pool) evictor
 }
 

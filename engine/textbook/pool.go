@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/memory"
 )
 
 // Request asks for one page.
@@ -50,15 +51,16 @@ type Pool struct {
 	Touched func(engine.Buffer)
 
 	store
-	evictor evictor
-	frames  []ref
-	size    int
-	ghosts  bool
-	pinned  int   // frames with a pin
-	clock   int64 // requests so far
-	request Request
-	outcome Outcome
-	fetched ref // keeps the loads of Prefetch from being optimised away
+	evictor  evictor
+	frames   []ref
+	size     int
+	ghosts   bool
+	pinned   int   // frames with a pin
+	clock    int64 // requests so far
+	request  Request
+	outcome  Outcome
+	admitted ref
+	relinks  bool
 }
 
 // evictor is one policy's bookkeeping.
@@ -78,32 +80,43 @@ func New(policy *Policy, frames int) (*Pool, error) {
 	if policy == nil || policy.start == nil || frames < engine.MinBuffers || frames > MaxFrames {
 		return nil, fmt.Errorf("textbook: a pool needs a policy from PolicyNamed and %d to %d frames", engine.MinBuffers, MaxFrames)
 	}
-	p := &Pool{size: frames, ghosts: policy.ghosts, frames: make([]ref, 0, frames), store: newStore(policy.nodes(frames))}
+	p := &Pool{size: frames, ghosts: policy.ghosts, relinks: policy.relinks, frames: memory.Large[ref](frames)[:0], store: newStore(policy.nodes(frames))}
 	p.evictor = policy.start(p)
 	return p, nil
 }
 
 // Access asks for a page. The only error is [engine.ErrNoUnpinnedBuffers].
 func (p *Pool) Access(r Request) (Outcome, error) {
-	n := p.find(r.Page)
-	hit := n != none && p.nodes[n].frame != noFrame
-	if !hit && p.pinned == p.size {
-		return Outcome{Frame: noFrame}, engine.ErrNoUnpinnedBuffers
+	o, err := p.Serve(&r)
+	return *o, err
+}
+
+// Serve is Access without the copies, which cost as much as a hit. The outcome is valid until the next request.
+func (p *Pool) Serve(r *Request) (*Outcome, error) {
+	n, o := p.find(r.Page), &p.outcome
+	if o.Evicted {
+		*o = Outcome{}
 	}
-	p.clock++
-	p.request, p.outcome = r, Outcome{Hit: hit, Frame: engine.Buffer(len(p.frames))}
-	if hit {
-		p.outcome.Frame = p.nodes[n].frame
+	p.request.NextUse = r.NextUse
+	switch o.Hit = n != none && p.nodes[n].frame != noFrame; {
+	case o.Hit:
+		p.clock++
+		o.Frame = p.nodes[n].frame
 		p.evictor.hit(n)
-	} else {
+	case p.pinned == p.size:
+		o.Frame = noFrame
+		return o, engine.ErrNoUnpinnedBuffers
+	default:
+		p.clock++
+		p.request.Page, p.request.Kind, o.Frame = r.Page, r.Kind, engine.Buffer(len(p.frames))
 		p.evictor.miss(n)
-		n = p.frames[p.outcome.Frame]
+		n = p.admitted
 	}
 	if r.Write {
 		p.nodes[n].dirty = true
 	}
 	p.touch(n)
-	return p.outcome, nil
+	return o, nil
 }
 
 // Pin keeps the page in a used frame until a matching Unpin.
@@ -148,9 +161,10 @@ func (p *Pool) touch(n ref) {
 // evict takes a page's frame. The policy then either keeps the node as a ghost
 // or forgets it.
 func (p *Pool) evict(n ref, why string) {
-	frame := p.nodes[n].frame
-	p.outcome = Outcome{Frame: frame, Evicted: true, Victim: p.Frame(frame), Why: why}
-	p.nodes[n].frame, p.nodes[n].dirty, p.nodes[n].count = noFrame, false, 0
+	at, o, v := &p.nodes[n], &p.outcome, &p.outcome.Victim
+	o.Frame, o.Evicted, o.Why = at.frame, true, why
+	v.Page, v.Kind, v.Used, v.Dirty, v.Level = at.page, at.kind, true, at.dirty, p.evictor.level(n)
+	at.frame, at.dirty, at.count = noFrame, false, 0
 }
 
 // discard evicts a page that leaves no ghost.
@@ -164,7 +178,7 @@ func (p *Pool) admit(n ref) ref {
 	if n == none {
 		n = p.remember(p.request.Page)
 	}
-	p.nodes[n].frame, p.nodes[n].kind = p.outcome.Frame, p.request.Kind
+	p.nodes[n].frame, p.nodes[n].kind, p.admitted = p.outcome.Frame, p.request.Kind, n
 	if p.outcome.Evicted {
 		p.frames[p.outcome.Frame] = n
 	} else {

@@ -11,9 +11,10 @@ var fifoPolicy = Policy{
 
 var lruPolicy = Policy{
 	name: "lru", summary: "evict the page requested longest ago",
-	rules:  "Loading counts as a request, and unpinning does not. There are no ties.",
-	levels: []string{"resident"},
-	start:  func(p *Pool) evictor { return lru{fifo{p}} },
+	rules:   "Loading counts as a request, and unpinning does not. There are no ties.",
+	levels:  []string{"resident"},
+	relinks: true,
+	start:   func(p *Pool) evictor { return lru{fifo{p}} },
 }
 
 var mruPolicy = Policy{

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/internal/hint"
+	"github.com/coolclock/coolclock/internal/memory"
 )
 
 // ref indexes store.nodes. The first few nodes are the heads of the lists.
@@ -48,7 +50,7 @@ type store struct {
 
 func newStore(nodes int) store {
 	width := bits.Len(uint(nodes + nodes/2))
-	s := store{nodes: make([]node, firstList+lists, int(firstList)+lists+nodes), buckets: make([]ref, 1<<width), shift: uint8(64 - width)}
+	s := store{nodes: memory.Large[node](int(firstList) + lists + nodes)[:firstList+lists], buckets: memory.Large[ref](1 << width), shift: uint8(64 - width)}
 	for l := firstList; l < firstList+lists; l++ {
 		s.nodes[l] = node{prev: l, next: l, frame: noFrame}
 	}
@@ -73,12 +75,17 @@ func (s *store) remember(page engine.Page) ref {
 		n, s.nodes = ref(len(s.nodes)), append(s.nodes, node{})
 	}
 	bucket := s.bucket(page)
-	s.free, s.nodes[n] = s.nodes[n].chain, node{page: page, chain: *bucket}
+	at := &s.nodes[n]
+	s.free, *at = at.chain, node{}
+	at.page, at.chain = page, *bucket
 	*bucket = n
 	return n
 }
 
 func (s *store) forget(n ref) {
+	if s.nodes[n].list != 0 {
+		s.expectVictim(s.nodes[n].next)
+	}
 	s.unlink(n)
 	link := s.bucket(s.nodes[n].page)
 	for *link != n {
@@ -135,17 +142,21 @@ func (s *store) haunt(l list, n ref, limit int) {
 	}
 }
 
-// Prefetch brings what a few coming requests will look at into the processor's cache.
-// Their loads overlap here, where one request at a time would wait for each. It changes nothing.
-func (p *Pool) Prefetch(pages []engine.Page) {
-	var found [32]ref
-	pages = pages[:min(len(pages), len(found))]
-	for i, page := range pages {
-		found[i] = *p.bucket(page)
+// Expect starts to fetch the memory that coming requests will need, so that the
+// waits overlap. The pages are about 6, 12 and 18 requests ahead. It changes nothing.
+func (p *Pool) Expect(near, soon, later engine.Page) {
+	if at := &p.nodes[*p.bucket(near)]; at.page != near {
+		hint.Fetch(&p.nodes[at.chain])
+	} else if p.relinks {
+		hint.Fetch(&p.nodes[at.prev])
+		hint.Fetch(&p.nodes[at.next])
 	}
-	var sum ref
-	for _, n := range found[:len(pages)] {
-		sum += p.nodes[n].chain
-	}
-	p.fetched = sum
+	hint.Fetch(p.bucket(later))
+	hint.Fetch(&p.nodes[*p.bucket(soon)])
+}
+
+// expectVictim does the same for the node that will be the next to go, and the one after it.
+func (s *store) expectVictim(n ref) {
+	hint.Fetch(s.bucket(s.nodes[n].page))
+	hint.Fetch(&s.nodes[s.nodes[n].next])
 }

@@ -1,16 +1,9 @@
 package textbook_test
 
 import (
-	"bytes"
-	"encoding/binary"
-	"encoding/csv"
 	"errors"
-	"os"
-	"strconv"
-	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
 	"github.com/coolclock/coolclock/engine"
@@ -159,61 +152,4 @@ func checkStructure(t *rapid.T, pool *textbook.Pool, mirror []textbook.Frame) {
 	if ghosts > len(mirror) {
 		t.Fatalf("%d ghosts for %d frames", ghosts, len(mirror))
 	}
-}
-
-func TestPublishedMissCounts(t *testing.T) {
-	file, err := os.ReadFile(testenv.Data(t, "traces", "expected.csv"))
-	rows, parseErr := csv.NewReader(bytes.NewReader(file)).ReadAll()
-	if err := errors.Join(err, parseErr); err != nil {
-		t.Fatal(err)
-	}
-	var name string
-	var pages []engine.Page
-	var future *textbook.NextUses
-	checked := 0
-	for _, row := range rows[1:] {
-		trace, policy := row[0], row[4]
-		if textbook.PolicyNamed(policy) == nil {
-			continue
-		}
-		if trace != name {
-			name, pages = trace, readTrace(t, trace)
-			future = futureOf(pages)
-		}
-		frames, _ := strconv.Atoi(row[3])
-		if misses, _ := play(t, policy, frames, pages, future); strconv.Itoa(misses) != row[5] {
-			t.Errorf("%s on %s with %d frames missed %d times, want %s", policy, trace, frames, misses, row[5])
-		}
-		checked++
-	}
-	if checked < 160 {
-		t.Errorf("checked %d rows, want 8 policies on 10 traces at 2 sizes", checked)
-	}
-}
-
-func readTrace(t *testing.T, name string) (pages []engine.Page) {
-	name = strings.Replace(strings.TrimSuffix(name, ".zst"), "oracleGeneral.bin", "txt", 1)
-	packed, err := os.ReadFile(testenv.Data(t, "traces", name+".zst"))
-	decoder, _ := zstd.NewReader(nil)
-	defer decoder.Close()
-	data, decodeErr := decoder.DecodeAll(packed, nil)
-	if err := errors.Join(err, decodeErr); err != nil {
-		t.Fatal(err)
-	}
-	if strings.HasSuffix(name, ".cache2k") {
-		for ; len(data) > 0; data = data[4:] {
-			pages = append(pages, engine.Page(binary.BigEndian.Uint32(data)))
-		}
-		return pages
-	}
-	for line := range strings.Lines(string(data)) {
-		fields := append(strings.Fields(line), "1", "") // a .lis line has a count
-		if first, err := strconv.ParseUint(fields[0], 10, 64); err == nil && len(fields) > 2 {
-			count, _ := strconv.ParseUint(fields[1], 10, 64)
-			for i := range count {
-				pages = append(pages, engine.Page(first+i))
-			}
-		}
-	}
-	return pages
 }

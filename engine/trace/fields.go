@@ -1,6 +1,9 @@
 package trace
 
-import "bytes"
+import (
+	"bytes"
+	"unicode/utf8"
+)
 
 // delimiters are those of CSV, spreadsheets and psql.
 var delimiters = [][]byte{[]byte(","), []byte(";"), []byte("\t"), []byte("|"), []byte("│"), []byte("║")}
@@ -9,6 +12,7 @@ var delimiters = [][]byte{[]byte(","), []byte(";"), []byte("\t"), []byte("|"), [
 // millions of rows in a browser call for, and it leaves the counting of lines to its caller.
 type splitter struct {
 	delimiter []byte
+	widths    []int // if set, the fields are so many characters each
 	fields    [][]byte
 	unquoted  []byte
 }
@@ -16,7 +20,15 @@ type splitter struct {
 // split reports false if the line ends inside quotes.
 func (s *splitter) split(line []byte) (closed bool) {
 	s.fields, s.unquoted, closed = s.fields[:0], s.unquoted[:0], true
-	for more := true; more; {
+	for _, width := range s.widths {
+		end := 0
+		for ; width > 0 && end < len(line); width-- {
+			_, size := utf8.DecodeRune(line[end:])
+			end += size
+		}
+		s.fields, line = append(s.fields, trim(line[:end])), line[end:]
+	}
+	for more := s.widths == nil; more; {
 		var field []byte
 		whole := line
 		field, line, more = bytes.Cut(line, s.delimiter)

@@ -85,7 +85,10 @@ func formatByName(name string) Format {
 func isSnapshot(text *text) bool {
 	defer func() { text.line = 0 }()
 	header, _, _ := findHeader(text, required("bufferid"), required("usagecount", "isdirty"))
-	return header != nil || findBare(text) != nil || findExpanded(text) != nil
+	if header == nil {
+		header = findUnusual(text)
+	}
+	return header != nil && slices.ContainsFunc(header.header, func(name string) bool { return plainName(name) == viewColumns[0] })
 }
 
 // IsSnapshot reports whether a file is meant as one, going by its first lines.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 )
 
@@ -21,17 +22,38 @@ func findBare(text *text) *table {
 	for n, line := range text.head {
 		for _, t.delimiter = range delimiters {
 			t.split(line)
+			var border []string
+			if bytes.HasPrefix(line, t.delimiter) && len(t.fields) > 2 {
+				border, t.fields = []string{""}, t.fields[1:len(t.fields)-1]
+			}
 			if len(t.fields) != plainColumns && len(t.fields) != len(viewColumns) || !isNumber(t.fields[0]) {
 				continue
 			}
 			if dirty := t.fields[slices.Index(viewColumns, "isdirty")]; len(dirty) == 1 && (dirty[0] == 't' || dirty[0] == 'f') {
-				t.header = viewColumns[:len(t.fields)]
+				t.header = slices.Concat(border, viewColumns[:len(t.fields)], border)
 				t.line = slices.IndexFunc(text.head[:n+1], func(line []byte) bool { return bytes.Count(line, t.delimiter) >= len(t.header)-1 })
 				return t
 			}
 		}
 	}
 	return nil
+}
+
+var spacedRule = regexp.MustCompile(`^-+( -+){5,} *$`)
+
+// findSpaced recognises psql's border 0, whose columns lie under the dashes of its rule.
+func findSpaced(text *text) *table {
+	rule := slices.IndexFunc(text.head, spacedRule.Match)
+	if rule < 1 {
+		return nil
+	}
+	t := &table{text: text, headed: true, splitter: splitter{delimiter: []byte(" ")}}
+	for dashes := range bytes.FieldsSeq(text.head[rule]) {
+		t.widths = append(t.widths, len(dashes)+1)
+	}
+	t.split(text.head[rule-1])
+	t.header, t.line = t.names(), rule
+	return t
 }
 
 // findExpanded recognises psql -x. Its header is the names from one bufferid to the next.
@@ -86,5 +108,15 @@ func (t *table) nextExpanded() error {
 		i++
 	}
 	t.fields = append(t.fields[:0], t.values...)
+	return nil
+}
+
+// findUnusual tries the forms that have no line of names with delimiters between them.
+func findUnusual(lines *text) *table {
+	for _, find := range []func(*text) *table{findBare, findSpaced, findExpanded} {
+		if t := find(lines); t != nil {
+			return t
+		}
+	}
 	return nil
 }

@@ -62,10 +62,7 @@ func findSnapshot(text *text) (*snapshotReader, error) {
 	columns := slices.Concat([]*column{s.id}, s.columns(), []*column{s.dirty, s.usage, s.pins, s.name, s.schema, s.relkind, s.datname})
 	t, missing, err := findHeader(text, columns...)
 	if t == nil {
-		if t = findBare(text); t == nil {
-			t = findExpanded(text)
-		}
-		if t == nil {
+		if t = findUnusual(text); t == nil {
 			return nil, noHeader(text, missing, columns)
 		}
 		if missing, err = t.match(columns); missing != nil {

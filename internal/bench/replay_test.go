@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"sort"
+	"strconv"
 	"testing"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -106,5 +107,44 @@ func BenchmarkReplay(b *testing.B) {
 				b.ReportMetric(one[1], "x-on-one-core")
 			}
 		})
+	}
+}
+
+// keysTrace is so many lines of text, each a new key.
+type keysTrace struct{ left int }
+
+func (k *keysTrace) Read(p []byte) (int, error) {
+	lines := p[:0]
+	for ; k.left > 0 && len(lines)+32 < len(p); k.left-- {
+		lines = append(strconv.AppendInt(append(lines, "key-"...), int64(k.left), 10), '\n')
+	}
+	if k.left == 0 {
+		return len(lines), io.EOF
+	}
+	return len(lines), nil
+}
+
+// BenchmarkReplayMemory reports the most heap in use on a trace ten times as long, as a multiple.
+func BenchmarkReplayMemory(b *testing.B) {
+	peak := func(length int) (most float64) {
+		job := replay.Job{Policies: []string{"stock", "lru", "s3fifo"}, Sizes: []int{frames}, Settings: replay.Defaults()}
+		job.Open = func() (*trace.Reader, error) {
+			return trace.NewReader("keys", bufio.NewReader(&keysTrace{length}), new(trace.Relations))
+		}
+		var m runtime.MemStats
+		job.Progress = func(string, int64) {
+			runtime.ReadMemStats(&m)
+			most = max(most, float64(m.HeapInuse))
+		}
+		runtime.GC()
+		if _, err := job.Run(); err != nil {
+			b.Fatal(err)
+		}
+		return most
+	}
+	for b.Loop() {
+		short := peak(requests / 10)
+		b.ReportMetric(short/1e6, "MB")
+		b.ReportMetric(peak(requests)/short, "x-at-ten-times")
 	}
 }

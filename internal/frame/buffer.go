@@ -70,6 +70,20 @@ func BufferOfFrame(f textbook.Frame) Buffer {
 	return Buffer{Page: f.Page, Pins: f.Pins, Kind: f.Kind, Level: f.Level, Flags: flagIf(f.Used, Used) | flagIf(f.Dirty, Dirty)}
 }
 
+// Marks is a buffer's cell, apart from the shade.
+func (b *Buffer) Marks() (cell Cell) {
+	if b.Pins > 0 {
+		cell = CellPinned
+	}
+	if b.Is(Dirty) {
+		cell |= CellDirty
+	}
+	if b.Is(Reading) {
+		cell |= CellReading
+	}
+	return cell
+}
+
 // Cell is all that the picture of the pool needs of one buffer: a shade, and marks.
 type Cell uint8
 
@@ -100,6 +114,8 @@ const (
 	ScaleKind
 	ScaleNode
 	ScaleAge
+	ScaleRelation
+	ScaleOther // a plain grey
 )
 
 // Colouring is what the fills show.
@@ -111,9 +127,13 @@ const (
 	ByKind  Colouring = "kind"
 	ByNode  Colouring = "node"
 	ByAge   Colouring = "age"
+
+	// These are for snapshots.
+	ByRelation Colouring = "relation"
+	ByChange   Colouring = "change"
 )
 
-// Colourings lists them.
+// Colourings lists those of a run.
 var Colourings = []Colouring{ByState, ByKind, ByNode, ByAge}
 
 // NoOrigins says why a colouring does not suit a run.

@@ -47,12 +47,15 @@ const (
 	Look          Verb = "look"           // at the Window of pane N, which the source then samples
 	Colour        Verb = "colour"         // by the Colouring in Name
 
-	OpenScenario Verb = "scenario"  // the built-in one in Name
-	OpenLink     Verb = "link"      // Text
-	OpenFile     Verb = "file"      // one called Name, whose contents are Text, or for a recording Content
-	SetPolicy    Verb = "policy"    // pane N gets policy Name; N may be one past the last; no Name closes the pane
-	Set          Verb = "set"       // setting Name to Text
-	Intervene    Verb = "intervene" // the kind in Name, with N backends or on the selected buffer's page
+	OpenScenario Verb = "scenario"   // the built-in one in Name
+	OpenLink     Verb = "link"       // Text
+	OpenFile     Verb = "file"       // one called Name, whose contents are Text, or for a recording Content
+	Reread       Verb = "reread"     // the last trace, and those to come, with the flags in Text
+	StartFrom    Verb = "start-from" // the snapshot in pane N
+	DrawCurve    Verb = "curve"      // of the trace
+	SetPolicy    Verb = "policy"     // pane N gets policy Name; N may be one past the last; no Name closes the pane
+	Set          Verb = "set"        // setting Name to Text
+	Intervene    Verb = "intervene"  // the kind in Name, with N backends or on the selected buffer's page
 
 	OpenLesson Verb = "lesson" // the built-in one in Name, or none
 	TurnPage   Verb = "page"   // by N
@@ -96,6 +99,8 @@ const (
 	ScenarioFile Export = iota
 	ChartCSV
 	TableCSV
+	CurveCSV
+	CensusCSV
 )
 
 // File is something to save.

@@ -49,6 +49,11 @@ type Frame struct {
 	Remote *Remote // nil unless the run is on a server
 	Tape   *Tape   // nil unless it is a recording
 
+	Census   *Census // nil unless the panes are snapshots
+	HasTrace bool
+	Curve    *Curve // of the trace, once it has been asked for
+	Private  bool   // it rests on the user's data, which no link can carry
+
 	Step, Warmup, Steps int64
 	Offset              int           // atomic steps past Step in the active pane
 	Elapsed             time.Duration // the active pane's own time, on the Basis
@@ -68,7 +73,7 @@ type Frame struct {
 
 // Steerable reports whether the viewer can change the run.
 func (f *Frame) Steerable() bool {
-	return f.Tape == nil && (f.Remote == nil || f.Remote.Connected && f.Remote.Control)
+	return f.Tape == nil && f.Census == nil && (f.Remote == nil || f.Remote.Connected && f.Remote.Control)
 }
 
 // Remote is the connection to a server.
@@ -116,9 +121,10 @@ type Pane struct {
 	Unit                   string // "buffer", or for a textbook policy "frame"
 
 	Size    int
-	Buffers []Buffer // all of them; from afar, nil unless the pool is small
-	Cells   []Cell   // likewise
-	Patches []Patch  // from afar: an overview, and then perhaps the viewer's window
+	Buffers []Buffer             // all of them; from afar, nil unless the pool is small
+	Cells   []Cell               // likewise
+	Lookup  func(buf int) Buffer // in place of Buffers, for a snapshot
+	Patches []Patch              // from afar: an overview, and then perhaps the viewer's window
 	Shades  []Shade
 	Levels  []string        // names Buffer.Level
 	Focus   engine.Buffer   // the buffer that the last step touched, or −1

@@ -1,7 +1,5 @@
 package frame
 
-import "slices"
-
 // Gaze is what one viewer of a shared run has chosen to see. None of it changes the run.
 type Gaze struct {
 	Active    int
@@ -20,9 +18,7 @@ func (g *Gaze) Follow(c Command) bool {
 			g.Selection = Selection{map[Verb]SelectionKind{SelectBuffer: ABuffer, SelectBackend: ABackend}[c.Do], int(c.N)}
 		}
 	case Colour:
-		if slices.Contains(Colourings, Colouring(c.Name)) {
-			g.Colouring = Colouring(c.Name)
-		}
+		g.Colouring = Colouring(c.Name)
 	case Look:
 		if c.N >= 0 && c.N < MaxPanes {
 			g.Windows[c.N] = c.Window

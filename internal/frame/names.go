@@ -13,13 +13,36 @@ type Names interface {
 	Describe(engine.Page) string // for a sentence
 }
 
-// Pgbench names the pages of a generated load.
-type Pgbench struct{ workload.Geometry }
+// Tables names pages by their relations: a user's, and otherwise those of a generated load.
+type Tables struct {
+	Generated *workload.Geometry                   // may be nil
+	Own       func(engine.Relation) (string, bool) // likewise
+}
+
+// Name is that of a user's relation.
+func (t Tables) Name(rel engine.Relation) (name string, known bool) {
+	if t.Own == nil {
+		return "", false
+	}
+	return t.Own(rel)
+}
 
 // Label implements [Names].
-func (Pgbench) Label(page engine.Page) string {
+func (t Tables) Label(page engine.Page) string {
 	prefixes := map[engine.Relation]string{
 		workload.AccountsIndex: "i", workload.Tellers: "t", workload.Branches: "b", workload.History: "h", workload.Loaded: "n",
 	}
+	if t.Generated == nil {
+		prefixes = nil
+	}
 	return fmt.Sprint(prefixes[page.Relation()], page.Block())
+}
+
+// Describe implements [Names].
+func (t Tables) Describe(page engine.Page) string {
+	name, known := t.Name(page.Relation())
+	if !known && t.Generated != nil {
+		return t.Generated.Describe(page)
+	}
+	return fmt.Sprint(name, ", block ", page.Block())
 }

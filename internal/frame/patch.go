@@ -98,6 +98,9 @@ func (p *Pane) BufferAt(buf int) *Buffer {
 	if p.Buffers != nil {
 		return &p.Buffers[buf]
 	}
+	if p.Lookup != nil {
+		return new(p.Lookup(buf))
+	}
 	for i := range p.Patches {
 		if sample, exact := p.Patches[i].find(buf); exact && p.Patches[i].Buffers != nil {
 			return &p.Patches[i].Buffers[sample]
@@ -108,3 +111,36 @@ func (p *Pane) BufferAt(buf int) *Buffer {
 
 // ShadeOf is a cell's fill.
 func (p *Pane) ShadeOf(cell Cell) Shade { return p.Shades[min(int(cell&CellShade), len(p.Shades)-1)] }
+
+// backdropSamples is the overview that stands in, behind a viewer's window, for
+// what the viewer has moved to and not yet been sent.
+const backdropSamples = 2048
+
+// Patches samples one pane's share of a frame, for a viewer who looks at a window.
+func Patches(size int, w Window, panes int, read func(buf int) (Buffer, Cell)) []Patch {
+	most, detailed := MostSamples/panes, MostDetailed/panes
+	windows := []Window{Overview(size, most), w}
+	looking := w.Valid() && w.Size == size && w.Samples() <= most
+	switch {
+	case !looking || size <= detailed || size <= most && w.Samples() > detailed:
+		windows = windows[:1]
+	case size > most:
+		windows[0] = Overview(size, backdropSamples)
+	}
+	patches := make([]Patch, len(windows))
+	for i, w := range windows {
+		p, columns := &patches[i], w.Columns()
+		if p.Window, p.Cells = w, make([]Cell, w.Samples()); w.Block == 1 && len(p.Cells) <= detailed {
+			p.Buffers = make([]Buffer, len(p.Cells))
+		}
+		for n := range p.Cells {
+			if buf := w.Sampled(n/columns, n%columns); buf >= 0 {
+				var b Buffer
+				if b, p.Cells[n] = read(buf); p.Buffers != nil {
+					p.Buffers[n] = b
+				}
+			}
+		}
+	}
+	return patches
+}

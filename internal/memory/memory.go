@@ -3,6 +3,8 @@ package memory
 
 import (
 	"fmt"
+	"runtime"
+	"unsafe"
 
 	"github.com/coolclock/coolclock/internal/input"
 )
@@ -27,3 +29,18 @@ func size(bytes int64) string {
 	}
 	return fmt.Sprintf("%.1f GB", float64(bytes)/(1<<30))
 }
+
+// Large makes an array that will be read at random. Where it can, it asks for huge
+// pages, without which each such read also misses the TLB.
+func Large[T any](n int) []T {
+	each := int(unsafe.Sizeof(*new(T)))
+	if runtime.GOOS != "linux" || n*each < hugePage/4 {
+		return make([]T, n)
+	}
+	array := make([]T, n+2*hugePage/each)
+	array = array[int(-uintptr(unsafe.Pointer(&array[0]))%hugePage)/each:]
+	adviseHuge(unsafe.Slice((*byte)(unsafe.Pointer(&array[0])), (n*each+hugePage-1)/hugePage*hugePage))
+	return array[:n:n]
+}
+
+const hugePage = 2 << 20

@@ -42,17 +42,8 @@ func (c *cells) update(buf engine.Buffer, before, after *frame.Buffer) {
 }
 
 func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
-	if b.Pins > 0 {
-		cell = frame.CellPinned
-	}
-	if !b.Is(frame.Used) {
+	if cell = b.Marks(); !b.Is(frame.Used) {
 		return cell
-	}
-	if b.Is(frame.Dirty) {
-		cell |= frame.CellDirty
-	}
-	if b.Is(frame.Reading) {
-		cell |= frame.CellReading
 	}
 	shade := b.Level
 	switch c.colouring {

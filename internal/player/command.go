@@ -48,6 +48,8 @@ func (p *Player) Send(c frame.Command) {
 	case frame.OpenScenario, frame.OpenFile:
 		p.cancel(stepping)
 		p.playing, t.label = !p.still, "Opening"
+	case frame.DrawCurve:
+		p.playing, t.label, t.kind = false, "Playing the trace on pools of other sizes", stepping
 	case frame.OpenLesson, frame.TurnPage, frame.Answer:
 		p.cancel(stepping)
 		t.label = "Running the lesson"
@@ -152,6 +154,8 @@ func (p *Player) steer(c frame.Command) error {
 		return p.setPolicy(int(c.N), c.Name)
 	case frame.Intervene:
 		return p.intervene(intervention.Kind(c.Name), int(c.N))
+	case frame.DrawCurve:
+		return p.drawCurve()
 	case frame.TurnPage:
 		return p.turnPage(int(c.N))
 	case frame.Answer:

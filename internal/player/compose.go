@@ -68,6 +68,7 @@ func (p *Player) composeScenario() {
 	f, s, sc := &p.frame, p.setup, &p.scenario
 	f.Scenario, f.Title, f.Description, f.Names = sc.Name, sc.Title, sc.Description, s.Names()
 	f.Nodes, f.Warmup, f.Steps, f.InTurns, f.Basis = s.Machine.Nodes, s.Warmup(), s.Steps(), s.InTurns(), ""
+	f.HasTrace, f.Private, f.Curve = sc.Trace != nil, sc.IsPrivate(), nil
 	f.Endless, f.Placed = s.Settings.Accesses == settings.MaxSteps, p.panes[0].run.Placed()
 	if s.Clocked() {
 		f.Basis = string(p.driver.Basis())
@@ -102,7 +103,7 @@ func (p *Player) composeScenario() {
 		if setting.Name == "machine" {
 			row.Choices = scenarios.MachineNames()
 		}
-		if p.driver.Scope().Takes(&setting) {
+		if p.driver.Scope().Takes(&setting) && (sc.Trace == nil || setting.Scope == settings.Everywhere) {
 			f.Settings = append(f.Settings, row)
 		}
 	}

@@ -24,6 +24,11 @@ func (p *Player) Export(what frame.Export) (frame.File, error) {
 	switch what {
 	case frame.ScenarioFile:
 		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.scenario.TOML()}, nil
+	case frame.CurveCSV:
+		if p.frame.Curve == nil {
+			return frame.File{}, input.Errorf("there is no curve yet")
+		}
+		return report.CSVFile(name+"-curve.csv", p.frame.Curve.Records())
 	case frame.ChartCSV:
 		return report.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
 	default:

@@ -145,6 +145,16 @@ func (p *Player) openMachine(name, text string) error {
 	return err
 }
 
+// OpenScenario shows a scenario that no link could carry, and leaves the viewer's choices of view alone.
+func (p *Player) OpenScenario(sc scenarios.Scenario) {
+	p.cancel(stepping)
+	p.playing, p.frame.Notice, p.stale = !p.still, frame.Notice{}, true
+	p.enqueue(task{"Opening", essential, func() error {
+		p.course = nil
+		return p.open(sc)
+	}})
+}
+
 // Open shows a link that has been parsed, or made from a command line.
 func (p *Player) Open(l link.Link) {
 	p.playing = l.Step == nil && l.Lesson == "" && !p.still
@@ -187,7 +197,7 @@ func (p *Player) openLink(l link.Link) error {
 
 // Link implements [frame.Source].
 func (p *Player) Link() string {
-	if len(p.panes) == 0 {
+	if len(p.panes) == 0 || p.scenario.IsPrivate() {
 		return ""
 	}
 	l := link.ForScenario(p.scenario)

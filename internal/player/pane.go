@@ -51,6 +51,7 @@ func newPane(run *runner.Run, setup *runner.Setup) *pane {
 	p := &pane{run: run, setup: setup, size: setup.Settings.Buffers, behind: true}
 	if p.cells.init(p.size); setup.Mirrored() {
 		p.buffers, p.cells.all = make([]frame.Buffer, p.size), make([]frame.Cell, p.size)
+		p.owing = p.size // it may start full
 	}
 	p.describePolicy()
 	p.history.init(setup)

@@ -10,10 +10,6 @@ import (
 	"github.com/coolclock/coolclock/scenarios"
 )
 
-// backdropSamples is the overview that stands in, behind a viewer's window, for
-// what the viewer has moved to and not yet been sent.
-const backdropSamples = 2048
-
 // CheckShared refuses what a shared player cannot show, and a viewer's choice of a file on this machine.
 func (p *Player) CheckShared(sc scenarios.Scenario) error {
 	if !p.Shared {
@@ -60,33 +56,10 @@ func (p *Player) Show(g *frame.Gaze) *frame.Frame {
 	return &f
 }
 
-// patches samples the pane's share of a frame.
 func (p *pane) patches(w frame.Window, colouring frame.Colouring, panes int) []frame.Patch {
-	most, detailed := frame.MostSamples/panes, frame.MostDetailed/panes
-	overview := frame.Overview(p.size, most)
-	looking := w.Valid() && w.Size == p.size && w.Samples() <= most
-	switch {
-	case !looking || p.size <= detailed || p.size <= most && w.Samples() > detailed:
-		return []frame.Patch{p.patch(overview, colouring, detailed)}
-	case p.size > most:
-		overview = frame.Overview(p.size, backdropSamples)
-	}
-	return []frame.Patch{p.patch(overview, colouring, detailed), p.patch(w, colouring, detailed)}
-}
-
-func (p *pane) patch(w frame.Window, colouring frame.Colouring, detailed int) frame.Patch {
-	patch := frame.Patch{Window: w, Cells: make([]frame.Cell, w.Samples())}
-	if w.Block == 1 && len(patch.Cells) <= detailed {
-		patch.Buffers = make([]frame.Buffer, len(patch.Cells))
-	}
-	palette, columns := cells{colouring: colouring, now: p.step, ageUnit: p.cells.ageUnit}, w.Columns()
-	for i := range patch.Cells {
-		if buf := w.Sampled(i/columns, i%columns); buf >= 0 {
-			b := p.buffer(engine.Buffer(buf))
-			if patch.Cells[i] = palette.of(&b); patch.Buffers != nil {
-				patch.Buffers[i] = b
-			}
-		}
-	}
-	return patch
+	palette := cells{colouring: colouring, now: p.step, ageUnit: p.cells.ageUnit}
+	return frame.Patches(p.size, w, panes, func(buf int) (frame.Buffer, frame.Cell) {
+		b := p.buffer(engine.Buffer(buf))
+		return b, palette.of(&b)
+	})
 }

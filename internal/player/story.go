@@ -89,7 +89,7 @@ func (p *pane) who(s *sim.Status) string {
 		return "The checkpointer"
 	case p.run.Group(int(s.Process)) == "you":
 		return "Your backend"
-	case p.setup.HasReference():
+	case p.setup.HasReference() || p.setup.Trace != nil:
 		return "The backend"
 	case p.setup.Machine.Nodes > 1 && p.isEngine():
 		return fmt.Sprintf("Backend %d (node %d)", s.Process, s.Node)

@@ -3,7 +3,6 @@ package replay
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
@@ -100,24 +99,16 @@ func (p *Player) resetStats() {
 	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
 }
 
-// ahead is how many rows have their memory fetched at once, before they are played.
-const ahead = 32
-
-func pagesOf(rows []trace.Record, room *[ahead]engine.Page) []engine.Page {
-	for i := range rows {
-		room[i] = rows[i].Page
-	}
-	return room[:len(rows)]
-}
+// ahead is the distance between the rows whose memory is asked for in advance.
+const ahead = 6
 
 func (p *Player) play(rows []trace.Record) error {
-	var room [ahead]engine.Page
-	for some := range slices.Chunk(rows, ahead) {
-		p.backend.Prefetch(pagesOf(some, &room))
-		for i := range some {
-			if _, _, err := p.Play(&some[i]); err != nil {
-				return fmt.Errorf("%d: %w", some[i].Line, err)
-			}
+	for i := range rows {
+		if i+3*ahead < len(rows) {
+			p.backend.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
+		}
+		if _, _, err := p.Play(&rows[i]); err != nil {
+			return fmt.Errorf("%d: %w", rows[i].Line, err)
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/memory"
@@ -20,6 +21,12 @@ import (
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/runner"
 	"github.com/coolclock/coolclock/internal/settings"
+)
+
+// What a job has done with some accesses.
+const (
+	Read   = "read"
+	Played = "played"
 )
 
 // Job describes a replay.
@@ -111,7 +118,7 @@ func (j *Job) Run() (_ []Outcome, err error) {
 		if played, err = j.playAll(runs, block, played); err != nil {
 			return false, err
 		}
-		return played < j.limit(), j.report("played", played)
+		return played < j.limit(), j.report(Played, played)
 	})
 	switch {
 	case err != nil:
@@ -202,7 +209,9 @@ func (j *Job) start() ([]run, error) {
 
 func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
 	if p.Engine != nil {
-		pool, err := engine.New(runner.PoolConfig(v, p))
+		config := runner.PoolConfig(v, p)
+		config.Memory = func(_ engine.Region, bytes int) ([]byte, error) { return memory.Large[byte](bytes), nil }
+		pool, err := engine.New(config)
 		if err != nil {
 			return nil, err
 		}
@@ -222,7 +231,7 @@ func (j *Job) restore(pool *engine.Pool) error {
 	var residents []engine.Resident
 	if j.Start != nil {
 		var note string
-		if residents, note = runner.Residents(j.Start, pool.Config().Policy); note != "" {
+		if residents, note = dataset.Startable(j.Start, pool.Config().Policy); note != "" {
 			j.Warn(note)
 		}
 	}

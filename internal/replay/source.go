@@ -74,6 +74,6 @@ func (j *Job) learnFuture() error {
 					"leave opt out (--no-bound in a curve), or set accesses", j.Name, accesses)
 			}
 		}
-		return accesses < j.limit(), j.report("read", accesses)
+		return accesses < j.limit(), j.report(Read, accesses)
 	})
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
@@ -20,36 +19,29 @@ type textbookPlayer struct {
 }
 
 func (p *textbookPlayer) play(rows []trace.Record) error {
-	var room [ahead]engine.Page
-	for some := range slices.Chunk(rows, ahead) {
-		p.pool.Prefetch(pagesOf(some, &room))
-		for i := range some {
-			if err := p.playOne(&some[i]); err != nil {
-				return fmt.Errorf("%d: %w", some[i].Line, err)
-			}
+	var request textbook.Request
+	for i := range rows {
+		if i+3*ahead < len(rows) {
+			p.pool.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
 		}
-	}
-	return nil
-}
-
-func (p *textbookPlayer) playOne(r *trace.Record) error {
-	switch {
-	case r.Op == trace.Unpin && !p.pool.Unpin(r.Page):
-		return errNotPinned
-	case !r.Op.IsAccess():
-		return nil
-	}
-	request := textbook.Request{Page: r.Page, Kind: r.Kind, Write: r.Op == trace.Write}
-	if p.future != nil {
-		request.NextUse = p.future.After(p.played)
-		p.played++
-	}
-	outcome, err := p.pool.Access(request)
-	if err != nil {
-		return allPinned(err)
-	}
-	if p.tally.AddOutcome(r.Kind, &outcome, nil); r.Op == trace.Pin {
-		p.pool.Pin(outcome.Frame)
+		r := &rows[i]
+		if !r.Op.IsAccess() {
+			if r.Op == trace.Unpin && !p.pool.Unpin(r.Page) {
+				return fmt.Errorf("%d: %w", r.Line, errNotPinned)
+			}
+			continue
+		}
+		if request.Page, request.Kind, request.Write = r.Page, r.Kind, r.Op == trace.Write; p.future != nil {
+			request.NextUse = p.future.After(p.played)
+			p.played++
+		}
+		outcome, err := p.pool.Serve(&request)
+		if err != nil {
+			return fmt.Errorf("%d: %w", r.Line, allPinned(err))
+		}
+		if p.tally.AddOutcome(r.Kind, outcome, nil); r.Op == trace.Pin {
+			p.pool.Pin(outcome.Frame)
+		}
 	}
 	return nil
 }

@@ -33,6 +33,9 @@ func (s *Setup) validate(policies []string) error {
 	for _, name := range policies {
 		if p := policy.Named(name); p.NeedsFuture() {
 			pages := min(s.Steps(), s.Plan.Data.HeapPages()+s.Plan.Data.IndexPages())
+			if s.Trace != nil {
+				pages = int64(s.Trace.Pages)
+			}
 			if !memory.Fits(int64(len(policies)) * (s.Steps()*futureBytes + pages*futurePageBytes)) {
 				return input.Errorf("%s must hold all %d accesses of the run in memory, and they do not fit; lower accesses or warmup", name, s.Steps())
 			}
@@ -113,8 +116,8 @@ func (s *Setup) CheckBackends(list []intervention.Intervention) error {
 			return input.Errorf("that page is of a temporary table, which only its own backend may use; choose another")
 		}
 	}
-	if s.HasReference() && intervention.Backends(list) > 0 {
-		return input.Errorf("a reference string has no table to scan and no workload for more backends; choose another scenario")
+	if (s.HasReference() || s.Trace != nil) && intervention.Backends(list) > 0 {
+		return input.Errorf("a reference string or a trace has no table to scan and no workload for more backends; choose another scenario")
 	}
 	return nil
 }

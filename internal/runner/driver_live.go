@@ -53,6 +53,9 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause 
 	if d.pool, err = engine.New(pool); err != nil {
 		return nil, err
 	}
+	if err := s.restore(d.pool, nil); err != nil {
+		return nil, err
+	}
 	config := live.Config{Pool: d.pool, Clients: clients, Work: v.LiveWork}
 	if v.LivePin != numa.Unpinned {
 		if d.threads, err = newThreads(s); err == nil {

@@ -31,6 +31,9 @@ func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDr
 	if d.pool, err = engine.New(config); err != nil {
 		return nil, err
 	}
+	if err := s.restore(d.pool, d.watch); err != nil {
+		return nil, err
+	}
 	d.run, err = sim.New(sim.Config{
 		Pool: d.pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps(), InTurns: s.InTurns(),
 	})

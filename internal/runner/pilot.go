@@ -87,7 +87,7 @@ func (s *Setup) miniature() (*Setup, error) {
 	v.IndexLevels, v.Batch.Value = s.Plan.Data.IndexLevels(), 1
 	v.Warmup.Value, v.Accesses = 0, settings.MaxSteps
 	v.BgWriterMaxPages, v.CheckpointTimeout, v.InTurns.Value = 0, 0, false
-	small.Interventions, small.watched = nil, false
+	small.Interventions, small.watched, small.start = nil, false, nil
 
 	groups := make([]workload.Group, len(s.Plan.Groups))
 	for i, g := range s.Plan.Groups {

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/intervention"
@@ -58,6 +60,9 @@ type Setup struct {
 	Plan          workload.Plan
 	Interventions []intervention.Intervention // for the runs that start from now on
 
+	Trace *dataset.Trace
+
+	start            *dataset.Snapshot
 	watched, sampled bool
 	host             *numa.Topology // under live
 	scratch          string
@@ -110,7 +115,8 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, sampled: o.Sampled, scratch: o.Scratch}
 	v := &s.Settings
-	if err := s.resolveRace(sc.Policies); err != nil {
+	s.Trace, s.start = sc.Trace, sc.Start
+	if err := cmp.Or(s.resolveData(sc.Policies), s.resolveRace(sc.Policies)); err != nil {
 		return nil, err
 	}
 	if o.Driver == Live {
@@ -153,7 +159,10 @@ func (s *Setup) resolveOrder(policies []string) error {
 		}
 		v.Backends, v.Accesses = 1, total-v.Warmup.Value+intervention.Accesses(s.Interventions)
 	}
-	switch needed := i >= 0 || s.HasReference(); {
+	if s.Trace != nil {
+		reason = "a trace"
+	}
+	switch needed := i >= 0 || s.HasReference() || s.Trace != nil; {
 	case !v.InTurns.Default(needed) && needed:
 		return input.Errorf("%s runs only in turns; set in_turns to auto", reason)
 	case v.InTurns.Value && s.Driver == Live:
@@ -185,7 +194,7 @@ func (s *Setup) resolveMachine() error {
 
 func (s *Setup) plan(groups []workload.Group) {
 	v := &s.Settings
-	if s.HasReference() || s.HasRace() {
+	if s.HasReference() || s.HasRace() || s.Trace != nil {
 		groups = []workload.Group{{Backends: v.Backends, Phases: []workload.Phase{{Until: workload.Forever}}}}
 	}
 	s.Plan = workload.Plan{
@@ -196,6 +205,10 @@ func (s *Setup) plan(groups []workload.Group) {
 }
 
 func (s *Setup) clients() ([]*workload.Client, error) {
+	if s.Trace != nil {
+		source, err := s.Trace.Source()
+		return []*workload.Client{{Source: source, Group: "the trace"}}, err
+	}
 	if s.HasRace() {
 		return s.Settings.Race.Clients(s.Machine.Nodes), nil
 	}
@@ -220,13 +233,17 @@ func (s *Setup) Clocked() bool { return !s.InTurns() && !s.HasRace() }
 
 // Names names the run's pages.
 func (s *Setup) Names() frame.Names {
-	if s.HasRace() {
+	switch {
+	case s.HasRace():
 		return s.Settings.Race
-	}
-	if s.HasReference() {
+	case s.HasReference():
 		return s.Settings.Reference
+	case s.Trace != nil:
+		return s.Trace.Names()
+	case s.start != nil:
+		return s.start.NamesBeside(&s.Plan.Data)
 	}
-	return frame.Pgbench{Geometry: s.Plan.Data}
+	return frame.Tables{Generated: &s.Plan.Data}
 }
 
 // Backends is the number of backends in all groups.

@@ -1,33 +1,49 @@
 package runner
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/pagestore"
+	"github.com/coolclock/coolclock/internal/policy"
 )
 
-// Residents gives a snapshot's pages as a policy can start from them, and a note if it had to change any.
-// A page that a busy server showed twice keeps its first buffer.
-func Residents(s *trace.Snapshot, p *engine.Policy) (residents []engine.Resident, note string) {
-	pages, twice := s.Pages(), map[engine.Page]bool{}
-	for i := 1; i < len(pages); i++ {
-		if pages[i] == pages[i-1] {
-			twice[pages[i]] = false
-		}
+// resolveData fits the settings to a user's trace or starting snapshot.
+func (s *Setup) resolveData(policies []string) error {
+	v := &s.Settings
+	if s.Trace == nil && s.start == nil {
+		return nil
 	}
-	residents = make([]engine.Resident, 0, len(s.Residents))
-	for _, r := range s.Residents {
-		if placed, repeats := twice[r.Page]; placed {
-			continue
-		} else if repeats {
-			twice[r.Page] = true
-		}
-		if p.HotCool() && r.Usage > engine.Hot && r.Usage != engine.HotRef {
-			r.Usage = engine.HotRef
-			note = fmt.Sprintf("the snapshot has usage counts; under %s, 0 starts as COOL, 1 as HOT and 2 to 5 as HOT+ref", p.Name())
-		}
-		residents = append(residents, r)
+	warmup := v.Warmup.Default(0)
+	textbook := slices.IndexFunc(policies, func(name string) bool { return policy.Named(name).Textbook != nil })
+	switch {
+	case s.HasReference() || s.HasRace():
+		return input.Errorf("a reference string or a race cannot go with a trace or a snapshot; leave it out")
+	case s.Trace != nil && s.start != nil:
+		return input.Errorf("a trace is drawn from an empty pool; to start it from a snapshot, use viz replay --start")
+	case s.Trace != nil && warmup >= s.Trace.Accesses:
+		return input.Errorf("warmup=%d leaves none of the trace's %d accesses to count; lower it", warmup, s.Trace.Accesses)
+	case s.Trace != nil:
+		v.Backends, v.Accesses = 1, min(v.Accesses, s.Trace.Accesses-warmup)
+	case v.Buffers != s.start.Buffers:
+		return input.Errorf("%s has %d buffers, not %d; a pool that starts from it has its size", s.start.Name, s.start.Buffers, v.Buffers)
+	case textbook >= 0:
+		return input.Errorf("a snapshot does not hold the state of policy %s; choose one of PostgreSQL's", policies[textbook])
+	case s.Driver == Live && v.LivePages != pagestore.None:
+		return input.Errorf("a snapshot does not hold the pages' contents; set live.pages=none")
 	}
-	return residents, note
+	return nil
+}
+
+// restore fills a new pool from the starting snapshot, if there is one.
+func (s *Setup) restore(pool *engine.Pool, w *watch) error {
+	if s.start == nil {
+		return nil
+	}
+	residents := s.start.Beside(pool.Config().Policy)
+	for i := 0; w != nil && i < len(residents); i++ {
+		w.touch(residents[i].Buffer)
+	}
+	return pool.Restore(residents, 0)
 }

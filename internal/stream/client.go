@@ -216,10 +216,11 @@ func (c *Client) Send(command frame.Command) {
 		c.tell("", false)
 	}
 	switch {
-	case command.Do == frame.Colour && !frame.Colouring(command.Name).Suits(c.frame.Live):
+	case command.Do == frame.Colour && c.frame.Census == nil && !frame.Colouring(command.Name).Suits(c.frame.Live):
 		c.tell(frame.NoOrigins, false)
 	case c.gaze.Follow(command):
 	case command.Do == frame.Dismiss && (!c.connected || !c.about().Control):
+	case c.frame.Census != nil: // nobody can change a real server from here
 	case !c.connected:
 		c.tell("There is no connection, so that was not sent.", true)
 	case !c.about().Control:

@@ -18,7 +18,7 @@ import (
 // Decoder turns packed messages into frames that are safe to draw, whatever the bytes.
 type Decoder struct {
 	scene    *scene
-	names    frame.Names
+	data     *workload.Geometry
 	inflater io.ReadCloser
 	plain    bytes.Buffer
 }
@@ -66,7 +66,9 @@ func (d *Decoder) readScene(text []byte) error {
 	if !s.valid() {
 		return errMalformed
 	}
-	d.scene, d.names = s, frame.Pgbench{Geometry: workload.GeometryOfSize(s.DataPages, s.IndexLevels)}
+	if d.scene, d.data = s, nil; s.DataPages > 0 {
+		d.data = new(workload.GeometryOfSize(s.DataPages, s.IndexLevels))
+	}
 	return nil
 }
 
@@ -80,13 +82,14 @@ func (d *Decoder) readMoment(r *reader, into *frame.Frame) error {
 		return errMalformed
 	}
 	f := frame.Frame{
-		Epoch: s.Epoch, Scenario: s.Scenario, Title: s.Title, Description: s.Description, Names: d.names, Nodes: s.Nodes,
+		Epoch: s.Epoch, Scenario: s.Scenario, Title: s.Title, Description: s.Description, Nodes: s.Nodes,
 		Colouring: s.Colouring, Basis: s.Basis, Live: s.Live, Endless: s.Endless, Placed: s.Placed, Warmup: s.Warmup, Steps: s.Steps,
 		Marks: s.Marks, Metrics: s.Metrics, Settings: s.Settings, Catalogue: s.Catalogue,
 
 		Step: m.Step, Offset: m.Offset, Elapsed: m.Elapsed, Active: m.Active, Playing: m.Playing, Finished: m.Finished, Stalled: m.Stalled,
-		Speed: m.Speed, Busy: m.Busy, Notice: m.Notice, Inspection: m.Inspection,
+		Speed: m.Speed, Busy: m.Busy, Notice: m.Notice, Inspection: m.Inspection, Census: m.Census, InTurns: m.Census != nil,
 	}
+	f.Names = frame.Tables{Generated: d.data, Own: func(rel engine.Relation) (string, bool) { return m.Relations[rel], m.Relations[rel] != "" }}
 	for i, pm := range m.Panes {
 		ps := &s.Panes[i]
 		p := &frame.Pane{
@@ -141,7 +144,7 @@ func (r *reader) buffers(most, size int) (list []engine.Buffer) {
 func (r *reader) pane(p *frame.Pane, s *scene) {
 	p.Cooled = r.buffers(mostCooled, p.Size)
 	p.Backends = make([]frame.Backend, r.number(mostBackends))
-	r.require(len(p.Backends) > 0)
+	r.require(len(p.Backends) > 0 || p.Hand < 0)
 	for i := range p.Backends {
 		b := &p.Backends[i]
 		b.Node = r.number(s.Nodes - 1)
@@ -191,11 +194,11 @@ func (r *reader) patch(pane *frame.Pane) (p frame.Patch) {
 		p.Cells[i] = frame.Cell(cell)
 	}
 	for range detailed {
-		h := engine.Header{State: engine.State(r.number(math.MaxInt))}
-		h.Page = engine.PageOf(engine.Relation(r.number(math.MaxUint32)), uint32(r.number(math.MaxUint32)))
-		h.Kind = engine.Kind(r.number(math.MaxUint8))
-		r.require(int(h.State.Usage()) < len(pane.Levels))
-		p.Buffers = append(p.Buffers, frame.BufferOf(h))
+		b := frame.Buffer{Word: engine.State(r.number(math.MaxInt))}
+		b.Page = engine.PageOf(engine.Relation(r.number(math.MaxUint32)), uint32(r.number(math.MaxUint32)))
+		b.Kind, b.Level = engine.Kind(r.number(math.MaxUint8)), uint8(r.number(len(pane.Levels)-1))
+		b.Flags, b.Pins = frame.Flags(r.number(math.MaxUint8)), int32(r.number(math.MaxInt32))
+		p.Buffers = append(p.Buffers, b)
 	}
 	return p
 }

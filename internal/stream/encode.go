@@ -38,8 +38,8 @@ func sceneOf(f *frame.Frame, about About) scene {
 		Colouring: f.Colouring, Basis: f.Basis, Live: f.Live, Endless: f.Endless, Placed: f.Placed, Warmup: f.Warmup, Steps: f.Steps,
 		Marks: f.Marks, Metrics: f.Metrics, Settings: f.Settings, Catalogue: f.Catalogue,
 	}
-	if names, ok := f.Names.(frame.Pgbench); ok {
-		s.DataPages, s.IndexLevels = names.HeapPages()+names.IndexPages(), names.IndexLevels()
+	if names, ok := f.Names.(frame.Tables); ok && names.Generated != nil {
+		s.DataPages, s.IndexLevels = names.Generated.HeapPages()+names.Generated.IndexPages(), names.Generated.IndexLevels()
 	}
 	for _, p := range f.Panes {
 		s.Panes = append(s.Panes, paneScene{p.Policy, p.Summary, p.Rules, p.Size, p.Batch, p.Locked, p.Levels, p.Shades})
@@ -50,9 +50,19 @@ func sceneOf(f *frame.Frame, about About) scene {
 func momentOf(f *frame.Frame) moment {
 	m := moment{
 		Step: f.Step, Offset: f.Offset, Elapsed: f.Elapsed, Active: f.Active, Playing: f.Playing, Finished: f.Finished, Stalled: f.Stalled,
-		Speed: f.Speed, Busy: f.Busy, Notice: f.Notice, Inspection: f.Inspection,
+		Speed: f.Speed, Busy: f.Busy, Notice: f.Notice, Inspection: f.Inspection, Census: f.Census, Relations: map[engine.Relation]string{},
 	}
+	names, _ := f.Names.(frame.Tables)
 	for _, p := range f.Panes {
+		for _, patch := range p.Patches {
+			for _, b := range patch.Buffers {
+				if rel := b.Page.Relation(); b.Is(frame.Used) && m.Relations[rel] == "" {
+					if name, known := names.Name(rel); known {
+						m.Relations[rel] = name
+					}
+				}
+			}
+		}
 		m.Panes = append(m.Panes, paneMoment{p.Focus, p.Hand, p.HandNode, p.Lead, p.Parts, p.Fallbacks, p.Headline, p.Totals, p.Narration})
 	}
 	return m
@@ -112,7 +122,7 @@ func (w *writer) patch(p *frame.Patch) {
 		*w = append(*w, byte(cell))
 	}
 	for _, b := range p.Buffers {
-		w.numbers(int(b.Word), int(b.Page.Relation()), int(b.Page.Block()), int(b.Kind))
+		w.numbers(int(b.Word), int(b.Page.Relation()), int(b.Page.Block()), int(b.Kind), int(b.Level), int(b.Flags), int(b.Pins))
 	}
 }
 

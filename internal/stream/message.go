@@ -97,18 +97,20 @@ type paneScene struct {
 
 // moment is the JSON at the start of a message. Each pane's arrays follow it.
 type moment struct {
-	Step       int64             `json:"step"`
-	Offset     int               `json:"offset,omitempty"`
-	Elapsed    time.Duration     `json:"elapsed"`
-	Active     int               `json:"active,omitempty"`
-	Playing    bool              `json:"playing,omitempty"`
-	Finished   bool              `json:"finished,omitempty"`
-	Stalled    bool              `json:"stalled,omitempty"`
-	Speed      float64           `json:"speed"`
-	Busy       *frame.Progress   `json:"busy,omitempty"`
-	Notice     frame.Notice      `json:"notice,omitzero"`
-	Inspection *frame.Inspection `json:"inspection,omitempty"`
-	Panes      []paneMoment      `json:"panes"`
+	Step       int64                      `json:"step"`
+	Offset     int                        `json:"offset,omitempty"`
+	Elapsed    time.Duration              `json:"elapsed"`
+	Active     int                        `json:"active,omitempty"`
+	Playing    bool                       `json:"playing,omitempty"`
+	Finished   bool                       `json:"finished,omitempty"`
+	Stalled    bool                       `json:"stalled,omitempty"`
+	Speed      float64                    `json:"speed"`
+	Busy       *frame.Progress            `json:"busy,omitempty"`
+	Notice     frame.Notice               `json:"notice,omitzero"`
+	Inspection *frame.Inspection          `json:"inspection,omitempty"`
+	Census     *frame.Census              `json:"census,omitempty"`
+	Relations  map[engine.Relation]string `json:"relations,omitempty"` // the user's own, among the buffers sent
+	Panes      []paneMoment               `json:"panes"`
 }
 
 type paneMoment struct {

@@ -99,7 +99,7 @@ func (p *Playback) inspect(pane *frame.Pane) *frame.Inspection {
 	if s.Kind != frame.ABuffer || s.Index >= pane.Size || pane.BufferAt(s.Index) == nil {
 		return nil
 	}
-	in := &frame.Inspection{Selection: s, Title: "Buffer " + number.Count(int64(s.Index)), Subtitle: "empty", Buffer: pane.BufferAt(s.Index), HasWord: true}
+	in := &frame.Inspection{Selection: s, Title: "Buffer " + number.Count(int64(s.Index)), Subtitle: "empty", Buffer: pane.BufferAt(s.Index), HasWord: p.frame.Census == nil}
 	if in.Buffer.Is(frame.Used) {
 		in.Subtitle = p.frame.Names.Describe(in.Buffer.Page)
 	}

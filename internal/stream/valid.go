@@ -31,10 +31,10 @@ func (s *scene) valid() bool {
 }
 
 func (p paneScene) valid() bool {
-	return p.Summary != "" && within(p.Size, engine.MinBuffers, engine.MaxBuffers) && within(p.Batch, 1, p.Size) &&
+	return p.Summary != "" && within(p.Size, engine.MinBuffers, engine.MaxBuffers) && within(p.Batch, 0, p.Size) &&
 		within(len(p.Levels), 1, mostOfAny) && within(len(p.Shades), 2, int(frame.CellShade)+1) &&
 		all(p.Shades, func(s frame.Shade) bool {
-			return within(s.At, 0, 1) || (s.Scale == frame.ScaleKind || s.Scale == frame.ScaleNode) && within(s.At, 0, mostOfAny)
+			return within(s.At, 0, 1) || s.Scale != frame.ScaleHeat && s.Scale != frame.ScaleAge && within(s.At, 0, mostOfAny)
 		})
 }
 
@@ -52,11 +52,19 @@ func (m *moment) valid(s *scene) bool {
 			return within(part.Size, 1, int(size)) && within(part.First, 0, size-engine.Buffer(part.Size)) &&
 				within(part.Hand, part.First, end-1) && within(part.Cursor, part.First, end) && within(part.Lead, 0, part.Size)
 		}
-		if len(p.Parts) > engine.MaxHands || !all(p.Parts, validPart) || !within(p.Focus, -1, size-1) || !within(p.Hand, 0, size-1) || !within(p.HandNode, -1, s.Nodes-1) ||
+		if len(p.Parts) > engine.MaxHands || !all(p.Parts, validPart) || !within(p.Focus, -1, size-1) || !within(p.Hand, -1, size-1) || p.Hand < 0 != (m.Census != nil) || !within(p.HandNode, -1, s.Nodes-1) ||
 			!within(p.Lead.Cursor, 0, size) || !within(p.Lead.Length, 0, int(size)) ||
 			!within(len(p.Headline), 1, mostOfAny) || len(p.Totals) != len(m.Panes[0].Totals) {
 			return false
 		}
+	}
+	validRow := func(r frame.CensusRow) bool {
+		return len(r.Panes) == len(m.Panes) && within(r.Shade, 0, int(frame.CellShade)) && all(r.Panes, func(h frame.Holding) bool {
+			return all(append(h.UsageCounts[:], h.Buffers, h.Dirty), func(n int) bool { return within(n, 0, engine.MaxBuffers) })
+		})
+	}
+	if m.Census != nil && (len(m.Census.Relations) > mostOfAny || !all(m.Census.Relations, validRow) || m.Inspection != nil && m.Inspection.Buffer == nil) {
+		return false
 	}
 	return within(m.Active, 0, len(m.Panes)-1) && within(m.Step, 0, s.Steps) && m.Speed > 0 && m.Speed <= frame.FullSpeed &&
 		(m.Inspection == nil || validInspection(m.Inspection, &s.Panes[m.Active], s.Colouring))

@@ -1,10 +1,12 @@
 // Package viewer is the source that the app watches. It passes on the frames of
-// a local player, a server or a recording, whichever was opened last.
+// a local player, a server, a recording or snapshots, whichever was opened last.
 package viewer
 
 import (
 	"time"
 
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/dataset"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/stream"
@@ -24,6 +26,10 @@ type Viewer struct {
 	options Options
 	player  *player.Player
 	notice  frame.Notice
+
+	loads        []*load
+	lastTrace    frame.Command
+	traceOptions trace.Options
 
 	// Each source counts for itself, so these count the changes across them.
 	seen, counted counters
@@ -49,8 +55,14 @@ func (v *Viewer) Player() *player.Player {
 	return p
 }
 
+// Loading reports whether a file is being read.
+func (v *Viewer) Loading() bool { return len(v.loads) > 0 }
+
 // Close ends any connection, and the player's work.
 func (v *Viewer) Close() {
+	for v.cancelLoads(); v.Loading(); {
+		v.work(0)
+	}
 	v.turnTo(v.player)
 	v.player.Close()
 }
@@ -66,7 +78,9 @@ func (v *Viewer) turnTo(source frame.Source) {
 		v.player.Send(frame.Command{Do: frame.Cancel})
 		v.player.Work(0) // a live run stops
 	}
-	v.Source, v.seen = source, counters{-1, -1, 0}
+	if v.Source, v.seen = source, (counters{-1, -1, 0}); source == v.player {
+		v.seen.view = v.player.Current().ViewSerial // its last link is old news
+	}
 }
 
 // Open shows a file, or a link. It fails only on a recording that cannot be
@@ -83,6 +97,8 @@ func (v *Viewer) Open(c frame.Command) error {
 			return err
 		}
 		v.turnTo(playback)
+	case c.Do == frame.OpenFile && c.Content != nil && dataset.IsData(c.Name, c.Text):
+		v.enqueue(c)
 	case remote && c.Do == frame.OpenScenario: // a file is never uploaded
 		v.Source.Send(c)
 	default:
@@ -97,20 +113,39 @@ func (v *Viewer) Send(c frame.Command) {
 	if c.Do != frame.Look && v.notice.Text != "" {
 		v.notice, v.seen.revision = frame.Notice{}, -1
 	}
+	var err error
 	switch c.Do {
-	case frame.OpenLink, frame.OpenFile, frame.OpenScenario, frame.OpenLesson:
-		if err := v.Open(c); err != nil {
-			v.notice, v.seen.revision = frame.Notice{Text: err.Error(), IsError: true}, -1
-		}
+	case frame.OpenLink, frame.OpenScenario, frame.OpenLesson:
+		v.cancelLoads()
+		err = v.Open(c)
+	case frame.OpenFile:
+		err = v.Open(c)
+	case frame.StartFrom:
+		err = v.startFrom(c.N)
+	case frame.Reread:
+		err = v.reread(c.Text)
+	case frame.Cancel:
+		v.cancelLoads()
+		v.Source.Send(c)
 	default:
 		v.Source.Send(c)
+	}
+	if err != nil {
+		v.notice, v.seen.revision = frame.Notice{Text: err.Error(), IsError: true}, -1
 	}
 }
 
 // Update implements [frame.Source].
 func (v *Viewer) Update(elapsed, budget time.Duration) *frame.Frame {
+	if v.Loading() {
+		v.work(budget)
+		elapsed, budget = 0, 0
+	}
 	v.out = *v.Source.Update(elapsed, budget)
 	f := &v.out
+	if v.Loading() {
+		f.Busy = new(v.loads[0].Progress)
+	}
 	if f.Revision != v.seen.revision {
 		v.counted.revision++
 	}

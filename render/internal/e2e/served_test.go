@@ -17,8 +17,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/stream"
 	"github.com/coolclock/coolclock/internal/testenv"
@@ -108,11 +106,9 @@ func TestABrowserWatchesAndSteersALiveRun(t *testing.T) {
 	if err := s.Wait(); err != nil || !strings.Contains(s.output.String(), "TPS (measured)") {
 		t.Fatalf("after Ctrl-C: %v\n%s", err, &s.output)
 	}
-	choose := b.MustHandleFileDialog()
-	for _, id := range []string{"open", "pick"} { // the app is busy reconnecting, so there is nothing to wait for
-		b.Mouse.MustMoveTo(b.centre(id)).MustClick(proto.InputMouseButtonLeft)
-	}
-	choose(recording)
+	data, err := os.ReadFile(recording)
+	b.must(err)
+	b.pick("run.rec", data)
 	b.until(`coolclock.state().source == "recording"`)
 	if end := b.send(`{do: "finish"}`); end.Step != last.Step {
 		t.Errorf("the recording ends at step %d, and the run did at %d", end.Step, last.Step)

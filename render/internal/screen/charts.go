@@ -171,7 +171,7 @@ func (s *Screen) plot(metric int, r paint.Rect, namesEnd float64) {
 	}
 	digits := 3 + int(math.Log10(float64(a.until)/float64(a.until-a.from)))
 	s.Text(withDigits(float64(a.from), digits), foot, theme.Tiny, paint.Left, t.Muted)
-	s.Text("step", foot, theme.Tiny, paint.Middle, t.Muted)
+	s.Text(s.stepName(), foot, theme.Tiny, paint.Middle, t.Muted)
 	s.Text(withDigits(float64(a.until), digits), foot, theme.Tiny, paint.Right, t.Muted)
 
 	ends := map[int]paint.Point{}

@@ -47,7 +47,7 @@ func shortcuts() []shortcut {
 		}},
 		{"G", "Ring or grid", []ui.Key{"g"}, func(s *Screen, _ int) { s.view.Grid = !s.view.Grid }},
 		{"C", "Colour by state, kind, node or age", []ui.Key{"c"}, func(s *Screen, _ int) {
-			s.send(frame.Command{Do: frame.Colour, Name: string(cycle(frame.Colourings, s.f.Colouring))})
+			s.send(frame.Command{Do: frame.Colour, Name: string(cycle(s.f.Offered(), s.f.Colouring))})
 		}},
 		{"T", "Dark or light theme", []ui.Key{"t"}, func(s *Screen, _ int) { s.view.Light = !s.view.Light }},
 		{"P", "Presenter mode", []ui.Key{"p"}, func(s *Screen, _ int) { s.view.Presenter = !s.view.Presenter }},

@@ -52,7 +52,11 @@ func (s *Screen) arrange(r paint.Rect) (l layout) {
 		l.sidebar = r.CutRight(min(max(r.W*0.26, 250), 360))
 		r.CutRight(theme.Gap)
 	}
-	if !l.narrow && len(s.f.Panes) > 0 {
+	if s.showsCurve() {
+		l.panes = r
+		return l
+	}
+	if !l.narrow && len(s.f.Panes) > 0 && len(s.f.Metrics) > 0 {
 		s.arrangeCharts(&l, &r)
 	}
 	l.legend = r.CutBottom(s.legend(r, false))

@@ -92,7 +92,7 @@ func (s *Screen) fillKeys(shades []frame.Shade) (keys []key) {
 		s.Text(text, r, paint.Font{Size: theme.Tiny.Size, Bold: true}, paint.Middle, theme.Ink(fill))
 	}
 	// Numbered shades share one entry.
-	if name, _, numbered := strings.Cut(shades[0].Label, " 0"); numbered {
+	if name, _, numbered := strings.Cut(shades[0].Label, " 0"); numbered && shades[0].Short == "0" {
 		return []key{{name, float64(len(shades)) * (swatch + 1), func(r paint.Rect) {
 			for i, shade := range shades {
 				cell(r.Tile(i, len(shades), 1, 1), shade, shade.Short)
@@ -136,7 +136,7 @@ func (s *Screen) markKeys() (keys []key) {
 		}
 	})
 	add("in a scan ring", swatch, func(p *frame.Pane) bool { return p.HasRings }, func(r paint.Rect) { s.Stroke(r, 3, 2.5, t.Ring) })
-	add("last step", swatch, func(*frame.Pane) bool { return !s.f.Live }, func(r paint.Rect) { s.Stroke(r, 5, 2, t.Text) })
+	add("last step", swatch, func(*frame.Pane) bool { return !s.f.Live && s.f.Census == nil }, func(r paint.Rect) { s.Stroke(r, 5, 2, t.Text) })
 	add("hand", 6, func(p *frame.Pane) bool { return p.Hand >= 0 }, func(r paint.Rect) {
 		s.Fill(paint.Around(r.Centre(), 3, r.H), 1.5, t.Hand)
 	})

@@ -93,9 +93,9 @@ func (s *Screen) dotNote(i int) string {
 	}
 }
 
-// laneCount is 0 for a reference string, whose one backend has no use for a lane.
+// laneCount is 0 for a reference string, whose one backend has no use for a lane, and for a snapshot.
 func (s *Screen) laneCount() int {
-	if len(s.f.Reference) > 0 {
+	if len(s.f.Reference) > 0 || s.f.Census != nil {
 		return 0
 	}
 	return s.f.Nodes
@@ -143,7 +143,12 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 	} else {
 		s.Text(p.Policy, r.CutLeft(s.Width(p.Policy, theme.Strong)+theme.Gap), theme.Strong, paint.Middle, s.Theme.Text)
 	}
-	r.CutLeft(buttonGap)
+	if r.CutLeft(buttonGap); s.f.Census != nil && count > 1 {
+		s.use(r.CutRight(theme.Control), tool{
+			Button: ui.Button{ID: ui.ID("close" + name), Icon: ui.IconClose, Style: ui.Quiet, Hint: "Close this snapshot"},
+			act:    s.sending(frame.Command{Do: frame.SetPolicy, N: int64(i)}),
+		})
+	}
 
 	add := tool{Button: ui.Button{ID: "compare", Label: "Compare", Hint: "Add a policy beside this one"}, items: func() []ui.Item { return s.policyItems(count) }}
 	if s.toolWidth(add) > r.W || count > 1 {

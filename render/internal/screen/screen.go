@@ -63,14 +63,16 @@ type Screen struct {
 	revision   int64
 	pools      [frame.MaxPanes]*pool.View
 
-	unit   frame.Unit
-	panel  panel
-	menu   ui.Menu
-	notice frame.Notice // the screen's own, such as "saved"
-	link   string       // shown in the share panel
-	tip    []string
-	charts []int // which metric each chart shows
-	lesson frame.LessonPage
+	unit         frame.Unit
+	panel        panel
+	menu         ui.Menu
+	notice       frame.Notice // the screen's own, such as "saved"
+	link         string       // shown in the share panel
+	tip          []string
+	charts       []int // which metric each chart shows
+	lesson       frame.LessonPage
+	allRelations bool
+	traceFlags   string
 
 	linkRevision int64
 	focusNext    ui.ID // to get the focus once it is on the screen
@@ -114,6 +116,9 @@ func (s *Screen) Show(f *frame.Frame, elapsed time.Duration) (changed bool) {
 		}
 		changed = s.pools[i].Animate(elapsed) || changed
 	}
+	if s.panel == curvePanel && !f.HasTrace || s.panel == settingsPanel && f.Census != nil {
+		s.panel = mainPanel
+	}
 	if len(f.Panes) > 0 {
 		s.epoch = f.Epoch
 	}
@@ -152,7 +157,9 @@ func (s *Screen) Pass(e ui.Event, bounds paint.Rect, scale float64) (again bool)
 	s.layout = s.arrange(bounds)
 	s.Fill(bounds.Inset(-1, -1), 0, s.Theme.Background)
 	s.topBar()
-	if len(s.f.Panes) > 0 {
+	if s.showsCurve() {
+		s.curve(s.layout.panes)
+	} else if len(s.f.Panes) > 0 {
 		s.panes()
 		s.legend(s.layout.legend, true)
 		s.pointAt("legend", s.layout.legend)

@@ -36,24 +36,17 @@ func (s *Screen) sharePanel(c *ui.Column) {
 	case s.f.Live:
 		about = "A live run cannot be repeated. Its link opens the same scenario and step under the sim driver."
 	}
-	c.Paragraphs(about, theme.Body, s.Theme.Muted)
-	c.Space(theme.Gap)
-	s.Field(c.Row(theme.Control), "link", "Link to this moment", s.link)
-	c.Space(buttonGap)
-	switch c.Buttons(ui.Button{ID: "copy", Label: "Copy link", Style: ui.Accent}, ui.Button{ID: "embed", Label: "Copy embed code", Disabled: s.f.Remote != nil}) {
-	case "copy":
-		s.link = s.Link()
-		s.Tell("The link is on the clipboard.", s.services.Copy(s.link))
-	case "embed":
-		code := fmt.Sprintf(`<iframe src="%s" width="960" height="600" title="coolclock"></iframe>`, html.EscapeString(s.shareLink(true)))
-		s.Tell("An iframe for your page is on the clipboard.", s.services.Copy(code))
+	if s.f.Private {
+		c.Paragraphs("Your data stays on this machine, so no link or scenario file can carry it.", theme.Body, s.Theme.Muted)
+	} else {
+		c.Paragraphs(about, theme.Body, s.Theme.Muted)
+		s.linkControls(c)
 	}
-
 	c.Section("Save")
 	switch c.Buttons(
-		ui.Button{ID: "png", Label: "Picture (PNG)"}, ui.Button{ID: "gif", Label: "Animation (GIF)"},
-		ui.Button{ID: "csv", Label: "Charts (CSV)"}, ui.Button{ID: "answers", Label: "Table (CSV)", Disabled: !s.hasTable()},
-		ui.Button{ID: "toml", Label: "Scenario (TOML)"},
+		ui.Button{ID: "png", Label: "Picture (PNG)"}, ui.Button{ID: "gif", Label: "Animation (GIF)", Disabled: len(s.f.Metrics) == 0},
+		ui.Button{ID: "csv", Label: "Charts (CSV)", Disabled: len(s.f.Metrics) == 0}, ui.Button{ID: "answers", Label: "Table (CSV)", Disabled: !s.hasTable()},
+		ui.Button{ID: "toml", Label: "Scenario (TOML)", Disabled: s.f.Private || s.f.Census != nil},
 	) {
 	case "png":
 		s.Wanted, s.panel = PNG, mainPanel
@@ -71,29 +64,16 @@ func (s *Screen) sharePanel(c *ui.Column) {
 		theme.Small, s.Theme.Muted)
 }
 
-func (s *Screen) openPanel(c *ui.Column) {
-	s.panelHeading(c, "Open")
-	c.Paragraphs("Open a scenario, a lesson, a machine profile or a recording, or drop one on the picture. Nothing is uploaded.", theme.Body, s.Theme.Muted)
+func (s *Screen) linkControls(c *ui.Column) {
 	c.Space(theme.Gap)
-	label := "A file's path, or a link"
-	if s.services.CanPick() {
-		if label = "Or a link"; s.Button(c.Row(theme.Control), ui.Button{ID: "pick", Label: "Choose a file…", Style: ui.Accent}) {
-			s.services.PickFile()
-			s.panel = mainPanel
-		}
-	}
-	c.Section(label)
-	text, done := s.Field(c.Row(theme.Control), "path", label, "")
-	switch text = strings.TrimSpace(text); {
-	case !done || text == "":
-	case strings.Contains(text, "=") || strings.Contains(text, "://") || s.services.CanPick():
-		s.panel = mainPanel
-		s.send(frame.Command{Do: frame.OpenLink, Text: text})
-	default:
-		content, err := s.services.OpenFile(text)
-		if s.Tell("", err); err == nil {
-			s.panel = mainPanel
-			s.send(frame.Opening(text, content))
-		}
+	s.Field(c.Row(theme.Control), "link", "Link to this moment", s.link)
+	c.Space(buttonGap)
+	switch c.Buttons(ui.Button{ID: "copy", Label: "Copy link", Style: ui.Accent}, ui.Button{ID: "embed", Label: "Copy embed code", Disabled: s.f.Remote != nil}) {
+	case "copy":
+		s.link = s.Link()
+		s.Tell("The link is on the clipboard.", s.services.Copy(s.link))
+	case "embed":
+		code := fmt.Sprintf(`<iframe src="%s" width="960" height="600" title="coolclock"></iframe>`, html.EscapeString(s.shareLink(true)))
+		s.Tell("An iframe for your page is on the clipboard.", s.services.Copy(code))
 	}
 }

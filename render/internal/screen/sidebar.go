@@ -23,6 +23,7 @@ const (
 	sharePanel
 	openPanel
 	keysPanel
+	curvePanel
 )
 
 const sidebarScroll ui.ID = "sidebar"
@@ -58,6 +59,11 @@ func (s *Screen) sidebar() {
 			s.settingsPanel(c)
 		case s.panel == sharePanel:
 			s.sharePanel(c)
+		case s.panel == curvePanel:
+			s.curvePanel(c)
+		case s.f.Census != nil:
+			s.origin(c)
+			s.censusPanel(c)
 		default:
 			s.mainPanel(c, r)
 		}
@@ -97,6 +103,9 @@ func (s *Screen) mainPanel(c *ui.Column, area paint.Rect) {
 		if len(f.Reference) > 0 {
 			s.referenceEditor(c)
 		}
+		if f.HasTrace {
+			s.curveButton(c)
+		}
 	}
 	if f.Inspection != nil {
 		if f.Lesson != nil {
@@ -134,7 +143,7 @@ func (s *Screen) origin(c *ui.Column) {
 	case !remote.Connected:
 		text, colour = "Not connected to "+remote.Host, s.Theme.Bad
 	default:
-		text = map[bool]string{true: "Steering ", false: "Watching "}[remote.Control] + remote.Host
+		text = map[bool]string{true: "Steering ", false: "Watching "}[s.f.Steerable()] + remote.Host
 		if remote.Viewers > 1 {
 			text += fmt.Sprintf(" · %d viewers", remote.Viewers)
 		}
@@ -194,7 +203,7 @@ func (s *Screen) lastStep(c *ui.Column) {
 
 func (s *Screen) tryIt(c *ui.Column) {
 	const moreBackends = 8
-	if len(s.f.Reference) > 0 || !s.f.Steerable() || s.f.Basis == "" && !s.f.InTurns {
+	if len(s.f.Reference) > 0 || s.f.HasTrace || !s.f.Steerable() || s.f.Basis == "" && !s.f.InTurns {
 		return
 	}
 	c.Section("Try it")
@@ -212,10 +221,10 @@ func (s *Screen) tryIt(c *ui.Column) {
 	}
 }
 
-func (s *Screen) totals(c *ui.Column) {
+// figures is a table of the panes' totals.
+func (s *Screen) figures(c *ui.Column) {
 	const labelWidth = 92
 	panes := s.f.Panes
-	c.Section(map[bool]string{true: "Since the warm-up", false: "So far"}[s.f.Warmup > 0])
 	font := theme.Small
 	if len(panes) > 2 {
 		font = theme.Tiny
@@ -238,6 +247,11 @@ func (s *Screen) totals(c *ui.Column) {
 		row(figure.Label, func(i int) (string, paint.Colour) { return panes[i].Totals[n].Value, s.Theme.Text })
 	}
 
+}
+
+func (s *Screen) totals(c *ui.Column) {
+	c.Section(map[bool]string{true: "Since the warm-up", false: "So far"}[s.f.Warmup > 0])
+	s.figures(c)
 	c.Space(theme.Gap)
 	note := "Times are modelled. Counts are exact."
 	switch {

@@ -85,7 +85,7 @@ func (s *Screen) topBar() {
 
 func (s *Screen) foldedItems(tools []tool) (items []ui.Item) {
 	for _, t := range tools {
-		item := ui.Item{Label: t.Label, Choose: t.act}
+		item := ui.Item{Label: t.Label, Disabled: t.Disabled, Choose: t.act}
 		if t.items != nil {
 			item.Label, item.Choose = t.Label+"…", func() { s.menu.Replace(t.items()) }
 		}
@@ -111,11 +111,13 @@ func (s *Screen) leftTools() []tool {
 	if s.f.Lesson != nil {
 		tour.Style = ui.Plain
 	}
+	settings := s.panelTool("settings", "Settings", settingsPanel)
+	settings.Disabled = s.f.Census != nil
 	return []tool{
 		{Button: tour, act: func() { s.openLesson(firstLesson) }},
 		{Button: ui.Button{ID: "lessons", Label: "Lessons", Disabled: untaught}, items: s.lessonItems},
 		{Button: ui.Button{ID: "scenario", Label: "Scenario", Disabled: s.f.Remote != nil && !s.f.Steerable()}, items: s.scenarioItems},
-		s.panelTool("settings", "Settings", settingsPanel),
+		settings,
 	}
 }
 
@@ -125,7 +127,7 @@ func (s *Screen) rightTools() []tool {
 		layout = "Ring"
 	}
 	return []tool{
-		{Button: ui.Button{ID: "layout", Label: layout, Hint: "Lay the pool out as a ring or a grid (G)"}, act: func() { s.view.Grid = !s.view.Grid }},
+		{Button: ui.Button{ID: "layout", Label: layout, Disabled: s.f.Census != nil, Hint: "Lay the pool out as a ring or a grid (G)"}, act: func() { s.view.Grid = !s.view.Grid }},
 		{Button: ui.Button{ID: "colour", Label: "Colour", Disabled: s.f.Tape != nil}, items: s.colourItems},
 		{Button: ui.Button{ID: "view", Label: "View"}, items: s.viewItems},
 		{Button: ui.Button{ID: "open", Label: "Open", Hint: "A file or a link"}, act: func() { s.togglePanel(openPanel) }},
@@ -163,8 +165,9 @@ func (s *Screen) scenarioItems() (items []ui.Item) {
 func (s *Screen) colourItems() (items []ui.Item) {
 	labels := map[frame.Colouring]string{
 		frame.ByState: "By state", frame.ByKind: "Heap or index", frame.ByNode: "By the node that loaded it", frame.ByAge: "By age",
+		frame.ByRelation: "By relation", frame.ByChange: "By what has changed",
 	}
-	for _, c := range frame.Colourings {
+	for _, c := range s.f.Offered() {
 		items = append(items, ui.Item{Label: labels[c], Checked: c == s.f.Colouring, Choose: s.sending(frame.Command{Do: frame.Colour, Name: string(c)})})
 	}
 	return items

@@ -27,6 +27,10 @@ func (s *Screen) transport() {
 		return
 	}
 	bar = bar.Inset(theme.Padding, 0)
+	if s.f.Census != nil && s.f.Tape == nil {
+		s.censusBar(paint.Around(bar.Centre(), bar.W, theme.Control))
+		return
+	}
 	var timeline paint.Rect
 	if bar.H > barHeight {
 		timeline = bar.CutTop(timelineRow+theme.Gap/2).Inset(0, 1)
@@ -144,10 +148,17 @@ func (s *Screen) setSpeed(speed float64) {
 	s.send(frame.Command{Do: frame.Speed, Value: math.Round(speed/unit) * unit})
 }
 
+func (s *Screen) stepName() string {
+	if s.f.Census != nil {
+		return "poll"
+	}
+	return "step"
+}
+
 // caption takes a line from the top of a timeline to say where the run is, and returns what it said.
 func (s *Screen) caption(r *paint.Rect) string {
 	f := s.f
-	where := "step " + number.Count(f.Step)
+	where := s.stepName() + " " + number.Count(f.Step)
 	if f.Offset > 0 {
 		where += fmt.Sprintf(" + %d atomic", f.Offset)
 	}

@@ -67,6 +67,9 @@ var Light = &Theme{
 // Node is the colour of a NUMA node.
 func (t *Theme) Node(node int) paint.Colour { return t.Nodes[node%len(t.Nodes)] }
 
+// relations are six of Okabe and Ito's colours, which the colour-blind can tell apart.
+var relations = []paint.Colour{paint.Hex(0x0072b2), paint.Hex(0xe69f00), paint.Hex(0x009e73), paint.Hex(0xcc79a7), paint.Hex(0x56b4e9), paint.Hex(0xf0e442)}
+
 // nodeFades give neighbouring nodes fills of different lightness. Their lanes differ by place.
 var nodeFades = []float64{0, 0.58, 0.3}
 
@@ -79,6 +82,10 @@ func (t *Theme) Shade(s frame.Shade) paint.Colour {
 		return onRamp(t.Age, s.At)
 	case frame.ScaleKind:
 		return t.Kinds[int(s.At)%len(t.Kinds)]
+	case frame.ScaleRelation:
+		return relations[int(s.At)%len(relations)]
+	case frame.ScaleOther:
+		return t.Muted.Mix(t.Background, 0.5)
 	case frame.ScaleNode:
 		return t.Node(int(s.At)).Mix(t.Background, nodeFades[int(s.At)%len(nodeFades)])
 	default:

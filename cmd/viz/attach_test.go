@@ -1,0 +1,180 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/attach"
+	"github.com/coolclock/coolclock/internal/census"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/testenv"
+)
+
+const password = "s3cret-p@ss"
+
+// bench starts a server with pgbench's tables in two databases, whose relfilenodes are therefore alike.
+func bench(t *testing.T) (p *testenv.Postgres, dsn string) {
+	p = testenv.StartPostgres(t, "shared_buffers=16MB", "bgwriter_lru_maxpages=0")
+	p.Run("pgbench", "-i", "-s", "2", "-q")
+	p.Run("psql", "-Xd", "template1", "-c", "CREATE DATABASE twin TEMPLATE postgres STRATEGY file_copy")
+	p.SQL(`CREATE ROLE "Night Watch" LOGIN PASSWORD '` + password + `'`)
+	t.Setenv("PGPASSFILE", tempFile(t, "pgpass", fmt.Sprintf("127.0.0.1:%d:*:Night Watch:%s\n", p.Port, password)))
+	t.Setenv("PGPORT", fmt.Sprint(p.Port))
+	return p, "host=127.0.0.1 user='Night Watch' dbname=postgres"
+}
+
+// usersRows leaves out the catalogs, which any query touches.
+func usersRows(s *census.Summary) (rows []string) {
+	for _, r := range s.Relations {
+		if r.Relfilenode >= 16384 {
+			rows = append(rows, fmt.Sprint(r.Database, "|", r.Relfilenode, "|", r.Fork, "|", r.Buffers, "|", r.Dirty, "|", r.UsageCounts[5]))
+		}
+	}
+	slices.Sort(rows)
+	return rows
+}
+
+func rowsInSQL(p *testenv.Postgres) []string {
+	return slices.Sorted(strings.FieldsSeq(p.SQL(`SELECT reldatabase, relfilenode, relforknumber, count(*), count(*) FILTER (WHERE isdirty),
+		count(*) FILTER (WHERE usagecount = 5) FROM pg_buffercache WHERE relfilenode >= 16384 GROUP BY 1, 2, 3`)))
+}
+
+func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
+	p, dsn := bench(t)
+	for _, want := range []string{"CREATE EXTENSION pg_buffercache;", `GRANT pg_monitor TO "Night Watch";`} {
+		out := viz("attach", dsn, "--once")
+		_, fix, _ := strings.Cut(out.stderr, "run:\n")
+		if out.status != exitFailure || strings.TrimSpace(fix) != want {
+			t.Fatalf("%+v, want %s", out, want)
+		}
+		p.SQL(fix)
+	}
+
+	server, err := attach.New(dsn)
+	if err != nil {
+		t.Fatal(err)
+	}
+	first, err := server.Poll(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	watch := attach.NewWatch(t.Context(), server, first, 100*time.Millisecond, nil)
+	await := func(what string, wanted func(*frame.Frame) bool) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); !wanted(watch.Update(0, 0)); time.Sleep(5 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("never saw %s: %v, and SQL has %v", what, usersRows(&watch.Last().Summary), rowsInSQL(p))
+			}
+		}
+	}
+	for range 2 {
+		load, stop := context.WithCancel(t.Context())
+		pgbench := p.Command(load, "pgbench", "-n", "-c", "2", "-T", "600")
+		if err := pgbench.Start(); err != nil {
+			t.Fatal(err)
+		}
+		await("the load in the counters", func(f *frame.Frame) bool {
+			v := f.Panes[0].Samples[len(f.Panes[0].Samples)-1].Values
+			return f.Busy == nil && v[0] > 50 && v[0] < 100 && v[1] > 0 && v[3] > 10 && f.Panes[0].Hand < 0
+		})
+		stop()
+		_ = pgbench.Wait() // it reports the kill
+		p.Run("pgbench", "-n", "-S", "-t", "100", "twin")
+		want := rowsInSQL(p)
+		await("what SQL shows", func(*frame.Frame) bool { return slices.Equal(usersRows(&watch.Last().Summary), want) })
+		last := watch.Last()
+		names := map[string]uint32{}
+		for _, r := range last.Relations {
+			names[r.Relation] = r.Relfilenode
+		}
+		if node := names["pgbench_accounts"]; node == 0 || names[fmt.Sprint("relfilenode ", node, " in twin")] != node || last.Buffers != 2048 {
+			t.Errorf("%d buffers, and the names %v", last.Buffers, slices.Sorted(maps.Keys(names)))
+		}
+		var hits int64
+		if _, err := fmt.Sscan(p.SQL("SELECT sum(blks_hit) FROM pg_stat_database"), &hits); err != nil || last.Hits > hits || last.Hits < hits/2 {
+			t.Errorf("%d hits, and SQL has %d", last.Hits, hits)
+		}
+		p.Stop()
+		await("the loss", func(f *frame.Frame) bool { return f.Busy != nil && len(f.Panes) == 1 })
+		p.Start()
+	}
+
+	// The command records until it is stopped, and then prints the last poll.
+	recording := filepath.Join(t.TempDir(), "pool.rec")
+	ctx, stop := context.WithCancel(t.Context())
+	go func() {
+		defer stop()
+		for frames := false; !frames && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+			if data, err := os.ReadFile(recording); err == nil {
+				_, err = play(data)
+				frames = err == nil
+			}
+		}
+	}()
+	out := vizUntil(ctx, "attach", dsn, "--record", recording)
+	playback, err := play(readFile(t, recording))
+	if err != nil || out.status != exitOK || !strings.Contains(out.stdout, "2,048") {
+		t.Fatalf("%v: %+v", err, out)
+	}
+	if f := after(playback, frame.Command{Do: frame.SelectBuffer}); !strings.HasPrefix(f.Inspection.Subtitle, "pg_") || len(f.Census.Relations) == 0 {
+		t.Errorf("the recording has %+v", f.Inspection)
+	}
+}
+
+func TestAttachNeverShowsAPassword(t *testing.T) {
+	p := testenv.StartPostgres(t)
+	at := fmt.Sprint("127.0.0.1:", p.Port)
+	for _, args := range [][]string{
+		{"attach", "postgres://nobody:hunter2@" + at + "/postgres"},
+		{"attach", "postgres://nobody:hunter2@" + at + "x/postgres"},
+		{"attach", "postgres://" + at + "/hunter2@" + at + "/postgres"},
+		{"attach", "host=127.0.0.1", fmt.Sprint("port=", p.Port), "password=hunter2", "user=nobody"},
+		{"attach", "host=127.0.0.1 password='hunter2"},
+		{"attach", "postgres://nobody:hunter2@" + at, "--bogus"},
+		{"postgres://nobody:hunter2@" + at},
+	} {
+		if out := viz(args...); out.status == exitOK || strings.Contains(out.stdout+out.stderr, "hunter2") || out.stderr == "" {
+			t.Errorf("%v: %+v", args, out)
+		}
+	}
+}
+
+func TestEveryFormThatPsqlWritesReadsAlike(t *testing.T) {
+	p, _ := bench(t)
+	p.SQL(`CREATE EXTENSION pg_buffercache; CREATE TABLE "a, ""b""" AS SELECT 1`)
+	p.Run("pgbench", "-n", "-t", "50")
+	p.Run("pgbench", "-n", "-S", "-t", "50", "twin")
+	want := rowsInSQL(p)
+	forms := []string{
+		"", "-t", "-A", "-At", "--csv", "--csv -t", "-x", "-xt", "-xA", "-x --csv", "-A -F ;", "-P border=2", "-P border=2 -t", "-x -P border=2",
+		"-P linestyle=unicode", "-P linestyle=unicode -P border=2 -x", "-P null=(null)", "-P footer=off", "-P title=pool", "-e", "-P format=wrapped", "-P border=0",
+	}
+	for _, query := range []string{"SELECT * FROM pg_buffercache", strings.TrimSuffix(trace.Query, ";")} {
+		outputs := map[string]string{}
+		for _, form := range forms {
+			outputs[form] = p.Run("psql", append(strings.Fields(form), "-X", "-c", query)...)
+		}
+		for _, form := range []string{"", "(FORMAT csv)", "(FORMAT csv, HEADER, FORCE_QUOTE *)", "(HEADER)"} {
+			outputs["COPY "+form] = p.Run("psql", "-X", "-c", "COPY ("+query+") TO STDOUT "+form)
+		}
+		for form, text := range outputs {
+			t.Run(form, func(t *testing.T) {
+				s := summaryOf(t, "inspect", tempFile(t, "pool.txt", text))
+				named := slices.ContainsFunc(s.Relations, func(r census.Row) bool { return r.Relation == "pgbench_accounts_pkey" && r.Kind == "index" })
+				if s.Buffers != 2048 || !slices.Equal(usersRows(&s), want) || named != strings.Contains(query, "JOIN") {
+					t.Errorf("%d buffers, named %v: %v, want %v", s.Buffers, named, usersRows(&s), want)
+				}
+			})
+		}
+	}
+}
