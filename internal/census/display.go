@@ -49,7 +49,7 @@ func (d *Display) Replace(c *Census) {
 		d.Base.Epoch++
 	}
 	d.census, d.cells = c, nil
-	d.palette.assign(c)
+	d.assign(c)
 	d.Touch()
 }
 

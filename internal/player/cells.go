@@ -47,7 +47,7 @@ func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
 	}
 	shade := b.Level
 	switch c.colouring {
-	case frame.ByState:
+	case frame.ByState, frame.ByRelation, frame.ByChange: // only a snapshot offers the last two
 	case frame.ByKind:
 		shade = uint8(b.Kind)
 	case frame.ByNode:
@@ -83,7 +83,7 @@ func (c *cells) refresh(buffers []frame.Buffer, colouring frame.Colouring, step 
 func (p *pane) shades(colouring frame.Colouring) []frame.Shade {
 	shades := []frame.Shade{{Label: "empty", Scale: frame.ScaleEmpty}}
 	switch colouring {
-	case frame.ByState:
+	case frame.ByState, frame.ByRelation, frame.ByChange:
 		return append(shades, p.stateShades()...)
 	case frame.ByKind:
 		for kind := range engine.Index + 1 {

@@ -93,12 +93,13 @@ func (v *Viewer) play(sc scenarios.Scenario) {
 	v.player.OpenScenario(sc)
 }
 
-// readSnapshot puts a second snapshot beside the one that is shown.
+// readSnapshot puts a snapshot beside the latest one that is shown.
 func (v *Viewer) readSnapshot(l *load) error {
 	var snapshots []*dataset.Snapshot
 	relations := new(trace.Relations)
 	if shown, ok := v.Source.(*census.Display); ok {
-		snapshots = slices.Clone(shown.Census().Snapshots[:1])
+		snapshots = shown.Census().Snapshots
+		snapshots = slices.Clone(snapshots[len(snapshots)-1:])
 		relations = snapshots[0].Relations
 	}
 	s, err := dataset.ReadSnapshot(l.file.Name, l.file.Content, relations, l.progress)

@@ -54,8 +54,13 @@ func watch(args []string) (o outcome) {
 	if cmd.Stdout, cmd.Stderr = &stdout, &stderr; cmd.Start() != nil {
 		return outcome{Stderr: "viz does not start"}
 	}
-	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if err := cmd.Wait(); err != nil {
+			fmt.Fprintln(&stderr, err)
+		}
+	}()
 	for folder := fmt.Sprint("/proc/", cmd.Process.Pid); ; {
 		select {
 		case <-done:

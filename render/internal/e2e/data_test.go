@@ -46,6 +46,8 @@ func TestADBAsFilesInABrowser(t *testing.T) {
 	b.until(control("census") + `?.textContent == "<b>orders_pkey, 8 MB · 25% dirty; orders, 2 MB · 25% dirty"`)
 	b.pick("after.csv", snapshot(1280, 896))
 	b.until(control("about") + `?.textContent.includes("640 pages are in both") && ` + control("census") + `.textContent.includes("orders, +5 MB")`)
+	b.pick("later.csv", snapshot(1280, 896))
+	b.until(control("census") + `?.textContent.includes("orders, still 7 MB")`)
 	b.click("start-from")
 	b.until(`coolclock.state().panes[0]?.buffers == 1280 && coolclock.state().step > 0`)
 

@@ -67,8 +67,13 @@ func (s *Screen) relations(c *ui.Column) {
 		now := r.Panes[len(r.Panes)-1]
 		figure := number.Size(now.Buffers)
 		if len(r.Panes) > 1 {
-			if figure = number.Size(now.Buffers - r.Panes[0].Buffers); figure[0] != '-' {
-				figure = "+" + figure
+			switch change := now.Buffers - r.Panes[0].Buffers; {
+			case change > 0:
+				figure = "+" + number.Size(change)
+			case change < 0:
+				figure = number.Size(change)
+			default:
+				figure = "still " + figure
 			}
 		}
 		if now.Dirty > 0 {
