@@ -22,6 +22,9 @@ func findBare(text *text) *table {
 	for n, line := range text.head {
 		for _, t.delimiter = range delimiters {
 			t.split(line)
+			if len(t.fields) >= plainColumns && slices.ContainsFunc(t.names(), func(name string) bool { return plainName(name) == "relfilenode" }) {
+				return nil // it has a header of its own
+			}
 			var border []string
 			if bytes.HasPrefix(line, t.delimiter) && len(t.fields) > 2 {
 				border, t.fields = []string{""}, t.fields[1:len(t.fields)-1]

@@ -87,6 +87,7 @@ var traces = []struct{ name, text, flags, want string }{
 	{"t", "1,hm,0,Read,8000,400\n2,hm,1,Write,8192,1\n3,hm,0,Read,8192,0\n4,hm,0,Read,0,8192\n", "--key 3,5 --op 4 --size 6 --split 1", "ABC*A"},
 	{"t", "when,what\n1,x\n2,y\n3,x\n", "--key 2", "ABA"},
 	{"t", "Attaching 1 probe...\nfork,block,reltablespace,reldatabase,relfilenode\n0,1,1663,5,9\n0,1,1663,6,9\n1,1,1663,5,9\n0,1,1663,5,9\n", "", "ABCA"},
+	{"t", "relfilenode,fork,block,op,strategy,kind,hit,repin,\n9,0,1,read,normal,heap,f,f,\n9,0,1,read,normal,heap,t,f,\n", "", "AA"},
 	{"t", wal + wal + "rmgr: Heap lsn: 0/2\n\tblkref #0: rel 1663/5/9 fork vm blk 1\n\tblkref #1: rel 1663/5/9 fork main blk 1\n", "", "A*B*A*B*C*A*"},
 	{"t", fmt.Sprintf(perf+perf+perf+perf, 1, -1, 7, 3, 2, -1, 1, -1), "", "ABA"},
 	{"t", oracle(1, 9) + oracle(2, 0) + oracle(3, 9) + oracle(1, 9), "", "ABA"},

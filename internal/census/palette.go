@@ -74,7 +74,7 @@ func (p *palette) shades(colouring frame.Colouring) []frame.Shade {
 		other.Label = "other, or not named"
 	case frame.ByChange:
 		other.Label = "in both"
-		return append(shades, other, frame.Shade{Label: "has left by B", Scale: frame.ScaleKind}, frame.Shade{Label: "has arrived in B", Scale: frame.ScaleKind, At: 1})
+		return append(shades, other, frame.Shade{Label: "has left by B", Scale: frame.ScaleHeat, At: 0.4}, frame.Shade{Label: "has arrived in B", Scale: frame.ScaleKind, At: 1})
 	default:
 		for usage, label := range levels {
 			shades = append(shades, frame.Shade{Label: label, Short: fmt.Sprint(usage), Scale: frame.ScaleHeat, At: float64(usage) / float64(engine.MaxUsage)})

@@ -148,6 +148,7 @@ func (s *Screen) Pass(e ui.Event, bounds paint.Rect, scale float64) (again bool)
 	s.BeginPass(e)
 	s.Inert, s.tip = s.menu.IsOpen() || s.Posing, nil
 	if e.Kind == ui.File {
+		s.panel = mainPanel
 		s.send(frame.Opening(e.Name, e.Content))
 	}
 	if e.Kind == ui.Refused {
