@@ -54,8 +54,8 @@ func TestThePageRunsAndDrawsTheEngine(t *testing.T) {
 		t.Error("the picture also passes for a later step")
 	}
 
-	b.click("layout", "scenario", "item2", "policyA", "item2")
-	if link := b.link(); !strings.Contains(link, "scenario=flood&policy=stock&") || !strings.Contains(link, "layout=grid") {
+	b.click("layout", "scenario", "item1", "policyA", "item2")
+	if link := b.link(); !strings.Contains(link, "scenario=bulk-load&policy=stock&") || !strings.Contains(link, "layout=grid") {
 		t.Errorf("the pickers led to %s", link)
 	}
 	b.send(`{do: "link", link: "scenario=zipf&policy=stock,in-place&buffers=384&backends=3&warmup=9000&step=20000&layout=grid&theme=light"}`)
