@@ -5,19 +5,24 @@ package engine
 type Backend struct {
 	_ [cacheLine]byte // keeps neighbours on the heap off this backend's lines
 	actor
-	pins     pinSet
-	batch    Batch
-	route    route
-	forcing  bool   // the present sweep has fallen back to cooling
-	lastLSN  uint64 // the last WAL record of the open transaction
-	rings    [strategies]ring
-	expected uint32 // the next buffer that Expect will look at as a victim
-	_        [cacheLine]byte
+	pins      pinSet
+	batch     Batch
+	route     route
+	admission admission
+	forcing   bool   // the present sweep has fallen back to cooling
+	lastLSN   uint64 // the last WAL record of the open transaction
+	rings     [strategies]ring
+	expected  uint32 // the next buffer that Expect will look at as a victim
+	_         [cacheLine]byte
 }
 
 // NewBackend adds a backend. It is safe to call while others run.
 func (p *Pool) NewBackend(d Driver) *Backend {
-	return &Backend{actor: p.newActor(d), route: p.newRoute(d.Node)}
+	b := &Backend{actor: p.newActor(d), route: p.newRoute(d.Node)}
+	if p.probation != nil {
+		b.admission.turn = p.probation.firstTurn()
+	}
+	return b
 }
 
 // Pin returns the buffer that holds a page, loading the page if it must
@@ -107,9 +112,15 @@ func (b *Backend) pin(buf Buffer, onHit *transition) State {
 // allocate maps a missing page to a victim and returns that buffer, pinned
 // (the second half of BufferAlloc). If this backend mapped it, the read is its own.
 func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buffer, mapped bool, err error) {
-	p := b.pool
+	p, admitted := b.pool, b.pool.admitted
+	if p.policy.probation {
+		b.prepare(req.Page)
+	}
 	if buf, err = b.victim(req.Strategy); err != nil {
 		return noBuffer, false, err
+	}
+	if p.policy.probation {
+		admitted = admitted.withUsage(b.entrance(req))
 	}
 
 	b.lockPartition(bkt)
@@ -120,7 +131,9 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 		b.pushFree(buf)
 		b.pin(winner, onHit)
 		b.unlockPartition(bkt)
-		b.stats.counts[Collisions]++
+		if b.stats.counts[Collisions]++; p.policy.probation {
+			b.admit(buf) // the hand might take long to come to it
+		}
 		return winner, false, nil
 	}
 	b.insert(bkt, req.Page, buf)
@@ -131,9 +144,11 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 	b.step(OpTag, int32(buf))
 	d.setTag(req.Page, req.Kind)
 	d.lsn = 0
-	d.state.Add(uint64(p.admitted | flagIOInProgress))
+	d.state.Add(uint64(admitted | flagIOInProgress))
 	b.unlockPartition(bkt)
-	b.pins.add(buf)
+	if b.pins.add(buf); p.policy.probation && admitted.Usage() == OnProbation {
+		b.admit(buf)
+	}
 	return buf, true, nil
 }
 

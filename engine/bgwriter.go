@@ -9,7 +9,7 @@ type BgWriterConfig struct {
 	Multiplier float64       // bgwriter_lru_multiplier
 
 	// Patch v8 makes two changes to the pacing, which all HOT/COOL policies
-	// follow here. These undo them.
+	// and ghost follow here. These undo them.
 	StockWriteCap  bool // stop at MaxPages writes even when the target is higher
 	StockSmoothing bool // smooth the scan's density over 16 samples, not 4
 }
@@ -36,7 +36,8 @@ type BgWriter struct {
 	actor
 	config BgWriterConfig
 
-	leads []lead // one for each part; the estimates below are shared
+	leads  []lead // one for each part; the estimates below are shared
+	queues []queueLead
 
 	rate    float32 // allocations per round
 	density float32 // buffers scanned for each reusable one
@@ -59,6 +60,9 @@ func (p *Pool) NewBgWriter(d Driver) *BgWriter {
 	w := &BgWriter{actor: p.newActor(d), config: p.config.BgWriter, density: initialDensity}
 	for i := range p.parts {
 		w.leads = append(w.leads, lead{part: &p.parts[i]})
+	}
+	for i := range p.queues() {
+		w.queues = append(w.queues, queueLead{queue: &p.probation.queues[i]})
 	}
 	return w
 }
@@ -87,6 +91,9 @@ func (w *BgWriter) Round() error {
 		}
 	}
 	w.idleRounds++
+	if err := w.cleanQueues(); err != nil {
+		return err
+	}
 	for i := range w.leads {
 		l := &w.leads[i]
 		if w.config.MaxPages <= 0 {
@@ -111,7 +118,7 @@ const RoundsPerPoolful = 20
 
 // RoundDue reports whether that much has been allocated since the last round.
 func (w *BgWriter) RoundDue() bool {
-	var allocs uint64
+	allocs := w.taken()
 	for _, l := range w.leads {
 		allocs += uint64(l.allocs.Load())
 	}
@@ -168,7 +175,7 @@ func approach(value, sample, samples float32) float32 {
 // scan visits buffers until enough are reusable. Cooling has no budget of its own.
 func (w *BgWriter) scan(l *lead, room, ready, target int64) error {
 	writeCap, samples := int64(max(w.config.MaxPages/len(w.leads), 1)), float32(smoothingSamples)
-	if w.pool.policy.HotCool() {
+	if w.pool.policy.HotCool() || w.pool.policy.probation {
 		if !w.config.StockWriteCap {
 			writeCap = max(writeCap, target)
 		}
@@ -241,6 +248,9 @@ func (w *BgWriter) Hibernate(wake *func()) time.Duration {
 		return 0
 	}
 	for _, l := range w.leads {
+		l.wake.Store(wake)
+	}
+	for _, l := range w.queues {
 		l.wake.Store(wake)
 	}
 	return hibernateDelays * w.config.Delay

@@ -35,3 +35,15 @@ var hotCool = heat{
 	cool:    transition{Hot: Cool, HotRef: Hot},
 	ringMax: Cool,
 }
+
+// capped stops PostgreSQL's count at a lower value. A count that starts above it stays until it is cooled.
+func (h *heat) capped(most Usage) *heat {
+	if h != &usageCount || most == 0 {
+		return h
+	}
+	lower := *h
+	for u := most; u <= MaxUsage; u++ {
+		lower.hit[u] = u
+	}
+	return &lower
+}

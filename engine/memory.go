@@ -1,6 +1,9 @@
 package engine
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Region names one of a pool's large arrays.
 type Region string
@@ -9,6 +12,7 @@ type Region string
 const (
 	Descriptors Region = "descriptors"
 	LookupTable Region = "table"
+	Probation   Region = "probation" // ghost's FIFOs and fingerprints
 )
 
 // Allocator supplies a region: zeroed memory that starts on a cache line. The
@@ -26,7 +30,11 @@ func (a Allocator) region(r Region, bytes int64) (carver, error) {
 	return carver{memory}, err
 }
 
-func carve[T descriptor | entry | Buffer](c *carver, n int) []T {
+type element interface {
+	descriptor | entry | Buffer | atomic.Uint32 | atomic.Uint64
+}
+
+func carve[T element](c *carver, n int) []T {
 	if c.left == nil {
 		return make([]T, n)
 	}
@@ -36,10 +44,18 @@ func carve[T descriptor | entry | Buffer](c *carver, n int) []T {
 	return array
 }
 
-func sizeOf[T descriptor | entry | Buffer](n int) int64 {
-	var one T
-	return int64(n) * int64(unsafe.Sizeof(one))
+func sizeOf[T element](n int) int64 {
+	return int64(n) * int64(unsafe.Sizeof(*new(T)))
 }
 
 // Footprint is the memory that a pool of this size takes, in bytes.
 func Footprint(buffers int) int64 { return sizeOf[descriptor](buffers) + tableBytes(buffers, Flat) }
+
+// Extra is what the policy adds to [Footprint].
+func (p *Policy) Extra(buffers int) int64 {
+	if !p.probation {
+		return 0
+	}
+	queues, _, _ := probationShape(buffers)
+	return probationBytes(buffers) + int64(queues)*int64(unsafe.Sizeof(queue{}))
+}

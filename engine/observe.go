@@ -88,3 +88,46 @@ func (w *BgWriter) Views(list []BgWriterView) []BgWriterView {
 func (w *BgWriter) view(l *lead) BgWriterView {
 	return BgWriterView{l.started, Buffer(l.first) + l.cursor, l.cursorPass, w.rate, w.density, w.idleRounds > 0}
 }
+
+// QueueView is one probation FIFO. Its length counts stale entries too.
+type QueueView struct{ Length, Target, MostTarget int }
+
+func (p *Pool) queues() []queue {
+	if p.probation == nil {
+		return nil
+	}
+	return p.probation.queues
+}
+
+// Queues appends each probation FIFO to a list. Only ghost has any.
+func (p *Pool) Queues(list []QueueView) []QueueView {
+	for i := range p.queues() {
+		q := &p.probation.queues[i]
+		head := q.head.Load()
+		list = append(list, QueueView{min(int(q.tail.Load()-head), len(q.slots)), int(q.wanted()), int(p.probation.most+targetUnit-1) / targetUnit})
+	}
+	return list
+}
+
+// Queued is the nth oldest entry of one of the [Pool.Queues], or −1.
+func (p *Pool) Queued(queue, n int) Buffer {
+	q := &p.probation.queues[queue]
+	return Buffer(q.slot(q.head.Load()+uint32(n)).Load()) - 1
+}
+
+// GhostWord reads one word of the ghost table, which has one for every two buffers. An empty way is 0.
+func (p *Pool) GhostWord(i int) (prints [GhostWays]uint16) {
+	word := p.probation.ghosts[i].Load()
+	for way := range prints {
+		prints[way] = uint16(word >> (way * printBits))
+	}
+	return prints
+}
+
+// GhostOf finds the fingerprint that a miss on a page would match.
+func (p *Pool) GhostOf(page Page) (word, way int, found bool) {
+	hash := hashOf(page)
+	word = int(p.probation.ghosts.indexOf(hash))
+	way = wayOf(p.probation.ghosts[word].Load(), hash)
+	return word, way, way < GhostWays
+}

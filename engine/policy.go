@@ -17,10 +17,11 @@ type Policy struct {
 	feeds       bool // the bgwriter and the checkpointer empty cold buffers onto the freelist
 	wide        bool // the hand is a 64-bit counter that is never folded
 	partitioned bool // each part of the pool has a hand of its own
+	probation   bool // new pages wait in FIFOs, and evicted ones leave ghosts
 }
 
 // policies is every policy, in the order that lists show them.
-var policies = []*Policy{&pg18, &stock, &batched, &cooling, &coolingRings, &cliff, &inPlace, &pg92, &kapila, &counter64, &partitioned}
+var policies = []*Policy{&pg18, &stock, &batched, &cooling, &coolingRings, &cliff, &inPlace, &pg92, &kapila, &counter64, &partitioned, &ghost}
 
 // Policies lists every policy.
 func Policies() []*Policy { return append([]*Policy(nil), policies...) }
@@ -68,3 +69,18 @@ func (p *Policy) FeedsFreelist() bool { return p.feeds }
 
 // Partitioned reports whether each part of the pool has a hand of its own.
 func (p *Policy) Partitioned() bool { return p.partitioned }
+
+// HasProbation reports whether new pages wait in FIFOs, and evicted ones are remembered.
+func (p *Policy) HasProbation() bool { return p.probation }
+
+// FromCount is the policy's usage field for a page that has one of PostgreSQL's counts.
+// Under HOT/COOL that is read as the raw field, in which any higher value is HOT+ref.
+func (p *Policy) FromCount(u Usage) Usage {
+	switch {
+	case p.probation:
+		return min(u, mainCap)
+	case p.HotCool() && u > Hot:
+		return HotRef
+	}
+	return u
+}

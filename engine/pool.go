@@ -28,6 +28,9 @@ type Config struct {
 	// a second time, as patch v8 does.
 	DoubleCounts bool
 
+	// UsageCap replaces MaxUsage under the policies that count, if it is from 1 to that.
+	UsageCap Usage
+
 	Table     Table // empty means Flat
 	Partition PartitionConfig
 	Fault     Fault
@@ -54,6 +57,8 @@ func (c Config) validate() error {
 		return fmt.Errorf("engine: Config.Table is %q; use one of %v", c.Table, Tables())
 	case c.Partition.Nodes < 0 || c.Partition.Nodes > MaxHands:
 		return fmt.Errorf("engine: Config.Partition.Nodes is %d; use 1 to %d", c.Partition.Nodes, MaxHands)
+	case c.UsageCap > MaxUsage:
+		return fmt.Errorf("engine: Config.UsageCap is %d; use 1 to %d", c.UsageCap, MaxUsage)
 	case c.Batch < 0:
 		return fmt.Errorf("engine: Config.Batch is %d; use 1 or more", c.Batch)
 	case min(c.Rings.BulkRead, c.Rings.BulkWrite, c.Rings.Vacuum) < 0:
@@ -74,6 +79,7 @@ type Pool struct {
 	hand        *hand  // the first part's
 	parts       []part // one, unless the policy is partitioned
 	balance     *balance
+	probation   *probation // nil unless the policy has it
 	wal         *wal
 
 	policy    *Policy
@@ -117,7 +123,7 @@ func New(c Config) (*Pool, error) {
 		table:       newTable(c.Buffers, c.Table, &chains),
 		wal:         new(wal),
 		policy:      c.Policy,
-		heat:        c.Policy.heat,
+		heat:        c.Policy.heat.capped(c.UsageCap),
 		size:        uint32(c.Buffers),
 		laps:        newDivisor(uint32(c.Buffers)),
 		batch:       uint32(c.Batch),
@@ -126,6 +132,13 @@ func New(c Config) (*Pool, error) {
 		logged:      c.Logged,
 		storage:     c.Storage,
 		config:      c,
+	}
+	if c.Policy.probation {
+		memory, err := c.Memory.region(Probation, probationBytes(c.Buffers))
+		if err != nil {
+			return nil, err
+		}
+		p.probation = newProbation(c.Buffers, &memory)
 	}
 	if p.divide(); c.Policy.freelist {
 		p.rebuildFreelist()

@@ -28,3 +28,16 @@ func (b *Backend) Expect(near, soon, later Page) {
 		}
 	}
 }
+
+// expectOldest starts to fetch what the next evictions from a FIFO will need.
+// The processor does that by itself for the hand, whose buffers lie in order.
+func (p *Pool) expectOldest(q *queue) {
+	head := q.head.Load()
+	if buf := q.slot(head+1).Load() - 1; buf < p.size {
+		hint.Fetch(&p.descriptors[buf])
+		hint.Fetch(&p.table.entries[buf])
+	}
+	if buf := q.slot(head).Load() - 1; buf < p.size {
+		hint.Fetch(&p.table.heads[p.table.bucketOf(Page(p.descriptors[buf].page.Load()))])
+	}
+}

@@ -51,6 +51,10 @@ func (p *Pool) place(r Resident) error {
 	(&actor{pool: p}).insert(bkt, r.Page, r.Buffer)
 	p.descriptors[r.Buffer].setTag(r.Page, r.Kind)
 	p.descriptors[r.Buffer].state.Store(uint64(s))
+	if p.probation != nil && r.Usage >= OnProbation {
+		q := &p.probation.queues[int(r.Buffer)%len(p.probation.queues)]
+		(&actor{pool: p}).enqueue(q, r.Buffer, uint32(len(q.slots)))
+	}
 	return nil
 }
 

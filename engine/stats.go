@@ -33,6 +33,13 @@ const (
 	HandWaits           // times that an actor found a hand's lock taken
 	HeaderWaits         // likewise a buffer's header
 
+	// These are ghost's.
+	ProbationAllocations // victims that a FIFO supplied; Stats.Victims has them too
+	Promotions           // pages that left a FIFO for the main clock, having been hit twice
+	ProbationReturns     // misses on a page whose ghost came from probation
+	MainReturns          // or from the main clock
+	Compromises          // sweeps that took a page above count 0
+
 	counters
 )
 

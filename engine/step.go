@@ -29,6 +29,7 @@ const (
 	OpUnlockContent
 	OpStartIO
 	OpEndIO
+	OpOverflow // a CAS that moves a page from probation to the main clock untried
 )
 
 // Steps on the cache line that holds the hand, its spinlock, the allocation
@@ -59,6 +60,19 @@ const (
 	OpUnlink                     // from a chain of the flat table, with the buffer's header locked
 )
 
+// Steps on ghost's own lines. Step.Index is below [ProbationLines]. For a step on a
+// FIFO, its remainder by [MaxQueues] is the FIFO.
+const (
+	OpAdvanceOldest Op = iota + 112 // a CAS on a FIFO's head, if it is long enough
+	OpTakeOldest
+	OpAdvanceNewest // a fetch-add on its tail
+	OpPutNewest
+	OpAdapt     // a store to its target
+	OpReadQueue // by the bgwriter
+	OpRecall    // a look in the ghost table
+	OpRemember
+)
+
 // Target is the sort of thing that an [Op] touches.
 type Target uint8
 
@@ -70,11 +84,12 @@ const (
 	TargetWAL
 	TargetStorage
 	TargetEntries
+	TargetProbation
 )
 
 // Target says what the step touches.
 func (op Op) Target() Target {
-	return [8]Target{TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage, TargetEntries}[op>>4&7]
+	return [8]Target{TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage, TargetEntries, TargetProbation}[op>>4&7]
 }
 
 // Step is one step of an actor.

@@ -1,6 +1,9 @@
 package engine
 
-import "errors"
+import (
+	"errors"
+	"sync/atomic"
+)
 
 // ErrNoUnpinnedBuffers is PostgreSQL's error for a sweep that met only pins.
 // The pool is unharmed, and the request can be made again.
@@ -19,6 +22,8 @@ func (b *Backend) candidate(r *ring) (buf Buffer, fromRing bool, err error) {
 	switch whole := &p.parts[0]; {
 	case p.policy.partitioned:
 		buf, err = b.sweepParts()
+	case p.policy.probation:
+		buf, err = b.searchTiers(whole)
 	case p.policy.locked: // BufFreelistLock
 		b.lockHand(whole)
 		buf, err = b.search(whole)
@@ -47,13 +52,18 @@ func (b *Backend) search(whole *part) (Buffer, error) {
 
 func (b *Backend) countAllocation(part *part) {
 	b.step(OpCountAllocation, part.index)
-	if part.wake.Load() != nil {
-		if wake := part.wake.Swap(nil); wake != nil {
+	rouse(&part.wake)
+	part.allocs.Add(1)
+	b.stats.counts[Allocations]++
+}
+
+// rouse wakes the bgwriter if it hibernates.
+func rouse(latch *atomic.Pointer[func()]) {
+	if latch.Load() != nil {
+		if wake := latch.Swap(nil); wake != nil {
 			(*wake)()
 		}
 	}
-	part.allocs.Add(1)
-	b.stats.counts[Allocations]++
 }
 
 // sweep ticks until it claims a victim.

@@ -34,7 +34,26 @@ func (p *Pool) Verify() error {
 			return fmt.Errorf("hand %d is still locked", part.index)
 		}
 	}
-	return p.table.verify(used)
+	return errors.Join(p.table.verify(used), p.verifyQueues())
+}
+
+// verifyQueues checks that no page is on probation for ever.
+func (p *Pool) verifyQueues() error {
+	if p.probation == nil {
+		return nil
+	}
+	queued := make([]bool, p.size+1)
+	for i := range p.probation.queues {
+		for n := range p.probation.queues[i].slots {
+			queued[p.probation.queues[i].slots[n].Load()] = true
+		}
+	}
+	for buf := range Buffer(p.size) {
+		if p.State(buf).Usage() >= OnProbation && !queued[buf+1] {
+			return fmt.Errorf("buffer %d is on probation, but in no FIFO", buf)
+		}
+	}
+	return nil
 }
 
 func (t *table) verify(used int) error {

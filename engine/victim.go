@@ -15,6 +15,9 @@ func (b *Backend) victim(strategy Strategy) (Buffer, error) {
 		if emptied {
 			return buf, nil
 		}
+		if b.pool.policy.probation {
+			b.readmit(buf)
+		}
 		b.unpin(buf)
 		if err != nil {
 			return noBuffer, err
@@ -30,8 +33,11 @@ func (b *Backend) empty(buf Buffer, strategy Strategy, fromRing bool) (bool, err
 	if !s.Used() {
 		return true, nil
 	}
-	_, kind := d.tag()
-	io := b.stats.io(strategy, kind)
+	page, kind := d.tag()
+	io, haunts := b.stats.io(strategy, kind), b.pool.policy.probation && !fromRing
+	if haunts {
+		b.pool.probation.ghosts.expect(page)
+	}
 
 	if s.Dirty() {
 		// Waiting here could deadlock with a backend that has just pinned
@@ -64,7 +70,11 @@ func (b *Backend) empty(buf Buffer, strategy Strategy, fromRing bool) (bool, err
 	default:
 		io.Evictions++
 	}
-	return b.invalidate(buf), nil
+	gone := b.invalidate(buf)
+	if gone && haunts {
+		b.admission.evicted, b.admission.from = page, sideOf(s)
+	}
+	return gone, nil
 }
 
 // invalidate unmaps the page of a buffer that this backend has pinned, unless

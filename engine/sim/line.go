@@ -14,15 +14,19 @@ type line struct {
 	waiters actorID       // the first actor parked on a lock in this line
 }
 
-// The lines of a run are numbered: partitions, hands, the WAL, lists of entries, descriptors.
+// The lines of a run are numbered: partitions, hands, the WAL, lists of entries, ghost's, descriptors.
 const (
 	handLine        = engine.Partitions
 	walLine         = handLine + engine.MaxHands
 	firstList       = walLine + 1
-	firstDescriptor = firstList + engine.EntryLists
+	firstProbation  = firstList + engine.EntryLists
+	firstDescriptor = firstProbation + engine.ProbationLines
 )
 
-var firstLine = [8]int32{engine.TargetDescriptor: firstDescriptor, engine.TargetHand: handLine, engine.TargetWAL: walLine, engine.TargetEntries: firstList}
+var firstLine = [8]int32{
+	engine.TargetDescriptor: firstDescriptor, engine.TargetHand: handLine, engine.TargetWAL: walLine, engine.TargetEntries: firstList,
+	engine.TargetProbation: firstProbation,
+}
 
 func lineOf(step engine.Step) int32 { return firstLine[step.Op.Target()&7] + step.Index }
 
@@ -55,6 +59,8 @@ func (a *actor) hook(step engine.Step) {
 		a.lastDescriptor = number
 	} else if hand := uint32(number - handLine); hand < engine.MaxHands {
 		r.handBusy[hand] += cost
+	} else if number >= firstProbation {
+		r.addedBusy[number-firstProbation] += cost
 	}
 
 	a.now = max(a.now, l.free) + cost

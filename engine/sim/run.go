@@ -66,10 +66,11 @@ type Run struct {
 	nextPhase                  int64
 	err                        error
 
-	elapsed  time.Duration
-	handBusy [engine.MaxHands]time.Duration
-	handNode int
-	latest   *Status
+	elapsed   time.Duration
+	handBusy  [engine.MaxHands]time.Duration
+	addedBusy [engine.ProbationLines]time.Duration
+	handNode  int
+	latest    *Status
 
 	pool                 *engine.Pool
 	seed                 uint64

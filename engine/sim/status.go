@@ -90,6 +90,9 @@ func (r *Run) Elapsed() time.Duration { return r.elapsed }
 // HandBusy is the model time that the hand's cache line has spent serving writes. Of several, it is the busiest's.
 func (r *Run) HandBusy() time.Duration { return slices.Max(r.handBusy[:]) }
 
+// ProbationBusy is the same for the busiest of the lines that ghost adds.
+func (r *Run) ProbationBusy() time.Duration { return slices.Max(r.addedBusy[:]) }
+
 // HandNode is the node that holds the hand's cache line. It is kept only while Touched is set.
 func (r *Run) HandNode() int { return r.handNode }
 

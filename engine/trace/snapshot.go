@@ -213,10 +213,14 @@ func WriteSnapshot(w io.Writer, pool *engine.Pool, relations *Relations) error {
 		if h.State.Dirty() {
 			dirty = 't'
 		}
+		usage := h.State.Usage()
+		if usage >= engine.OnProbation && pool.Config().Policy.HasProbation() {
+			usage = 0 // a snapshot has no FIFOs
+		}
 		if relations.placed {
 			place = fmt.Sprintf(",%d,%d", file.Tablespace, file.Database)
 		}
-		_, err = fmt.Fprintf(w, "%d,%d,%d,%d,%c,%d,%d%s\n", buf+1, file.Relfilenode, file.Fork, h.Page.Block(), dirty, h.State.Usage(), h.State.Pins(), place)
+		_, err = fmt.Fprintf(w, "%d,%d,%d,%d,%c,%d,%d%s\n", buf+1, file.Relfilenode, file.Fork, h.Page.Block(), dirty, usage, h.State.Pins(), place)
 	}
 	return err
 }

@@ -168,25 +168,30 @@ func BenchmarkAgainstOtter(b *testing.B) {
 	}
 }
 
-// BenchmarkTwoThreads reports the accesses per second of two in-place threads as a
-// multiple of one's, on uniform keys at ratio 8: the quartiles of many pairs of passes.
-func BenchmarkTwoThreads(b *testing.B) {
+// quartiles reports those of the time that one pass takes over another's, times a scale, in many pairs.
+func quartiles(b *testing.B, unit string, scale float64, over, under func()) {
 	const pairs = 41
+	over()
+	under()
+	for b.Loop() {
+		ratios := make([]float64, pairs)
+		for i := range ratios {
+			ratios[i] = scale * float64(timed(over)) / float64(timed(under))
+		}
+		slices.Sort(ratios)
+		b.ReportMetric(ratios[pairs/4], "x-low")
+		b.ReportMetric(ratios[pairs/2], unit)
+		b.ReportMetric(ratios[pairs*3/4], "x-high")
+		b.ReportMetric(0, "ns/op")
+	}
+}
+
+// BenchmarkTwoThreads reports the accesses per second of two in-place threads as a
+// multiple of one's, on uniform keys at ratio 8.
+func BenchmarkTwoThreads(b *testing.B) {
 	uniform := distributions[len(distributions)-1]
 	delay := engine.DefaultBgWriter().Delay
 	one, _ := livePass(b, "in-place", uniform.keys(1), delay)
 	two, _ := livePass(b, "in-place", uniform.keys(2), delay)
-	one()
-	two()
-	for b.Loop() {
-		ratios := make([]float64, pairs)
-		for i := range ratios {
-			ratios[i] = 2 / float64(timed(two)) * float64(timed(one))
-		}
-		slices.Sort(ratios)
-		b.ReportMetric(ratios[pairs/4], "x-low")
-		b.ReportMetric(ratios[pairs/2], "x-one-thread")
-		b.ReportMetric(ratios[pairs*3/4], "x-high")
-		b.ReportMetric(0, "ns/op")
-	}
+	quartiles(b, "x-one-thread", 2, one, two)
 }

@@ -77,10 +77,13 @@ func Startable(s *trace.Snapshot, p *engine.Policy) (residents []engine.Resident
 		} else if repeats {
 			twice[r.Page] = true
 		}
-		if p.HotCool() && r.Usage > engine.Hot && r.Usage != engine.HotRef {
-			r.Usage = engine.HotRef
+		if usage := p.FromCount(r.Usage); usage != r.Usage && note == "" {
 			note = fmt.Sprintf("the snapshot has usage counts; under %s, 0 starts as COOL, 1 as HOT and 2 to 5 as HOT+ref", p.Name())
+			if p.HasProbation() {
+				note = fmt.Sprintf("under %s, every page of the snapshot starts in the main clock, at a count of at most 3", p.Name())
+			}
 		}
+		r.Usage = p.FromCount(r.Usage)
 		residents = append(residents, r)
 	}
 	return residents, note

@@ -89,6 +89,8 @@ var definitions = []definition{
 	counter("hand_coolings", engine.HandCoolings),
 	counter("fallbacks", engine.Fallbacks),
 	counter("lost_claims", engine.LostClaims),
+	counter("promotions", engine.Promotions),
+	counter("returns", engine.ProbationReturns),
 	counter("errors", engine.NoBufferErrors),
 	counter("wal_flushes", engine.WALFlushes),
 	counter("rounds", engine.BgWriterRounds),

@@ -61,7 +61,7 @@ func (p Policy) Footprint(buffers int) int64 {
 	if p.Textbook != nil {
 		return p.Textbook.Footprint(buffers)
 	}
-	return engine.Footprint(buffers)
+	return engine.Footprint(buffers) + p.Engine.Extra(buffers)
 }
 
 // Levels names the values of a buffer's level. One that is never taken has no name.
@@ -69,6 +69,8 @@ func (p Policy) Levels() []string {
 	switch {
 	case p.Textbook != nil:
 		return p.Textbook.Levels()
+	case p.Engine.HasProbation():
+		return []string{"count 0", "count 1", "count 2", "count 3", "on probation", "probation, 1 hit", "probation, 2 hits"}
 	case p.Engine.HotCool():
 		return []string{engine.Cool: "COOL", engine.Hot: "HOT", engine.HotRef: "HOT+ref"}
 	}
@@ -80,6 +82,9 @@ func (p Policy) Rules() string {
 	switch {
 	case p.Textbook != nil:
 		return p.Textbook.Rules()
+	case p.Engine.HasProbation():
+		return "A new page waits in a probation FIFO. At its end, one that was hit twice enters the main clock, and any other is evicted and leaves a ghost. " +
+			"A miss on such a ghost goes straight to the main clock, which counts from 0 to 3. The FIFO's target moves towards the side whose victims come back."
 	case p.Engine.FeedsFreelist():
 		return countRules + " One lock covers the search. The bgwriter evicts the pages that it finds at 0, and lists their buffers, which are taken first."
 	case p.Engine.LocksSweep():

@@ -152,12 +152,15 @@ func (c Case) Clients(nodes int) (clients []*workload.Client) {
 }
 
 // residents makes a warm page one that takes two coolings, under either kind of policy.
+// Under ghost every page but the last is on probation, and a warm one has earned promotion.
 func (c Case) residents(policy *engine.Policy) (list []engine.Resident) {
 	for buf, word := range c.pool {
 		r := engine.Resident{Buffer: engine.Buffer(buf), Page: pageOf(word), Dirty: strings.Contains(word, "*")}
 		switch warm := strings.Contains(word, "^"); {
 		case word == ".":
 			continue
+		case policy.HasProbation() && buf < len(c.pool)-1:
+			r.Usage = map[bool]engine.Usage{false: engine.OnProbation, true: engine.HitTwice}[warm]
 		case warm && policy.HotCool():
 			r.Usage = engine.HotRef
 		case warm:

@@ -78,6 +78,19 @@ type Sweep struct {
 	Freed       int64   `json:"freed"`
 	HandWaits   int64   `json:"hand_waits"`
 	HeaderWaits int64   `json:"header_waits"`
+
+	Ghost *GhostCounts `json:"ghost,omitempty"`
+}
+
+// GhostCounts is the traffic between the parts of a pool under ghost.
+type GhostCounts struct {
+	FromProbation    int64 `json:"from_probation"`
+	Promotions       int64 `json:"promotions"`
+	ProbationReturns int64 `json:"probation_returns"`
+	MainReturns      int64 `json:"main_returns"`
+	Compromises      int64 `json:"compromises"`
+
+	LineBusy *float64 `json:"line_busy,omitempty"`
 }
 
 // Sources counts the buffers that backends were given, by where they came from.
@@ -183,6 +196,12 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 	if t[Victims] > 0 {
 		s.TicksPerVictim = &Spread{number.Ratio(s.Ticks, t[Victims]), t[ticksP99], t[ticksP999], t[ticksMax]}
 	}
+	if p.HasProbation() {
+		s.Ghost = &GhostCounts{
+			FromProbation: t.Count(engine.ProbationAllocations), Promotions: t.Count(engine.Promotions), Compromises: t.Count(engine.Compromises),
+			ProbationReturns: t.Count(engine.ProbationReturns), MainReturns: t.Count(engine.MainReturns),
+		}
+	}
 	if p.HasFallback() {
 		s.Fallbacks = new(t.Count(engine.Fallbacks))
 	}
@@ -193,7 +212,9 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 func (r *Result) SetTiming(basis Basis, t *Tally) {
 	r.Timing = &Timing{TimeBasis: basis, Seconds: t.Elapsed().Seconds(), TPS: t.TPS()}
 	if basis == Modelled {
-		r.HandBusy = new(t.HandBusy())
+		if r.HandBusy = new(t.HandBusy()); r.Sweep != nil && r.Ghost != nil {
+			r.Ghost.LineBusy = new(min(number.Ratio(t[ProbationBusyNs], t[ElapsedNs]), 1))
+		}
 	}
 }
 

@@ -60,6 +60,15 @@ func kindHitRatio(kind string) row {
 	}}
 }
 
+func ghostCount(label string, of func(*GhostCounts) int64) row {
+	return row{label, func(r *Result) string {
+		if r.Sweep == nil || r.Ghost == nil {
+			return ""
+		}
+		return number.Count(of(r.Ghost))
+	}}
+}
+
 func tableRows(results []Result) []row {
 	rows := []row{
 		{"policy", func(r *Result) string { return r.Policy }},
@@ -79,8 +88,12 @@ func tableRows(results []Result) []row {
 		sweepCount("ring reuses", func(s *Sweep) int64 { return s.RingReuses }),
 		rare(sweepCount("freed by the background", func(s *Sweep) int64 { return s.Freed }), results),
 		sweepCount("buffers from the sweep", func(s *Sweep) int64 { return s.BySource.Sweep }),
+		ghostCount("  of them from probation", func(g *GhostCounts) int64 { return g.FromProbation }),
 		rare(sweepCount("  from the freelist", func(s *Sweep) int64 { return s.BySource.Freelist }), results),
 		rare(sweepCount("  from a ring", func(s *Sweep) int64 { return s.BySource.Ring }), results),
+		ghostCount("promotions", func(g *GhostCounts) int64 { return g.Promotions }),
+		ghostCount("ghosts back from probation", func(g *GhostCounts) int64 { return g.ProbationReturns }),
+		ghostCount("  from the main clock", func(g *GhostCounts) int64 { return g.MainReturns }),
 		sweepCount("ticks", func(s *Sweep) int64 { return s.Ticks }),
 		spread("  per victim, mean", func(s *Spread) string { return fmt.Sprintf("%.2f", s.Mean) }),
 		spread("  per victim, p99", func(s *Spread) string { return number.Count(s.P99) }),
@@ -130,6 +143,12 @@ func tableRows(results []Result) []row {
 					return ""
 				}
 				return percent(*r.HandBusy)
+			}},
+			row{"  busiest line that ghost adds", func(r *Result) string {
+				if r.Sweep == nil || r.Ghost == nil || r.Ghost.LineBusy == nil {
+					return ""
+				}
+				return percent(*r.Ghost.LineBusy)
 			}})
 	}
 	return append(rows, row{"digest (first half)", func(r *Result) string { return r.Digest[:8] }})

@@ -27,6 +27,7 @@ const (
 	Victims = firstStrategy + (Slot(engine.Vacuum)+1)*ioFields + iota
 	ElapsedNs
 	HandBusyNs
+	ProbationBusyNs
 
 	// These describe the counted part of the run, and do not add up.
 	ticksP99

@@ -17,8 +17,8 @@ type simDriver struct {
 	pool    *engine.Pool
 	writers []engine.BgWriterView
 
-	elapsedAtReset, busyAtReset time.Duration
-	servedAtReset               []sim.Served
+	elapsedAtReset, busyAtReset, probationAtReset time.Duration
+	servedAtReset                                 []sim.Served
 }
 
 func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDriver, error) {
@@ -76,10 +76,12 @@ func (d *simDriver) tick(step int64) (Event, bool, error) {
 func (d *simDriver) tally(t *report.Tally) {
 	t.SetStats(d.run.Stats())
 	t[report.ElapsedNs], t[report.HandBusyNs] = int64(d.run.Elapsed()-d.elapsedAtReset), int64(d.run.HandBusy()-d.busyAtReset)
+	t[report.ProbationBusyNs] = int64(d.run.ProbationBusy() - d.probationAtReset)
 }
 
 func (d *simDriver) resetStats() {
 	*d.run.Stats(), d.elapsedAtReset, d.busyAtReset = engine.Stats{}, d.run.Elapsed(), d.run.HandBusy()
+	d.probationAtReset = d.run.ProbationBusy()
 	d.servedAtReset = make([]sim.Served, d.run.Backends())
 	for i := range d.servedAtReset {
 		d.servedAtReset[i] = d.run.Served(i)

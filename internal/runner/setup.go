@@ -291,7 +291,7 @@ func PoolConfig(v *settings.Values, p policy.Policy) engine.Config {
 		partition.LeastRequests = v.PartitionLeastRequests.Value
 	}
 	return engine.Config{
-		Table: v.Table, OneDemotion: v.OneDemotion, DoubleCounts: v.DoubleCounts, Partition: partition,
+		Table: v.Table, UsageCap: engine.Usage(v.UsageCap), OneDemotion: v.OneDemotion, DoubleCounts: v.DoubleCounts, Partition: partition,
 
 		Buffers: v.Buffers,
 		Policy:  p.Engine,

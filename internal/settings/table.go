@@ -56,6 +56,8 @@ var table = []Setting{
 
 	define("table", "flat", Everywhere, choice(engine.Tables()), func(v *Values) *engine.Table { return &v.Table },
 		"The lookup table: Aron's flat one, which holds a dropped buffer's header longer, or one in the style of dynahash, with 32 lists of free entries."),
+	define("usage_cap", "5", Everywhere, integer("hits", 1, int(engine.MaxUsage)), func(v *Values) *int { return &v.UsageCap },
+		"The highest usage count, under the policies that count as PostgreSQL does."),
 	define("fallback.one_demotion", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.OneDemotion },
 		"End the force-cool fallback once it has made one buffer COOL, as the series' earlier revision does."),
 	define("hand.double_count", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.DoubleCounts },
@@ -80,9 +82,9 @@ var table = []Setting{
 	define("bgwriter.lru_multiplier", "2", Everywhere, number(0, 10), func(v *Values) *float64 { return &v.BgWriterMultiplier },
 		"Reusable buffers to keep ahead of the hand, as a multiple of a round's allocations."),
 	define("bgwriter.lift_cap", "true", Everywhere, boolean(), func(v *Values) *bool { return &v.BgWriterLiftCap },
-		"Under HOT/COOL, raise the write cap to the round's target, as patch v8 does."),
+		"Under HOT/COOL and ghost, raise the write cap to the round's target, as patch v8 does."),
 	define("bgwriter.fast_density", "true", Everywhere, boolean(), func(v *Values) *bool { return &v.BgWriterFastDensity },
-		"Under HOT/COOL, smooth the scan's density over 4 rounds instead of 16, as patch v8 does."),
+		"Under HOT/COOL and ghost, smooth the scan's density over 4 rounds instead of 16, as patch v8 does."),
 
 	define("ring.bulkread", "auto", Everywhere, ringSize, func(v *Values) *Auto[int] { return &v.RingBulkRead },
 		"A scan's ring, at most an eighth of the pool; 0 is none. Auto is PostgreSQL 18's: buffers/174, from 32 to 288."),

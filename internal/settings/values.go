@@ -44,6 +44,7 @@ type Values struct {
 	InTurns     Auto[bool]
 
 	Table                     engine.Table
+	UsageCap                  int
 	OneDemotion, DoubleCounts bool
 	PartitionBalance          bool
 	PartitionLeastRequests    Auto[int]

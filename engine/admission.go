@@ -1,0 +1,156 @@
+package engine
+
+// How a miss goes under ghost.
+
+// A search looks at no more than mostPops entries of a FIFO and mostTicks buffers
+// under the hand, and then goes back for the coolest of those.
+const (
+	mostPops  = 8
+	mostTicks = 20
+)
+
+// runLength is how many misses in a row a backend brings to one FIFO. Their slots fill a cache line.
+const runLength = cacheLine / 4
+
+// admission is a backend's own state under ghost.
+type admission struct {
+	turn    uint32 // counts its misses, and picks their FIFO
+	queue   *queue
+	settled bool // it has seen a page under the hand since the hand last gave it an empty buffer
+
+	evicted Page // by the present miss
+	from    Side
+}
+
+// prepare begins a miss.
+func (b *Backend) prepare(page Page) {
+	p, a := b.pool, &b.admission
+	p.probation.ghosts.expect(page)
+	if a.turn%runLength == 0 {
+		a.queue = &p.probation.queues[a.turn/runLength%uint32(len(p.probation.queues))]
+	}
+	if a.turn, a.from = a.turn+1, FromNeither; !a.settled {
+		next := Buffer(b.batch.Next % p.size)
+		if b.batch.Next == b.batch.End {
+			next, _ = p.Hand()
+		}
+		a.settled = p.descriptors[next].load().Used()
+	}
+}
+
+// entrance gives the usage field of a page that has a buffer to go to, and remembers the page that left it.
+func (b *Backend) entrance(req Request) (usage Usage) {
+	a := &b.admission
+	if req.Strategy == Normal { // a ring's pages have no probation
+		from, latest := b.recall(hashOf(req.Page))
+		if usage = OnProbation; from == FromProbation {
+			usage = promoted
+		}
+		if latest {
+			b.adapt(a.queue, from)
+		}
+	}
+	if a.from != FromNeither {
+		b.remember(a.evicted, a.from)
+	}
+	return usage
+}
+
+// admit puts a buffer in the present FIFO. While there are empty buffers, that overflows at its target.
+func (b *Backend) admit(buf Buffer) {
+	q := b.admission.queue
+	limit := uint32(len(q.slots))
+	if !b.admission.settled {
+		limit = q.wanted()
+	}
+	b.enqueue(q, buf, limit)
+}
+
+// readmit gives back its place to a buffer that has been taken from a FIFO and cannot be evicted.
+func (b *Backend) readmit(buf Buffer) {
+	if b.pool.descriptors[buf].load().Usage() >= OnProbation {
+		b.admit(buf)
+	}
+}
+
+// searchTiers takes the oldest page on probation if its FIFO is long enough, and otherwise goes to the hand.
+func (b *Backend) searchTiers(whole *part) (Buffer, error) {
+	q, ticks := b.admission.queue, int64(0)
+	rouse(&q.wake)
+	for b.admission.settled && ticks < mostPops {
+		buf, ok := b.pop(q, q.wanted())
+		if !ok {
+			break
+		}
+		b.pool.expectOldest(q)
+		ticks++
+		if b.stats.counts[Ticks]++; buf != noBuffer && b.judge(buf) {
+			b.stats.counts[Allocations]++
+			b.stats.counts[ProbationAllocations]++
+			b.stats.search.add(ticks)
+			return buf, nil
+		}
+	}
+	b.countAllocation(whole)
+	return b.sweepMain(whole, ticks)
+}
+
+// judge ends a page's probation, and reports whether this backend has claimed its buffer.
+func (b *Backend) judge(buf Buffer) bool {
+	if s := b.pool.descriptors[buf].load(); s.Used() && s.Usage() < OnProbation {
+		return false // the entry is stale
+	}
+	outcome := b.inspect(buf, HitOnce, &promotion)
+	if outcome == cooled {
+		b.stats.counts[Promotions]++
+	} else if outcome == passed {
+		b.readmit(buf)
+	}
+	return outcome == claimed
+}
+
+// sweepMain is a clock sweep that leaves pages on probation as they are, and soon settles for the best that it has seen.
+func (b *Backend) sweepMain(part *part, ticks int64) (Buffer, error) {
+	p := b.pool
+	coolest, lowest := noBuffer, HitTwice+1
+	for n, tries := 0, part.size; tries > 0; n++ {
+		buf, limit := coolest, HitTwice
+		if ticks++; n == mostTicks && coolest != noBuffer {
+			b.stats.counts[Ticks]++
+		} else if buf = b.tick(part); n < mostTicks {
+			limit = 0
+		}
+		d, cooling := &p.descriptors[buf], &p.heat.cool
+		usage := d.load().Usage()
+		if usage > mainCap {
+			cooling = nil
+		}
+		switch b.inspect(buf, limit, cooling) {
+		case claimed:
+			b.admission.settled = b.admission.settled && d.load().Used()
+			if b.stats.search.add(ticks); limit > 0 {
+				b.stats.counts[Compromises]++
+			}
+			return buf, nil
+		case cooled:
+			b.stats.counts[HandCoolings]++
+		case passed:
+		}
+		if d.load().Pins() == 0 {
+			if tries = part.size; usage < lowest {
+				coolest, lowest = buf, usage
+			}
+		} else if n != mostTicks {
+			tries--
+		}
+	}
+	return noBuffer, ErrNoUnpinnedBuffers
+}
+
+// sideOf says where a page with this state is.
+func sideOf(s State) Side {
+	if s.Usage() >= OnProbation {
+		return FromProbation
+	}
+	return FromMain
+}

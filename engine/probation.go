@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"math/bits"
+	"sync/atomic"
+)
+
+// MaxQueues is the most probation FIFOs that a pool has.
+const MaxQueues = 64
+
+const (
+	buffersPerQueue = 2048
+
+	// A FIFO's target is kept in units of 1/targetUnit of a buffer. It starts at its least.
+	targetUnit                = 256
+	leastPercent, mostPercent = 3, 49
+)
+
+// probation is what ghost adds to shared memory. Each backend goes round the FIFOs,
+// a short run of misses at each, so their lines share the traffic evenly and move
+// seldom. No backend keeps a piece of one to itself, so an idle one strands nothing.
+type probation struct {
+	queues []queue
+	ghosts ghostTable
+
+	least, most  uint32 // of a target
+	grow, shrink uint32
+	joined       atomic.Uint32 // backends
+}
+
+// queue is a FIFO of buffers that takes no lock. An end moves first, and its slot
+// is then swapped, so each entry is taken out exactly once whatever the order.
+// An entry may be stale, because the hand and DROP do not look for it.
+type queue struct {
+	head, tail atomic.Uint32
+	target     atomic.Uint32 // racing changes may be lost
+	index      int32
+	wake       atomic.Pointer[func()] // as the hand's
+	slots      []atomic.Uint32        // a buffer plus 1, or 0
+
+	_ [2*cacheLine - 48]byte
+}
+
+// probationShape gives the number of FIFOs, the buffers for each, and its slots, which are a power of two.
+func probationShape(buffers int) (queues, share, slots int) {
+	queues = min(max(buffers/buffersPerQueue, 1), MaxQueues)
+	share = buffers / queues
+	return queues, share, 1 << bits.Len(uint(max(share*mostPercent/100, 1)))
+}
+
+func probationBytes(buffers int) int64 {
+	queues, _, slots := probationShape(buffers)
+	return sizeOf[atomic.Uint64](ghostWords(buffers)) + sizeOf[atomic.Uint32](queues*slots)
+}
+
+func newProbation(buffers int, memory *carver) *probation {
+	queues, share, slots := probationShape(buffers)
+	percent := func(n int) uint32 { return uint32(max(share*targetUnit*n/100, targetUnit)) }
+	p := &probation{
+		queues: make([]queue, queues), ghosts: carve[atomic.Uint64](memory, ghostWords(buffers)),
+		least: percent(leastPercent), most: percent(mostPercent),
+		grow: uint32(share), // 1/256 of it
+	}
+	p.shrink = p.grow + p.grow/4
+	for i := range p.queues {
+		q := &p.queues[i]
+		q.index, q.slots = int32(i), carve[atomic.Uint32](memory, slots)
+		q.target.Store(p.least)
+	}
+	return p
+}
+
+// firstTurn starts each new backend far from the FIFOs of the last few.
+func (p *probation) firstTurn() uint32 {
+	return uint32(uint64(bits.Reverse32(p.joined.Add(1)-1))*uint64(len(p.queues))>>32) * runLength
+}
+
+func (q *queue) slot(n uint32) *atomic.Uint32 { return &q.slots[n&uint32(len(q.slots)-1)] }
+
+// wanted is the target in whole buffers.
+func (q *queue) wanted() uint32 { return (q.target.Load() + targetUnit - 1) / targetUnit }
+
+// The lines of the FIFOs and the ghost table, as a Step.Index names them.
+const (
+	oldestLines = MaxQueues
+	newestLines = 2 * MaxQueues
+	ghostLines  = 3 * MaxQueues
+
+	// ProbationLines is their number. The ghost table's are folded onto 256.
+	ProbationLines = ghostLines + 256
+)
+
+// pop takes the oldest entry of a FIFO that has at least so many. The entry is
+// noBuffer if its backend has yet to store it; a later push then finds it.
+func (a *actor) pop(q *queue, least uint32) (buf Buffer, ok bool) {
+	a.step(OpAdvanceOldest, q.index)
+	for {
+		head := q.head.Load()
+		if q.tail.Load()-head < least {
+			return noBuffer, false
+		}
+		if q.head.CompareAndSwap(head, head+1) {
+			a.step(OpTakeOldest, oldestLines+q.index)
+			return Buffer(q.slot(head).Swap(0)) - 1, true
+		}
+	}
+}
+
+func (a *actor) push(q *queue, buf Buffer) {
+	a.step(OpAdvanceNewest, q.index)
+	tail := q.tail.Add(1) - 1
+	a.step(OpPutNewest, newestLines+q.index)
+	a.release(Buffer(q.slot(tail).Swap(uint32(buf+1))) - 1)
+}
+
+// enqueue adds a buffer to a FIFO. If that already has limit entries, its oldest overflows into the main clock.
+func (a *actor) enqueue(q *queue, buf Buffer, limit uint32) {
+	if head := q.head.Load(); q.tail.Load()-head >= limit {
+		oldest, _ := a.pop(q, limit)
+		a.release(oldest)
+	}
+	a.push(q, buf)
+}
+
+// release ends the probation of a buffer that has lost its place in a FIFO, at count 0.
+func (a *actor) release(buf Buffer) {
+	if buf == noBuffer {
+		return
+	}
+	d := &a.pool.descriptors[buf]
+	a.step(OpOverflow, int32(buf))
+	for {
+		if s := a.awaitHeader(buf); s.Usage() < OnProbation || d.cas(s, s.withUsage(0)) {
+			return
+		}
+	}
+}
+
+// adapt moves a FIFO's target towards the side whose latest victims come back.
+func (a *actor) adapt(q *queue, from Side) {
+	p := a.pool.probation
+	a.step(OpAdapt, q.index)
+	target := q.target.Load()
+	next := max(target, p.least+p.shrink) - p.shrink
+	if from == FromProbation {
+		next = min(target+p.grow, p.most)
+	}
+	if next != target {
+		q.target.Store(next)
+	}
+}
