@@ -90,7 +90,7 @@ func (w *BgWriter) view(l *lead) BgWriterView {
 }
 
 // QueueView is one probation FIFO. Its length counts stale entries too.
-type QueueView struct{ Length, Target, MostTarget int }
+type QueueView struct{ Length, Target int }
 
 func (p *Pool) queues() []queue {
 	if p.probation == nil {
@@ -104,7 +104,7 @@ func (p *Pool) Queues(list []QueueView) []QueueView {
 	for i := range p.queues() {
 		q := &p.probation.queues[i]
 		head := q.head.Load()
-		list = append(list, QueueView{min(int(q.tail.Load()-head), len(q.slots)), int(q.wanted()), int(p.probation.most+targetUnit-1) / targetUnit})
+		list = append(list, QueueView{min(int(q.tail.Load()-head), len(q.slots)), int(q.wanted())})
 	}
 	return list
 }
@@ -115,7 +115,10 @@ func (p *Pool) Queued(queue, n int) Buffer {
 	return Buffer(q.slot(q.head.Load()+uint32(n)).Load()) - 1
 }
 
-// GhostWord reads one word of the ghost table, which has one for every two buffers. An empty way is 0.
+// GhostWords is the length of the ghost table. It and the next two are only for a pool that has [Pool.Queues].
+func (p *Pool) GhostWords() int { return len(p.probation.ghosts) }
+
+// GhostWord reads one word of the ghost table. An empty way is 0.
 func (p *Pool) GhostWord(i int) (prints [GhostWays]uint16) {
 	word := p.probation.ghosts[i].Load()
 	for way := range prints {
@@ -124,10 +127,8 @@ func (p *Pool) GhostWord(i int) (prints [GhostWays]uint16) {
 	return prints
 }
 
-// GhostOf finds the fingerprint that a miss on a page would match.
-func (p *Pool) GhostOf(page Page) (word, way int, found bool) {
-	hash := hashOf(page)
-	word = int(p.probation.ghosts.indexOf(hash))
-	way = wayOf(p.probation.ghosts[word].Load(), hash)
-	return word, way, way < GhostWays
+// GhostOf says whose ghost a miss on a page would match.
+func (p *Pool) GhostOf(page Page) Side {
+	g, hash := p.probation.ghosts, hashOf(page)
+	return [...]Side{FromProbation, FromProbation, FromProbation, FromMain, FromNeither}[wayOf(g[g.indexOf(hash)].Load(), hash)]
 }

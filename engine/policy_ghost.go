@@ -23,12 +23,11 @@ const (
 	promoted = Usage(1) // the count with which a page that has proved itself enters the main clock
 )
 
-var countHit = transition{1, 2, 3, 3, HitOnce, HitTwice, HitTwice}
-
-// twoTiers counts a scan's hit like any other, and lets a ring reuse a page that has had only one.
+// twoTiers takes one hit by a scan as proof enough, since the page has then been wanted
+// in two ways. A ring's own page may have a second pin, as read-ahead gives it, and still be reused.
 var twoTiers = heat{
-	hit:     countHit,
-	ringHit: countHit,
+	hit:     transition{1, 2, 3, 3, HitOnce, HitTwice, HitTwice},
+	ringHit: transition{1, 2, 3, 3, HitTwice, HitTwice, HitTwice},
 	cool:    transition{0, 0, 1, 2, OnProbation, HitOnce, HitTwice},
 	ringMax: 1,
 }

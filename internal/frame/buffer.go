@@ -116,6 +116,7 @@ const (
 	ScaleAge
 	ScaleRelation
 	ScaleOther // a plain grey
+	ScaleProbation
 )
 
 // Colouring is what the fills show.

@@ -140,6 +140,7 @@ type Pane struct {
 	Fallbacks int64  // since step 0
 	HasRings  bool
 	Structure *textbook.Structure // nil under PostgreSQL's policies
+	Probation *Probation          // nil except under ghost
 
 	Headline  []Figure // over the last few samples
 	Totals    []Figure // since the warm-up

@@ -107,7 +107,7 @@ var definitions = []definition{
 	{stateMeasure, func(r *Readings, page string) value {
 		for _, b := range r.Buffers {
 			if b.Is(frame.Used) && r.Names.Label(b.Page) == page {
-				return word(strings.TrimPrefix(r.Levels[b.Level], "usage "))
+				return word(strings.TrimPrefix(strings.TrimPrefix(r.Levels[b.Level], "usage "), "count "))
 			}
 		}
 		return word("absent")

@@ -114,6 +114,11 @@ func (p *pane) stateShades() (shades []frame.Shade) {
 		s := frame.Shade{Label: label, Scale: frame.ScaleHeat, At: float64(level) / float64(max(len(levels)-1, 1))}
 		switch {
 		case policy == nil:
+		case policy.HasProbation() && engine.Usage(level) >= engine.OnProbation:
+			hits := level - int(engine.OnProbation)
+			s.Scale, s.At, s.Short = frame.ScaleProbation, float64(hits)/2, fmt.Sprint("p", hits)
+		case policy.HasProbation():
+			s.At, s.Short = float64(level)/float64(engine.OnProbation-1), fmt.Sprint(level)
 		case !policy.HotCool():
 			s.Short = fmt.Sprint(level)
 		case engine.Usage(level) == engine.Hot:

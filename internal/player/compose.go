@@ -148,6 +148,7 @@ func (p *pane) compose(forwards bool) *frame.Pane {
 	out.Cooled = p.cooled(out.Cooled, forwards)
 	out.Shades, out.Focus, out.Narration = p.shades(p.cells.colouring), p.focus(), p.narration()
 	out.Parts, out.Hand, out.HandNode, out.Structure = p.view.Parts, p.view.Hand, p.view.HandNode, p.view.Structure
+	out.Probation = p.view.Probation
 	out.Lead.Cursor, out.Lead.Length = p.view.Cursor, p.view.Lead
 	out.Fallbacks = p.tally.Count(engine.Fallbacks)
 
@@ -189,6 +190,9 @@ func (p *pane) headline() []frame.Figure {
 		figures = append(figures,
 			frame.Figure{Label: "ticks per victim", Value: decimal(per(t.Count(engine.Ticks), t[report.Victims], 1), "%.1f")},
 			frame.Figure{Label: "hand claims per victim", Value: decimal(per(t.Count(engine.HandClaims), t[report.Victims], 1), "%.2f")})
+	}
+	if p.view.Probation != nil {
+		figures[2] = frame.Figure{Label: "evicted from probation", Value: decimal(per(t.Count(engine.ProbationAllocations), t[report.Victims], 100), "%.0f%%")}
 	}
 	if p.out.Locked {
 		figures[2] = frame.Figure{Label: "from the freelist", Value: decimal(per(t.Count(engine.FreelistAllocations), t.Count(engine.Allocations), 100), "%.0f%%")}

@@ -78,6 +78,8 @@ func (p *pane) lifeEvent(e *entry, c *bufferChange) string {
 		return fmt.Sprintf("%s evicted by %s", name(before.Page), who)
 	case after.Is(frame.Used) && !before.Is(frame.Used):
 		return fmt.Sprintf("%s loaded by %s", name(after.Page), who)
+	case p.view.Probation != nil && engine.Usage(before.Level) >= engine.OnProbation && after.Level < before.Level:
+		return "entered the main clock at " + p.level(after.Level)
 	case after.Level < before.Level && e.Before.Process == sim.BgWriter:
 		return "the bgwriter cooled it to " + p.level(after.Level)
 	case after.Level < before.Level && p.isEngine():

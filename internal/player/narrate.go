@@ -29,6 +29,8 @@ func (p *pane) deed(e *entry) string {
 		return p.deedOnPartition(e)
 	case engine.TargetHand:
 		return p.deedOnHand(e)
+	case engine.TargetProbation:
+		return p.deedOnProbation(e)
 	case engine.TargetWAL:
 		return "logs its change in the WAL"
 	case engine.TargetEntries:
@@ -128,6 +130,8 @@ func (p *pane) deedOnBuffer(e *entry, c *bufferChange) string {
 			return "tries to claim " + buffer + ", but another backend has pinned or touched it since it looked. The CAS fails, and the sweep moves on"
 		}
 		return "claims " + buffer + " as its victim, with a CAS that adds its pin"
+	case engine.OpOverflow:
+		return "moves " + buffer + " to the main clock, since its FIFO has no room for it"
 	case engine.OpLockHeader:
 		return "locks the header of " + buffer + ", which keeps new pins out"
 	case engine.OpUntag, engine.OpTag, engine.OpUnlockHeader:
@@ -170,6 +174,8 @@ func (p *pane) verdict(e *entry, b *frame.Buffer) string {
 		return "it is empty, so it can be the victim"
 	case sameBuffer && next.Op == engine.OpClaim:
 		return "it is unpinned and " + p.level(b.Level) + ", so it can be the victim"
+	case sameBuffer && next.Op == engine.OpCool && p.view.Probation != nil && engine.Usage(b.Level) == engine.HitTwice:
+		return "it has been hit twice on probation, so it stays"
 	case sameBuffer && next.Op == engine.OpCool:
 		return "it is " + p.level(b.Level) + ", so it must be cooled first"
 	default:
@@ -181,12 +187,16 @@ func (p *pane) cooling(e *entry, c *bufferChange, buffer string) string {
 	switch {
 	case e.Before.Step.Op == engine.OpCool && p.setup.Settings.Fault == engine.BlindCooling:
 		return "cools " + buffer + " with a plain store, over whatever has happened since it looked"
+	case e.counts(engine.Promotions):
+		return "promotes " + buffer + " to the main clock, at " + p.level(c.after.Level)
 	case c.after.Level < c.before.Level:
 		return fmt.Sprintf("cools %s from %s to %s", buffer, p.level(c.before.Level), p.level(c.after.Level))
 	case e.Before.Step.Op == engine.OpCool:
 		return "tries to cool " + buffer + ", but it has been pinned meanwhile"
 	case e.Before.Process == sim.Checkpointer:
 		return "looks at " + buffer + " to see whether the checkpoint must write it"
+	case p.view.Probation != nil && engine.Usage(c.after.Level) >= engine.OnProbation:
+		return "visits " + buffer + ", which is on probation"
 	case c.after.Pins == 0 && c.after.Level == 0:
 		return "visits " + buffer + " and counts it as reusable"
 	default:
@@ -214,6 +224,8 @@ func awaited(step engine.Step) string {
 		return fmt.Sprint("lookup partition ", step.Index)
 	case op.Target() == engine.TargetHand:
 		return "the hand's cache line"
+	case op.Target() == engine.TargetProbation:
+		return "a line of a FIFO or of the ghost table"
 	case op == engine.OpInsertWAL || op == engine.OpFlushWAL:
 		return "the WAL"
 	case op == engine.OpRead || op == engine.OpStartIO:

@@ -21,6 +21,7 @@ type story struct {
 	ticks, cooled  int
 	swept, forced  bool // it went to the hand or the freelist; it fell back to cooling
 	why            string
+	ghostStory
 }
 
 // follow adds an entry to the story of its backend, and ends the story that it completes.
@@ -44,6 +45,7 @@ func (p *pane) follow(e *entry) {
 func (s *story) add(e *entry, byEngine bool) {
 	op, stepped := e.Before.Step.Op, e.Before.Doing == sim.Stepping
 	s.why = e.Why
+	s.note(e)
 	s.swept = s.swept || e.counts(engine.Allocations)
 	s.forced = s.forced || e.counts(engine.Fallbacks)
 	if e.counts(engine.Ticks) {
@@ -141,7 +143,7 @@ func (p *pane) tellAccess(s *story) string {
 	if s.wrote {
 		text += " The victim was dirty, so it had to be written first."
 	}
-	return text
+	return text + s.sequel()
 }
 
 func (p *pane) reason(s *story) string {
@@ -150,6 +152,10 @@ func (p *pane) reason(s *story) string {
 		return s.why + p.pinsAside()
 	case !s.swept && s.Access.Strategy != engine.Normal:
 		return "it was next in this backend's ring"
+	case s.fromProbation:
+		return "it reached the end of its probation with fewer than two hits"
+	case s.compromised:
+		return "the hand found nothing at count 0 soon enough, and it was the coolest that the hand saw"
 	case s.ticks == 0:
 		return "it was on the freelist"
 	case s.forced:

@@ -70,7 +70,7 @@ func (p Policy) Levels() []string {
 	case p.Textbook != nil:
 		return p.Textbook.Levels()
 	case p.Engine.HasProbation():
-		return []string{"count 0", "count 1", "count 2", "count 3", "on probation", "probation, 1 hit", "probation, 2 hits"}
+		return []string{"count 0", "count 1", "count 2", "count 3", "probation 0", "probation 1", "probation 2"}
 	case p.Engine.HotCool():
 		return []string{engine.Cool: "COOL", engine.Hot: "HOT", engine.HotRef: "HOT+ref"}
 	}

@@ -82,6 +82,14 @@ func (s *String) intern(label string) engine.Page {
 	return page
 }
 
+// Pages lists the pages that it names.
+func (s String) Pages() (pages []engine.Page) {
+	for i := range s.labels {
+		pages = append(pages, engine.PageOf(Relation, uint32(i)))
+	}
+	return pages
+}
+
 // Page finds a page by its name.
 func (s String) Page(label string) (engine.Page, bool) {
 	i := slices.Index(s.labels, label)

@@ -48,6 +48,7 @@ type View struct {
 	Parts     []frame.Part  // of a partitioned pool; never changed in place
 	Backends  int
 	Structure *textbook.Structure
+	Probation *frame.Probation
 }
 
 // see fills in the hands, and the bgwriter's place before each.

@@ -18,10 +18,11 @@ import (
 )
 
 type liveDriver struct {
-	run      *live.Run
-	pool     *engine.Pool
-	clients  []*workload.Client
-	activity live.Activity
+	run       *live.Run
+	pool      *engine.Pool
+	clients   []*workload.Client
+	activity  live.Activity
+	probation probationWatch
 
 	regions regions
 	threads *threads         // nil if they are not pinned
@@ -160,7 +161,7 @@ func (d *liveDriver) Close() {
 
 func (d *liveDriver) Observe(v *View) {
 	d.run.Observe(&d.activity)
-	*v = View{HandNode: -1, Backends: len(d.clients)}
+	*v = View{HandNode: -1, Backends: len(d.clients), Probation: d.probation.look(d.pool)}
 	v.see(d.pool, d.activity.Parts)
 }
 

@@ -13,16 +13,17 @@ import (
 
 type simDriver struct {
 	*watch
-	run     *sim.Run
-	pool    *engine.Pool
-	writers []engine.BgWriterView
+	run       *sim.Run
+	pool      *engine.Pool
+	writers   []engine.BgWriterView
+	probation probationWatch
 
 	elapsedAtReset, busyAtReset, probationAtReset time.Duration
 	servedAtReset                                 []sim.Served
 }
 
 func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDriver, error) {
-	d := &simDriver{watch: newWatch(s)}
+	d := &simDriver{watch: newWatch(s), probation: probationWatch{pages: s.Settings.Reference.Pages()}}
 	config := PoolConfig(&s.Settings, p)
 	if d.watch != nil {
 		config.Storage = loadWatcher{d}
@@ -105,7 +106,7 @@ func (d *simDriver) Buffer(buf engine.Buffer) frame.Buffer {
 }
 
 func (d *simDriver) Observe(v *View) {
-	*v = View{HandNode: d.run.HandNode(), Backends: d.run.Backends()}
+	*v = View{HandNode: d.run.HandNode(), Backends: d.run.Backends(), Probation: d.probation.look(d.pool)}
 	d.writers = d.run.Parts(d.writers[:0])
 	v.see(d.pool, d.writers)
 }

@@ -94,7 +94,7 @@ func (d *Decoder) readMoment(r *reader, into *frame.Frame) error {
 		ps := &s.Panes[i]
 		p := &frame.Pane{
 			Policy: ps.Policy, Summary: ps.Summary, Rules: ps.Rules, Unit: "buffer", Size: ps.Size, Batch: ps.Batch, Levels: ps.Levels, Shades: ps.Shades,
-			Focus: pm.Focus, Hand: pm.Hand, HandNode: pm.HandNode, Lead: pm.Lead, Parts: pm.Parts, Locked: ps.Locked, Fallbacks: pm.Fallbacks,
+			Focus: pm.Focus, Hand: pm.Hand, HandNode: pm.HandNode, Lead: pm.Lead, Parts: pm.Parts, Probation: pm.Probation, Locked: ps.Locked, Fallbacks: pm.Fallbacks,
 			Headline: pm.Headline, Totals: pm.Totals, Narration: pm.Narration,
 		}
 		r.pane(p, s)

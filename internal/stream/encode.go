@@ -63,7 +63,7 @@ func momentOf(f *frame.Frame) moment {
 				}
 			}
 		}
-		m.Panes = append(m.Panes, paneMoment{p.Focus, p.Hand, p.HandNode, p.Lead, p.Parts, p.Fallbacks, p.Headline, p.Totals, p.Narration})
+		m.Panes = append(m.Panes, paneMoment{p.Focus, p.Hand, p.HandNode, p.Lead, p.Parts, p.Probation, p.Fallbacks, p.Headline, p.Totals, p.Narration})
 	}
 	return m
 }

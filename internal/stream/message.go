@@ -114,15 +114,16 @@ type moment struct {
 }
 
 type paneMoment struct {
-	Focus     engine.Buffer  `json:"focus"`
-	Hand      engine.Buffer  `json:"hand"`
-	HandNode  int            `json:"hand_node"`
-	Lead      frame.Lead     `json:"lead"`
-	Parts     []frame.Part   `json:"parts,omitempty"`
-	Fallbacks int64          `json:"fallbacks"`
-	Headline  []frame.Figure `json:"headline"`
-	Totals    []frame.Figure `json:"totals"`
-	Narration string         `json:"narration,omitempty"`
+	Focus     engine.Buffer    `json:"focus"`
+	Hand      engine.Buffer    `json:"hand"`
+	HandNode  int              `json:"hand_node"`
+	Lead      frame.Lead       `json:"lead"`
+	Parts     []frame.Part     `json:"parts,omitempty"`
+	Probation *frame.Probation `json:"probation,omitempty"`
+	Fallbacks int64            `json:"fallbacks"`
+	Headline  []frame.Figure   `json:"headline"`
+	Totals    []frame.Figure   `json:"totals"`
+	Narration string           `json:"narration,omitempty"`
 }
 
 // The most of each list that a pane's arrays hold.

@@ -34,7 +34,7 @@ func (p paneScene) valid() bool {
 	return p.Summary != "" && within(p.Size, engine.MinBuffers, engine.MaxBuffers) && within(p.Batch, 0, p.Size) &&
 		within(len(p.Levels), 1, mostOfAny) && within(len(p.Shades), 2, int(frame.CellShade)+1) &&
 		all(p.Shades, func(s frame.Shade) bool {
-			return within(s.At, 0, 1) || s.Scale != frame.ScaleHeat && s.Scale != frame.ScaleAge && within(s.At, 0, mostOfAny)
+			return within(s.At, 0, 1) || s.Scale != frame.ScaleHeat && s.Scale != frame.ScaleAge && s.Scale != frame.ScaleProbation && within(s.At, 0, mostOfAny)
 		})
 }
 
@@ -54,7 +54,7 @@ func (m *moment) valid(s *scene) bool {
 		}
 		if len(p.Parts) > engine.MaxHands || !all(p.Parts, validPart) || !within(p.Focus, -1, size-1) || !within(p.Hand, -1, size-1) || p.Hand < 0 != (m.Census != nil) || !within(p.HandNode, -1, s.Nodes-1) ||
 			!within(p.Lead.Cursor, 0, size) || !within(p.Lead.Length, 0, int(size)) ||
-			!within(len(p.Headline), 1, mostOfAny) || len(p.Totals) != len(m.Panes[0].Totals) {
+			!validProbation(p.Probation, int(size)) || !within(len(p.Headline), 1, mostOfAny) || len(p.Totals) != len(m.Panes[0].Totals) {
 			return false
 		}
 	}
@@ -76,4 +76,10 @@ func validInspection(in *frame.Inspection, p *paneScene, colouring frame.Colouri
 	}
 	level := int(in.Buffer.Level)
 	return within(in.Selection.Index, 0, p.Size-1) && level < len(p.Levels) && (colouring != frame.ByState || level+1 < len(p.Shades))
+}
+
+func validProbation(p *frame.Probation, size int) bool {
+	return p == nil || within(len(p.Queues), 1, engine.MaxQueues) && len(p.Oldest) <= frame.MostQueued && len(p.Prints) <= frame.MostGhostWords &&
+		all(p.Queues, func(q engine.QueueView) bool { return within(q.Length, 0, size) && within(q.Target, 1, size) }) &&
+		all(p.Oldest, func(q frame.Queued) bool { return q.Level <= engine.HitTwice })
 }

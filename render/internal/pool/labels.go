@@ -70,7 +70,7 @@ func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size, room
 	if font.Size < smallest {
 		name = ""
 	}
-	if shade.Scale == frame.ScaleHeat && u.Width(shade.Label, note) < 0.7*size {
+	if (shade.Scale == frame.ScaleHeat || shade.Scale == frame.ScaleProbation) && u.Width(shade.Label, note) < 0.7*size {
 		shade.Short = shade.Label // there is room to say it in full
 	}
 	if shade.Short != "" && size >= 1.2*labelledCell && u.Width(shade.Short, note) < 0.85*size {

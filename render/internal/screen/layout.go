@@ -85,6 +85,8 @@ func (s *Screen) longestLists() (n int) {
 	for _, p := range s.f.Panes {
 		if p.Structure != nil {
 			n = max(n, len(p.Structure.Lists))
+		} else if p.Probation != nil {
+			n = max(n, probationRows)
 		}
 	}
 	return n

@@ -2,6 +2,7 @@ package screen
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/frame"
@@ -92,12 +93,19 @@ func (s *Screen) fillKeys(shades []frame.Shade) (keys []key) {
 		s.Text(text, r, paint.Font{Size: theme.Tiny.Size, Bold: true}, paint.Middle, theme.Ink(fill))
 	}
 	// Numbered shades share one entry.
-	if name, _, numbered := strings.Cut(shades[0].Label, " 0"); numbered && shades[0].Short == "0" {
-		return []key{{name, float64(len(shades)) * (swatch + 1), func(r paint.Rect) {
-			for i, shade := range shades {
-				cell(r.Tile(i, len(shades), 1, 1), shade, shade.Short)
+	for len(shades) > 0 && strings.HasSuffix(shades[0].Label, " 0") && (shades[0].Short == "0" || shades[0].Scale == frame.ScaleProbation) {
+		run, name := shades, strings.TrimSuffix(shades[0].Label, " 0")
+		if end := slices.IndexFunc(run, func(shade frame.Shade) bool { return shade.Scale != run[0].Scale }); end >= 0 {
+			run = run[:end]
+		}
+		if shades = shades[len(run):]; run[0].Scale == frame.ScaleProbation {
+			name = "hits on probation"
+		}
+		keys = append(keys, key{name, float64(len(run)) * (swatch + 1), func(r paint.Rect) {
+			for i, shade := range run {
+				cell(r.Tile(i, len(run), 1, 1), shade, strconv.Itoa(i))
 			}
-		}}}
+		}})
 	}
 	for _, shade := range shades {
 		if shade.Label != "" {

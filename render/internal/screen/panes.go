@@ -43,7 +43,7 @@ func (s *Screen) pane(i int, r paint.Rect) {
 	s.paneHeader(i, r.CutTop(theme.Control))
 	r.CutTop(theme.Gap / 2)
 	var lists paint.Rect
-	if p.Structure != nil {
+	if p.Structure != nil || p.Probation != nil {
 		lists = r.CutBottom(max(min(listsHeight(s.longestLists()), r.H-leastFrames), 0))
 	}
 
@@ -67,7 +67,11 @@ func (s *Screen) pane(i int, r paint.Rect) {
 			theme.Tiny, paint.Left, s.Theme.Muted)
 	}
 	s.zoomButtons(i, whole)
-	s.lists(p, lists)
+	if p.Probation != nil {
+		s.probation(p, lists)
+	} else {
+		s.lists(p, lists)
+	}
 	s.pointInPane(i, lists)
 }
 

@@ -21,9 +21,9 @@ type Theme struct {
 	Empty, Track     paint.Colour // an unused buffer; a lane with nothing on it
 	Hand, Lead, Ring paint.Colour
 
-	Heat, Age    []paint.Colour // ramps
-	Kinds, Nodes []paint.Colour // sets
-	Series       []paint.Colour // one for each pane
+	Heat, Age, Probation []paint.Colour // ramps
+	Kinds, Nodes         []paint.Colour // sets
+	Series               []paint.Colour // one for each pane
 }
 
 func colours(rgb ...uint32) []paint.Colour {
@@ -42,11 +42,12 @@ var Dark = &Theme{
 	Focus: paint.Hex(0x7cc4ff), Good: paint.Hex(0x7fe0a8), Bad: paint.Hex(0xff8578),
 	Empty: paint.Hex(0x1c2531), Track: paint.Hex(0x1a222e),
 	Hand: paint.Hex(0xffffff), Lead: paint.Hex(0x74ecd4), Ring: paint.Hex(0x9dff6b),
-	Heat:   colours(0x1f62ad, 0x7a6cb5, 0xc46f8f, 0xf08a3c, 0xfcb843, 0xffe58a),
-	Age:    colours(0xf4f9b8, 0xa8dd8c, 0x5cb894, 0x358f96, 0x33628a, 0x37386b),
-	Kinds:  colours(0x3d5878, 0xffc94d, 0x9aa8bb),
-	Nodes:  colours(0xc9a7ff, 0xff92bd, 0x9be57f, 0x6fcbff, 0xffb27a, 0xe9eef5, 0xf2e863, 0x8d9bff),
-	Series: colours(0x7cc4ff, 0xffc94d, 0xff92bd, 0x9be57f),
+	Heat:      colours(0x1f62ad, 0x7a6cb5, 0xc46f8f, 0xf08a3c, 0xfcb843, 0xffe58a),
+	Age:       colours(0xf4f9b8, 0xa8dd8c, 0x5cb894, 0x358f96, 0x33628a, 0x37386b),
+	Probation: colours(0x1d7a5a, 0x43b581, 0xa5eeb4),
+	Kinds:     colours(0x3d5878, 0xffc94d, 0x9aa8bb),
+	Nodes:     colours(0xc9a7ff, 0xff92bd, 0x9be57f, 0x6fcbff, 0xffb27a, 0xe9eef5, 0xf2e863, 0x8d9bff),
+	Series:    colours(0x7cc4ff, 0xffc94d, 0xff92bd, 0x9be57f),
 }
 
 // Light is for projectors, which wash dark tones out.
@@ -57,11 +58,12 @@ var Light = &Theme{
 	Focus: paint.Hex(0x0b57b8), Good: paint.Hex(0x0b6b38), Bad: paint.Hex(0xb81d13),
 	Empty: paint.Hex(0xeef1f6), Track: paint.Hex(0xe6eaf1),
 	Hand: paint.Hex(0x000000), Lead: paint.Hex(0x00786a), Ring: paint.Hex(0x0a7a14),
-	Heat:   colours(0xa6d2f7, 0xb4aeee, 0xe38aa7, 0xe56c1a, 0xab330c, 0x641204),
-	Age:    colours(0x1d2466, 0x1f5a96, 0x2589a6, 0x4bb1a8, 0x8fd0a6, 0xd3e6a0),
-	Kinds:  colours(0xadc3dd, 0xa83c00, 0x435064),
-	Nodes:  colours(0x6b2fc9, 0xc4216c, 0x2b7a10, 0x0968b0, 0xad5200, 0x232b38, 0x7a6c00, 0x3f4bd6),
-	Series: colours(0x0968b0, 0xb84a00, 0xa8207f, 0x2b7a10),
+	Heat:      colours(0xa6d2f7, 0xb4aeee, 0xe38aa7, 0xe56c1a, 0xab330c, 0x641204),
+	Age:       colours(0x1d2466, 0x1f5a96, 0x2589a6, 0x4bb1a8, 0x8fd0a6, 0xd3e6a0),
+	Probation: colours(0x8fdcaa, 0x3aa56c, 0x0c5a36),
+	Kinds:     colours(0xadc3dd, 0xa83c00, 0x435064),
+	Nodes:     colours(0x6b2fc9, 0xc4216c, 0x2b7a10, 0x0968b0, 0xad5200, 0x232b38, 0x7a6c00, 0x3f4bd6),
+	Series:    colours(0x0968b0, 0xb84a00, 0xa8207f, 0x2b7a10),
 }
 
 // Node is the colour of a NUMA node.
@@ -80,6 +82,8 @@ func (t *Theme) Shade(s frame.Shade) paint.Colour {
 		return onRamp(t.Heat, s.At)
 	case frame.ScaleAge:
 		return onRamp(t.Age, s.At)
+	case frame.ScaleProbation:
+		return onRamp(t.Probation, s.At)
 	case frame.ScaleKind:
 		return t.Kinds[int(s.At)%len(t.Kinds)]
 	case frame.ScaleRelation:

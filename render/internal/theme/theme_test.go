@@ -39,6 +39,7 @@ func TestStatesDifferInLightnessForEveryone(t *testing.T) {
 			}{
 				{"usage", theme.Heat, 3},
 				{"empty, COOL, HOT and HOT+ref", []paint.Colour{theme.Empty, theme.Heat[0], theme.Heat[3], theme.Heat[5]}, 10},
+				{"probation", theme.Probation, 10},
 				{"age", theme.Age, 6},
 				{"heap and index", theme.Kinds[:2], 30},
 			} {

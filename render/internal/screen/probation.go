@@ -1,0 +1,143 @@
+package screen
+
+import (
+	"fmt"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+const (
+	probationRows = 2
+	namedChip     = 32
+)
+
+// probation draws ghost's FIFOs above its table of fingerprints.
+func (s *Screen) probation(p *frame.Pane, r paint.Rect) {
+	if r.Empty() {
+		return
+	}
+	s.Fill(r, theme.Corner, s.Theme.Panel)
+	r = r.Inset(theme.Gap, theme.Gap/2)
+	g, named := p.Probation, len(s.f.Reference) > 0
+	row := func(i int, list textbook.List, note string) paint.Rect {
+		row := r.Tile(i, 1, probationRows, 0)
+		heading := row.CutTop(min(theme.Small.Line()+2, row.H*0.42))
+		if width := s.Width(note, theme.Small) + theme.Gap; width < heading.W/2 {
+			s.Text(note, heading.CutRight(width), theme.Small, paint.Right, s.Theme.Accent)
+		}
+		s.listHeading(&list, heading, true)
+		row.H = min(row.H-theme.Gap/2, chipHeight+theme.Gap/2)
+		return row
+	}
+
+	length, target := g.Totals()
+	note, order := fmt.Sprintf("target %.1f%% of the pool", 100*float64(target)/float64(p.Size)), "next to leave on the left"
+	if named {
+		note = fmt.Sprint("target ", target)
+	}
+	if len(g.Queues) > 1 {
+		order = fmt.Sprintf("the oldest in one FIFO, and the lengths of all %d", len(g.Queues))
+	}
+	fifo := row(0, textbook.List{Name: "Probation", Length: length, Order: order}, note)
+	s.Describe("probation", ui.RoleText, fmt.Sprintf("%s on probation, %s", number.Count(int64(length)), note))
+	if len(g.Queues) > 1 {
+		s.queueBars(g.Queues, fifo.CutRight(min(fifo.W/3, float64(12*len(g.Queues)))))
+		fifo.CutRight(theme.Padding)
+	}
+	s.oldest(g.Oldest, fifo, named)
+
+	if named {
+		s.knownGhosts(g.Known, row(1, textbook.List{Name: "Ghosts", Length: len(g.Known), Order: "evicted, and remembered by a fingerprint"}, ""))
+		return
+	}
+	order = "slots for fingerprints; the first few, with the main clock's lowest"
+	s.fingerprints(g.Prints, row(1, textbook.List{Name: "Ghosts", Length: g.Words * engine.GhostWays, Order: order}, ""))
+}
+
+func (s *Screen) oldest(entries []frame.Queued, r paint.Rect, named bool) {
+	width, gap := 9., 2.
+	if named {
+		width, gap = namedChip, chipGap
+	}
+	if len(entries) == 0 {
+		s.Text("empty", r.Inset(theme.Gap, 0), theme.Small, paint.Left, s.Theme.Muted.Fade(0.7))
+	}
+	for _, e := range entries {
+		if r.W < width {
+			return
+		}
+		chip, fill := r.CutLeft(width), s.Theme.Track // a stale entry's
+		if r.CutLeft(gap); e.Level >= engine.OnProbation {
+			fill = s.Theme.Probation[e.Level-engine.OnProbation]
+		}
+		if s.Fill(chip, width/5, fill); named {
+			s.Text(s.f.Names.Label(e.Page), chip, paint.Font{Size: theme.Small.Size, Bold: true}, paint.Middle, theme.Ink(fill))
+		}
+	}
+}
+
+// queueBars gives each FIFO a bar, and a tick at its target.
+func (s *Screen) queueBars(queues []engine.QueueView, r paint.Rect) {
+	most := 1
+	for _, q := range queues {
+		most = max(most, q.Length, q.Target)
+	}
+	for i, q := range queues {
+		bar, unit := r.Tile(i, len(queues), 1, min(2, r.W/float64(4*len(queues)))), (r.H-2)/float64(most)
+		tick := paint.Rect{X: bar.X, Y: bar.Bottom() - unit*float64(q.Target) - 2, W: bar.W, H: 2}
+		s.Fill(bar, 0, s.Theme.Control)
+		s.Fill(bar.CutBottom(unit*float64(q.Length)), 0, s.Theme.Probation[0])
+		s.Fill(tick, 0, s.Theme.Accent)
+	}
+}
+
+func (s *Screen) ghostInk(from engine.Side) paint.Colour {
+	if from == engine.FromMain {
+		return s.Theme.Heat[0]
+	}
+	return s.Theme.Probation[1]
+}
+
+func (s *Screen) knownGhosts(ghosts []frame.Ghost, r paint.Rect) {
+	for _, g := range ghosts {
+		label := s.f.Names.Label(g.Page)
+		if g.From == engine.FromMain {
+			label += " (main)"
+		}
+		width := max(namedChip, s.Width(label, theme.Small)+2*theme.Gap)
+		if r.W < width {
+			return
+		}
+		chip := r.CutLeft(width)
+		r.CutLeft(chipGap)
+		s.Stroke(chip, theme.Corner, 1.5, s.ghostInk(g.From))
+		s.Text(label, chip, theme.Small, paint.Middle, s.Theme.Text)
+	}
+}
+
+// fingerprints gives each word a column. A slot's strength is its fingerprint's, so that a change shows.
+func (s *Screen) fingerprints(words [][engine.GhostWays]uint16, r paint.Rect) {
+	for _, word := range words {
+		if r.W < 9 {
+			return
+		}
+		column := r.CutLeft(9)
+		r.CutLeft(2)
+		for way, mark := range word {
+			fill, from := s.Theme.Control, engine.FromProbation
+			if way == engine.GhostWays-1 {
+				from = engine.FromMain
+			}
+			if mark != 0 {
+				fill = fill.Mix(s.ghostInk(from), 0.35+0.65*float64(mark)/(1<<16))
+			}
+			s.Fill(column.Tile(way, 1, engine.GhostWays, 1.5), 1, fill)
+		}
+	}
+}
