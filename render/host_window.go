@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/atotto/clipboard"
 	"github.com/hajimehoshi/ebiten/v2"
@@ -60,18 +59,11 @@ func (*host) publish(*screen.Screen, float64, bool) {}
 
 // Save writes into the working directory, under a name that is not yet taken.
 func (*host) Save(file frame.File) (string, error) {
-	extension := filepath.Ext(file.Name)
-	path := file.Name
-	for n := 2; exists(path); n++ {
-		path = fmt.Sprint(strings.TrimSuffix(file.Name, extension), "-", n, extension)
-	}
+	path := safefile.Unused(file.Name)
 	if full, err := filepath.Abs(path); err == nil {
 		path = full
 	}
-	return path, safefile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(file.Data)
-		return err
-	})
+	return path, safefile.WriteBytes(path, file.Data)
 }
 
 func exists(path string) bool {

@@ -77,6 +77,17 @@ func (s *Scenario) Set(name, text string) error {
 	return err
 }
 
+// SetAll changes several, written as in "ratio=2 backends=96".
+func (s *Scenario) SetAll(settings string) error {
+	for setting := range strings.FieldsSeq(settings) {
+		name, value, _ := strings.Cut(setting, "=")
+		if err := s.Set(name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Groups gives the scenario's load, with phases placed after a warm-up of that length.
 func (s *Scenario) Groups(warmup int64) []workload.Group {
 	groups := make([]workload.Group, len(s.groups))

@@ -58,11 +58,7 @@ func (cmd *calibrateCommand) Run(c *console) error {
 	if p.clear(); err != nil {
 		return err
 	}
-	err = safefile.Write(cmd.Out, func(w io.Writer) error {
-		_, err := w.Write(outcome.Profile.TOML())
-		return err
-	})
-	if err != nil {
+	if err := safefile.WriteBytes(cmd.Out, outcome.Profile.TOML()); err != nil {
 		return err
 	}
 	defer c.say("wrote %s; use it with --set machine=%[1]s, or drop it on the app", cmd.Out)

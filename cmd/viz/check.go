@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/batch"
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/link"
@@ -119,24 +117,19 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 // explore works on all cores.
 func explore(ctx context.Context, all []checked, p *progress) error {
 	defer p.clear()
-	var next, finished, tried atomic.Int64
-	var workers sync.WaitGroup
-	failures := make([]error, len(all))
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(all)); i = next.Add(1) - 1 {
-				failures[i] = all[i].explore(ctx, func() { tried.Add(1) })
-				finished.Add(1)
+	var tried atomic.Int64
+	bar := func(done float64, races int) { p.bar(done/float64(races), number.Count(tried.Load())+" schedules") }
+	err := batch.Each(ctx, len(all), 0, bar, func(i int, note batch.Note) error {
+		return all[i].explore(ctx, func() {
+			if tried.Add(1)%1024 == 0 {
+				_ = note(0) // explore has the context
 			}
 		})
-	}
-	for ; finished.Load() < int64(len(all)); time.Sleep(10 * time.Millisecond) {
-		p.bar(float64(finished.Load())/float64(len(all)), number.Count(tried.Load())+" schedules")
-	}
-	if workers.Wait(); ctx.Err() != nil {
+	})
+	if ctx.Err() != nil {
 		return errors.New("interrupted")
 	}
-	return errors.Join(failures...)
+	return err
 }
 
 func (c *checked) explore(ctx context.Context, tried func()) error {

@@ -10,15 +10,13 @@ import (
 	"github.com/coolclock/coolclock/internal/claims"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/scenarios"
 )
 
 type claimsCommand struct {
 	Names []string `arg:"" optional:"" name:"claim" help:"Only these; viz list claims shows them."`
 	Full  bool     `help:"Use large pools, long runs and five seeds. All the claims then take hours."`
 	Seeds *int     `help:"Runs of each figure. The default is 2, or 5 with --full." placeholder:"N"`
-	Set   []string `help:"Change a setting in every run, to see what a verdict depends on." placeholder:"KEY=VALUE" sep:"none"`
+	everyRunFlag
 	formatFlag
 }
 
@@ -30,7 +28,7 @@ func (cmd *claimsCommand) Run(c *console) error {
 		return err
 	}
 	p := newProgress(c.err)
-	job.Progress = func(done float64, runs int) { p.bar(done/float64(runs), fmt.Sprintf("%d of %d runs", int(done), runs)) }
+	job.Progress = p.runs
 	ctx, stop := c.interruptible()
 	defer stop()
 	outcomes, err := job.Run(ctx)
@@ -68,15 +66,8 @@ func (cmd *claimsCommand) plan(c *console) (*claims.Job, error) {
 	if job.Seeds < 1 || job.Seeds > mostSeeds {
 		return nil, input.Errorf("--seeds %d is out of range; use 1 to %d", job.Seeds, mostSeeds)
 	}
-	flags := settingFlags{Set: cmd.Set}
-	changes, _ := flags.assignments() // apply reports what is wrong
-	if slices.ContainsFunc(changes, func(a assignment) bool { return a.name == "policy" || a.name == "seed" }) {
-		return nil, input.Errorf("each claim sets its own policies and seeds; use --seeds, or viz sweep for other policies")
-	}
-	job.Change = func(sc *scenarios.Scenario) error {
-		return flags.apply(sc, settings.Modelled, &console{err: io.Discard})
-	}
-	return job, flags.apply(&scenarios.Scenario{Settings: settings.Defaults()}, settings.Modelled, c)
+	job.Change, err = cmd.change(c, nil, "policy", "seed")
+	return job, err
 }
 
 func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.Outcome) error {

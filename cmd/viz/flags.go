@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -57,6 +58,25 @@ func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *co
 		}
 	}
 	return nil
+}
+
+// everyRunFlag is for a command that chooses its own runs.
+type everyRunFlag struct {
+	Set []string `help:"Change a setting in every run, to see what the outcome depends on." placeholder:"KEY=VALUE" sep:"none"`
+}
+
+// change checks the settings once, and returns what applies them. Some names are the command's own to set.
+func (f *everyRunFlag) change(c *console, seed *string, reserved ...string) (func(*scenarios.Scenario) error, error) {
+	flags := settingFlags{Set: f.Set, Seed: seed}
+	changes, _ := flags.assignments() // apply reports what is wrong
+	for _, a := range changes {
+		if slices.Contains(reserved, a.name) {
+			return nil, input.Errorf("this command sets its own %s; leave that out, or use viz sweep", a.name)
+		}
+	}
+	quiet := &console{err: io.Discard}
+	change := func(sc *scenarios.Scenario) error { return flags.apply(sc, settings.Modelled, quiet) }
+	return change, flags.apply(&scenarios.Scenario{Settings: settings.Defaults()}, settings.Modelled, c)
 }
 
 type formatFlag struct {

@@ -16,6 +16,7 @@ import (
 	"github.com/coolclock/coolclock/internal/race"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/study"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -71,7 +72,10 @@ func catalogue() ([]section, error) {
 		all = append(all, entry{s.Name, s.Help, s.Default, s.Range})
 	}
 	published, err := claims.All()
-	var experiments, races []entry
+	var experiments, races, questions []entry
+	for _, q := range study.Questions {
+		questions = append(questions, entry{Name: q.Name, Summary: q.Title})
+	}
 	for _, c := range published {
 		experiments = append(experiments, entry{Name: c.Name, Summary: c.Title})
 	}
@@ -80,7 +84,7 @@ func catalogue() ([]section, error) {
 	}
 	return []section{
 		{"scenarios", builtins}, {"lessons", lessons}, {"policies", policies},
-		{"workloads", workloads}, {"machines", machines}, {"claims", experiments}, {"races", races}, {"settings", all},
+		{"workloads", workloads}, {"machines", machines}, {"claims", experiments}, {"races", races}, {"questions", questions}, {"settings", all},
 	}, err
 }
 

@@ -22,6 +22,8 @@ type commands struct {
 	Sweep     sweepCommand     `cmd:"" help:"Run a scenario over ranges of settings, with repeats."`
 	Calibrate calibrateCommand `cmd:"" help:"Measure this machine, and write a profile of it for the model."`
 	Claims    claimsCommand    `cmd:"" help:"Put the results published on pgsql-hackers to the model."`
+	Study     studyCommand     `cmd:"" help:"Answer the open questions about the patch series, with tables and plots."`
+	Hunt      huntCommand      `cmd:"" help:"Search for the workload on which one policy does worst against another."`
 	Check     checkCommand     `cmd:"" help:"Try every interleaving of a few backends on a tiny pool."`
 	Replay    replayCommand    `cmd:"" help:"Play a recorded trace through the engine."`
 	Inspect   inspectCommand   `cmd:"" help:"Count a pg_buffercache snapshot by relation, or compare two."`

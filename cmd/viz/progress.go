@@ -48,6 +48,10 @@ func (p *progress) bar(done float64, text string) {
 	p.show(fmt.Sprintf("[%-*s] %3.0f%% %s", cells, strings.Repeat("#", int(min(max(done, 0), 1)*cells)), 100*done, text))
 }
 
+func (p *progress) runs(done float64, all int) {
+	p.bar(done/float64(all), fmt.Sprintf("%d of %d runs", int(done), all))
+}
+
 func (p *progress) clear() {
 	if p.width > 0 {
 		fmt.Fprintf(p.terminal, "\r%*s\r", p.width, "")

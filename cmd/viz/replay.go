@@ -41,7 +41,7 @@ func (cmd *replayCommand) Run(c *console) error {
 	}
 	p := newProgress(c.err)
 	job := replay.Job{
-		Name: cmd.Trace, Relations: new(trace.Relations), Hand: engine.Buffer(cmd.Hand),
+		Name: cmd.Trace, Relations: new(trace.Relations), Hand: engine.Buffer(cmd.Hand), Span: replay.Spanning,
 		Warn:     func(text string) { c.say("warning: %s", text) },
 		Progress: func(doing string, accesses int64) { p.show(number.Count(accesses) + " accesses " + doing) },
 	}

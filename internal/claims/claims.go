@@ -3,6 +3,7 @@
 package claims
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -72,10 +73,5 @@ func (c *Claim) scenario(full bool, more ...string) (scenarios.Scenario, error) 
 	if full {
 		layers += " " + c.Full
 	}
-	for setting := range strings.FieldsSeq(layers + " " + strings.Join(more, " ")) {
-		if name, value, _ := strings.Cut(setting, "="); err == nil {
-			err = sc.Set(name, value)
-		}
-	}
-	return sc, err
+	return sc, cmp.Or(err, sc.SetAll(layers+" "+strings.Join(more, " ")))
 }

@@ -3,13 +3,11 @@ package claims
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
 
+	"github.com/coolclock/coolclock/internal/batch"
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/memory"
 	"github.com/coolclock/coolclock/internal/report"
 	"github.com/coolclock/coolclock/internal/runner"
 	"github.com/coolclock/coolclock/scenarios"
@@ -25,17 +23,15 @@ type Job struct {
 	Seeds  int
 	// Change, if set, is applied to every run last.
 	Change   func(*scenarios.Scenario) error
-	Progress func(done float64, runs int)
+	Progress batch.Progress
 
 	trials []*trial
-	mu     sync.Mutex
 }
 
 // trial is one run. Figures that need the same one share it.
 type trial struct {
 	key      string
 	scenario scenarios.Scenario
-	done     float64
 	result   *report.Result
 }
 
@@ -110,54 +106,15 @@ func (j *Job) need(c *Claim, more ...string) (*trial, error) {
 }
 
 func (j *Job) runTrials(ctx context.Context) error {
-	const bufferBytes = 128 // with the model's cache line
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	queue, largest := make(chan *trial, len(j.trials)), int64(0)
+	largest := 0
 	for _, t := range j.trials {
-		queue <- t
-		largest = max(largest, int64(t.scenario.Settings.Buffers)*bufferBytes)
+		largest = max(largest, t.scenario.Settings.Buffers)
 	}
-	close(queue)
-	var workers sync.WaitGroup
-	for n := int64(1); n == 1 || n <= int64(runtime.GOMAXPROCS(0)) && memory.Fits(2*n*largest); n++ {
-		workers.Go(func() {
-			for t := range queue {
-				if err := j.runTrial(ctx, t); err != nil {
-					stop(err)
-					return
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return context.Cause(ctx)
-}
-
-func (j *Job) runTrial(ctx context.Context, t *trial) error {
-	setup, err := runner.Prepare(t.scenario, runner.Options{Driver: runner.Sim, Pause: ctx.Err})
-	if err != nil {
+	return batch.Each(ctx, len(j.trials), largest, j.Progress, func(i int, note batch.Note) error {
+		results, err := batch.Sim(j.trials[i].scenario, note)
+		if err == nil {
+			j.trials[i].result = &results[0]
+		}
 		return err
-	}
-	result, err := setup.Complete(t.scenario.Policies[0], func(done float64) error {
-		j.note(t, done)
-		return ctx.Err()
 	})
-	if err == nil {
-		t.result = &result
-		j.note(t, 1)
-	}
-	return err
-}
-
-func (j *Job) note(t *trial, done float64) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	t.done, done = done, 0
-	for _, t := range j.trials {
-		done += t.done
-	}
-	if j.Progress != nil {
-		j.Progress(done, len(j.trials))
-	}
 }

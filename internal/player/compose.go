@@ -116,8 +116,10 @@ func catalogue() *frame.Catalogue {
 			c.Scenarios = append(c.Scenarios, frame.Choice{Name: name, Title: sc.Title})
 		}
 	}
-	doubts := func(c frame.Choice) int { return strings.Count(c.Title, "Doubt: ") }
-	slices.SortStableFunc(c.Scenarios, func(a, b frame.Choice) int { return doubts(a) - doubts(b) })
+	shelf := func(c frame.Choice) int {
+		return strings.Count(c.Title, "Doubt: ") + 2*strings.Count(c.Title, "Worst found: ")
+	}
+	slices.SortStableFunc(c.Scenarios, func(a, b frame.Choice) int { return shelf(a) - shelf(b) })
 	for _, name := range scenarios.LessonNames() {
 		if l, err := scenarios.BuiltinLesson(name); err == nil {
 			c.Lessons = append(c.Lessons, frame.Choice{Name: name, Title: l.Title})

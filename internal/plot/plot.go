@@ -29,6 +29,7 @@ type Figure struct {
 	Xs          []string  // the values along the axis
 	Places      []float64 // where they lie; without it they are evenly spaced
 	Tall        bool
+	Apart       bool // the Xs are unrelated, so no line joins them and the series stand side by side
 	Series      []string
 	Charts      []Chart
 }
@@ -37,6 +38,7 @@ type Figure struct {
 type Chart struct {
 	Title     string
 	FromZero  bool
+	Log       bool      // its values are 1 or more, and its axis has powers of ten
 	LeastSpan float64   // of the axis, so that noise does not fill it
 	Points    [][]Point // for each series
 }
@@ -67,6 +69,7 @@ const (
 	width, chartHeight = 560, 185
 	margin, lineHeight = 14, 13
 	legendColumns      = 3
+	slantedLabels      = 70
 )
 
 func textStyle(size vg.Length, colour color.Color) draw.TextStyle {
@@ -78,6 +81,9 @@ func (f *Figure) Save(path string) error {
 	note := strings.Split(input.Printable(f.Note), "\n")
 	heading := vg.Length(2+(len(f.Series)+legendColumns-1)/legendColumns) * lineHeight
 	height := 3*margin + heading + vg.Length(len(f.Charts)*chartHeight*map[bool]int{false: 2, true: 3}[f.Tall]/2+len(note)*(lineHeight-3))
+	if f.Apart {
+		height += slantedLabels
+	}
 	var out vg.CanvasWriterTo = vgsvg.New(width, height)
 	if strings.EqualFold(filepath.Ext(path), ".png") {
 		out = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(160))}
@@ -89,7 +95,9 @@ func (f *Figure) Save(path string) error {
 	for i, name := range f.Series {
 		at := vg.Point{X: c.Min.X + c.Size().X*vg.Length(i%legendColumns)/legendColumns, Y: c.Max.Y - vg.Length(2+i/legendColumns)*lineHeight + 2}
 		line, marker := styles(i)
-		c.StrokeLine2(line, at.X, at.Y-6, at.X+22, at.Y-6)
+		if !f.Apart {
+			c.StrokeLine2(line, at.X, at.Y-6, at.X+22, at.Y-6)
+		}
 		c.DrawGlyph(marker, vg.Point{X: at.X + 11, Y: at.Y - 6})
 		c.FillText(textStyle(10, color.Black), vg.Point{X: at.X + 28, Y: at.Y}, input.Printable(name))
 	}
@@ -134,11 +142,12 @@ func (f *Figure) place(x int) float64 {
 
 type points struct {
 	*Figure
-	all []Point
+	all   []Point
+	shift float64
 }
 
 func (p points) Len() int                    { return len(p.all) }
-func (p points) XY(i int) (float64, float64) { return p.place(p.all[i].X), p.all[i].Y }
+func (p points) XY(i int) (float64, float64) { return p.place(p.all[i].X) + p.shift, p.all[i].Y }
 func (p points) YError(i int) (float64, float64) {
 	return p.all[i].Y - p.all[i].Low, p.all[i].High - p.all[i].Y
 }
@@ -155,28 +164,39 @@ func (f *Figure) chart(index int) (*plot.Plot, error) {
 	}
 	var ticks plot.ConstantTicks
 	for i, x := range f.Xs {
-		if ticks = append(ticks, plot.Tick{Value: f.place(i)}); i%(len(f.Xs)/mostLabels+1) == 0 {
+		if ticks = append(ticks, plot.Tick{Value: f.place(i)}); f.Apart && index == len(f.Charts)-1 || !f.Apart && i%(len(f.Xs)/mostLabels+1) == 0 {
 			ticks[i].Label = input.Printable(input.Shorten(x))
 		}
 	}
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = faint, nil
 	p.Add(grid)
+	if f.Apart {
+		p.Add(stripes(len(f.Xs)))
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+	}
 	for i, series := range chart.Points {
 		if len(series) == 0 {
 			continue
 		}
-		line, marks, err := plotter.NewLinePoints(points{f, series})
+		at := points{Figure: f, all: series}
+		if f.Apart {
+			at.shift = 0.8 * ((float64(i)+0.5)/float64(len(chart.Points)) - 0.5)
+		}
+		line, marks, err := plotter.NewLinePoints(at)
 		if err != nil {
 			return nil, err
 		}
-		bars, err := plotter.NewYErrorBars(points{f, series})
+		bars, err := plotter.NewYErrorBars(at)
 		if err != nil {
 			return nil, err
 		}
 		line.LineStyle, marks.GlyphStyle = styles(i)
 		bars.Color, bars.Width, bars.CapWidth = line.Color, 0.8, 5
-		p.Add(bars, line, marks)
+		if !f.Apart {
+			p.Add(bars, line)
+		}
+		p.Add(marks)
 	}
 	if chart.FromZero {
 		p.Y.Min = 0
@@ -185,8 +205,26 @@ func (f *Figure) chart(index int) (*plot.Plot, error) {
 		p.Y.Min = max(p.Y.Min-short, min(p.Y.Min, 0))
 	}
 	p.X.Min, p.X.Max, p.X.Tick.Marker = -0.3, float64(len(f.Xs))-0.7, ticks
+	if f.Apart {
+		p.X.Min, p.X.Max = -0.5, float64(len(f.Xs))-0.5
+	}
+	if chart.Log {
+		p.Y.Min, p.Y.Max, p.Y.Scale, p.Y.Tick.Marker = 1, math.Pow(10, math.Ceil(math.Log10(max(p.Y.Max, 10)))), plot.LogScale{}, plot.LogTicks{Prec: -1}
+		return p, nil
+	}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = roundAxis(p.Y.Min, p.Y.Max)
 	return p, nil
+}
+
+// stripes shades every other one of so many Xs.
+type stripes int
+
+func (n stripes) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, _ := p.Transforms(&c)
+	for x := 0.; x < float64(n); x += 2 {
+		left, right := toX(x-0.5), toX(x+0.5)
+		c.FillPolygon(color.NRGBA{A: 12}, []vg.Point{{X: left, Y: c.Min.Y}, {X: right, Y: c.Min.Y}, {X: right, Y: c.Max.Y}, {X: left, Y: c.Max.Y}})
+	}
 }
 
 // roundAxis widens a range to multiples of 1, 2 or 5 times a power of ten.

@@ -38,8 +38,9 @@ type Job struct {
 	Start     *trace.Snapshot // nil for an empty pool
 	Hand      engine.Buffer
 	Policies  []string
-	Sizes     []int           // none for a curve that spans the trace's pages
-	Settings  settings.Values // from Defaults
+	Sizes     []int                 // if none, Span chooses
+	Span      func(pages int) []int // gives sizes for a trace of so many pages
+	Settings  settings.Values       // from Defaults
 
 	Warn     func(string)
 	Progress func(doing string, accesses int64)
@@ -102,7 +103,7 @@ func (j *Job) Run() (_ []Outcome, err error) {
 		}
 	}
 	if j.Sizes == nil {
-		j.Sizes = Spanning(j.future.Pages())
+		j.Sizes = j.Span(j.future.Pages())
 	}
 	if j.reader, err = j.Open(); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/coolclock/coolclock/internal/input"
 )
@@ -40,6 +41,25 @@ func Write(path string, fill func(io.Writer) error) error {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil
+}
+
+// WriteBytes is Write for contents that are ready.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Unused numbers a file's name until no file has it.
+func Unused(path string) string {
+	stem, extension := strings.TrimSuffix(path, filepath.Ext(path)), filepath.Ext(path)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = fmt.Sprint(stem, "-", n, extension)
+	}
 }
 
 func write(path string, fill func(io.Writer) error) error {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -126,11 +125,7 @@ func (s Site) Write(folder string) error {
 		if s[name] == nil {
 			continue
 		}
-		err := safefile.Write(filepath.Join(folder, name), func(w io.Writer) error {
-			_, err := w.Write(s[name])
-			return err
-		})
-		if err != nil {
+		if err := safefile.WriteBytes(filepath.Join(folder, name), s[name]); err != nil {
 			return err
 		}
 	}

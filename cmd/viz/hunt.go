@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/hunt"
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/link"
+	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/policy"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/safefile"
+)
+
+type huntCommand struct {
+	Policy  []string     `help:"The policy that is to lose, and the one that it is measured against." placeholder:"A,B"`
+	Measure hunt.Measure `help:"What it loses in: misses, ticks (per victim, at p99.9) or writes (by backends)." default:"misses" placeholder:"MEASURE"`
+	Tries   int          `help:"Loads to try before shrinking the worst." default:"400" placeholder:"N"`
+	Seed    uint64       `help:"The seed of the search and of the workloads." default:"1" placeholder:"N"`
+	Out     string       `help:"The scenario file to write. The default is a new one, named after the policies and the measure." placeholder:"FILE"`
+	everyRunFlag
+	formatFlag
+}
+
+func (*huntCommand) Help() string {
+	return "Example:\n\n  viz hunt --policy cooling,stock --measure ticks"
+}
+
+// huntResult is what hunt prints.
+type huntResult struct {
+	A       string       `json:"policy_a"`
+	B       string       `json:"policy_b"`
+	Measure hunt.Measure `json:"measure"`
+	Tried   int          `json:"tried"`
+	hunt.Figures
+	File    string `json:"file"`
+	Link    string `json:"link"`
+	Version string `json:"version"`
+}
+
+func (cmd *huntCommand) Run(c *console) error {
+	job, err := cmd.plan(c)
+	if err != nil {
+		return err
+	}
+	p := newProgress(c.err)
+	job.Progress = func(doing string, done, score float64) {
+		p.bar(done, fmt.Sprintf("%s; the worst is %.2f times", doing, score))
+	}
+	ctx, stop := c.interruptible()
+	defer stop()
+	find, err := job.Run(ctx)
+	if p.clear(); ctx.Err() != nil {
+		return errors.New("interrupted; --tries makes a search shorter")
+	} else if err != nil {
+		return err
+	}
+	path := cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", job.Policies[0], job.Policies[1], job.Measure)))
+	var results []huntResult
+	for _, figures := range find.Seeds {
+		results = append(results, huntResult{job.Policies[0], job.Policies[1], job.Measure, find.Tried, figures, path, appPage + link.ForScenario(find.Scenario).String(), buildVersion()})
+	}
+	// The link has the whole scenario, so nothing is lost if the file cannot be written.
+	return errors.Join(safefile.WriteBytes(path, find.Scenario.TOML()), cmd.print(c.out, results))
+}
+
+func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
+	const mostTries = 1_000_000
+	if len(cmd.Policy) != 2 {
+		return nil, input.Errorf("hunt needs two policies, the loser first; write --policy cooling,stock")
+	}
+	names, err := policy.Parse(strings.Join(cmd.Policy, ","))
+	if err = cmp.Or(err, cmd.check(), input.OneOf("measure", cmd.Measure, hunt.Measures)); err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if cmd.Measure == hunt.Ticks && policy.Named(name).Engine == nil {
+			return nil, input.Errorf("policy %s has no sweep, and so no ticks; use --measure misses or writes", name)
+		}
+	}
+	switch {
+	case names[0] == names[1]:
+		return nil, input.Errorf("%s cannot do worse than itself; give --policy two different ones", names[0])
+	case cmd.Tries < 1 || cmd.Tries > mostTries:
+		return nil, input.Errorf("--tries %d is out of range; use 1 to %d", cmd.Tries, mostTries)
+	case cmd.Out != "":
+		if err := safefile.Check(cmd.Out); err != nil {
+			return nil, err
+		}
+	}
+	job := &hunt.Job{Policies: [2]string(names), Measure: cmd.Measure, Tries: cmd.Tries, Seed: cmd.Seed}
+	job.Change, err = cmd.change(c, nil, "policy", "seed", "reference", "race")
+	return job, err
+}
+
+func (cmd *huntCommand) print(w io.Writer, results []huntResult) error {
+	switch cmd.Format {
+	case report.JSON:
+		return report.PrintJSON(w, results)
+	case report.CSV:
+		return report.PrintRows(w, results)
+	default:
+	}
+	first := results[0]
+	grid, verdict := [][]string{{"seed", first.A, first.B, "score"}}, "The worst"
+	for _, r := range results {
+		grid = append(grid, []string{fmt.Sprint(r.Seed), number.Count(r.Figures.A), number.Count(r.Figures.B), fmt.Sprintf("%.2f", r.Score)})
+	}
+	if first.Score <= 1 {
+		verdict = first.A + " never did worse. The nearest"
+	}
+	note := fmt.Sprintf("%s of %d loads is in %s. The search saw only the first seed. The score is the ratio after adding 1%% of the accesses, or one tick, to both. coolclock %s",
+		verdict, first.Tried, first.File, first.Version)
+	_, err := fmt.Fprintln(w, input.Printable(fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), report.Grid(grid, 1), report.Wrap(note), first.Link)))
+	return err
+}

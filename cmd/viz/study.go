@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/plot"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/study"
+)
+
+type studyCommand struct {
+	Topics  []string `arg:"" optional:"" name:"question-or-trace" help:"Questions by name, which viz list questions shows, and trace files to add to the built-in loads. The default is every question."`
+	Buffers []string `help:"Pool sizes for those traces. The default is an eighth and a half of each one's pages." placeholder:"N,M"`
+	Plot    []string `help:"Also draw the answers to an .svg or .png file. With several questions, each one's name is added to the file's." placeholder:"FILE" sep:"none"`
+	Seed    *string  `help:"The seed of the workloads." placeholder:"N"`
+	everyRunFlag
+	formatFlag
+	traceFlags
+}
+
+func (*studyCommand) Help() string {
+	return "Example:\n\n  viz study rings --plot rings.svg\n  viz study cap rivals oltp.lis"
+}
+
+func (cmd *studyCommand) Run(c *console) error {
+	job, closeAll, err := cmd.plan(c)
+	defer closeAll()
+	if err != nil {
+		return err
+	}
+	p := newProgress(c.err)
+	job.Progress = p.runs
+	ctx, stop := c.interruptible()
+	defer stop()
+	answers, err := job.Run(ctx)
+	if p.clear(); ctx.Err() != nil {
+		err = errors.New("interrupted; the answers that were finished are printed")
+	}
+	if len(answers) == 0 {
+		return err
+	}
+	note := report.Wrap(fmt.Sprintf("Counts are exact, and times are modelled. Traces start from an empty pool. %s, with coolclock %s", c.commandLine(), buildVersion()))
+	err = errors.Join(err, cmd.print(c.out, answers, note))
+	for _, a := range answers {
+		for _, path := range cmd.Plot {
+			err = errors.Join(err, a.Figure(note).Save(plotName(path, a.Name, job)))
+		}
+	}
+	return err
+}
+
+func plotName(path, question string, job *study.Job) string {
+	if len(job.Questions) == 1 {
+		return path
+	}
+	return strings.TrimSuffix(path, filepath.Ext(path)) + "-" + question + filepath.Ext(path)
+}
+
+func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err error) {
+	var names []string
+	for _, q := range study.Questions {
+		names = append(names, q.Name)
+	}
+	var files []*inputFile
+	job, closeAll = new(study.Job), func() {
+		for _, file := range files {
+			file.close()
+		}
+	}
+	options, optionsErr := cmd.traceOptions()
+	sizes, sizesErr := parseSizes(cmd.Buffers)
+	job.Change, err = cmd.change(c, cmd.Seed, "policy")
+	err = cmp.Or(err, optionsErr, sizesErr, cmd.check())
+	for _, topic := range cmd.Topics {
+		_, missing := os.Stat(topic)
+		switch {
+		case err != nil || slices.Contains(names, topic):
+		case missing != nil && !strings.ContainsAny(topic, `./\`) && topic != "-":
+			err = input.Unknown("question", topic, names)
+		default:
+			var file *inputFile
+			if file, err = c.open("trace", topic); err == nil {
+				t := study.Trace{Name: file.name, Options: options, Sizes: sizes}
+				t.Content, err = file.rereadable()
+				files, job.Traces = append(files, file), append(job.Traces, t)
+			}
+		}
+	}
+	if job.Questions = slices.DeleteFunc(slices.Clone(study.Questions), func(q study.Question) bool { return !slices.Contains(cmd.Topics, q.Name) }); len(job.Questions) == 0 {
+		job.Questions = study.Questions
+	}
+	if takes := slices.ContainsFunc(job.Questions, func(q study.Question) bool { return q.Traces }); err == nil && !takes && files != nil {
+		err = input.Errorf("%s needs backends and a clock, which a trace does not have; leave the trace out, or ask cooler, cap, index or rivals", job.Questions[0].Name)
+	} else if sizes != nil && files == nil {
+		err = cmp.Or(err, input.Errorf("--buffers is for trace files; for the scenarios use --set buffers=N"))
+	}
+	job.Traces = append(job.Traces, study.Recorded()...)
+	for _, q := range job.Questions {
+		for _, path := range cmd.Plot {
+			err = cmp.Or(err, plot.Check(plotName(path, q.Name, job), cmd.Topics...))
+		}
+	}
+	return job, closeAll, err
+}
+
+func (cmd *studyCommand) print(w io.Writer, answers []study.Answer, note string) error {
+	var cells []study.Cell
+	var text string
+	for _, a := range answers {
+		cells, text = append(cells, a.Cells()...), text+a.Text()+"\n\n\n"
+	}
+	switch cmd.Format {
+	case report.JSON:
+		return report.PrintJSON(w, cells)
+	case report.CSV:
+		return report.PrintRows(w, cells)
+	default:
+		_, err := fmt.Fprintln(w, input.Printable(text+note))
+		return err
+	}
+}

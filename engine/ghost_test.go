@@ -1,0 +1,80 @@
+package engine_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/coolclock/coolclock/engine"
+)
+
+func ghostPool(t *testing.T, buffers int, d engine.Driver) (*engine.Pool, *engine.Backend, func(engine.Page) engine.Usage) {
+	t.Helper()
+	pool, err := engine.New(engine.Config{Buffers: buffers, Policy: engine.PolicyNamed("ghost"), Batch: 32})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := pool.NewBackend(d)
+	return pool, b, func(page engine.Page) engine.Usage {
+		buf, _, err := b.Pin(engine.Request{Page: page})
+		if err != nil {
+			t.Fatal(err)
+		}
+		b.Unpin(buf)
+		return pool.State(buf).Usage()
+	}
+}
+
+func TestGhostsPagesEarnTheirPlace(t *testing.T) {
+	var steps []engine.Op
+	pool, _, touch := ghostPool(t, 100, engine.Driver{Hook: func(s engine.Step) { steps = append(steps, s.Op) }})
+	for page := range engine.Page(100) {
+		touch(page)
+	}
+	const once, twice = 1000, 1001
+	got := []engine.Usage{touch(once), touch(once), touch(twice), touch(twice)}
+	steps = nil
+	got = append(got, touch(twice))
+	if want := []engine.Op{engine.OpLockShared, engine.OpPin, engine.OpUnlockShared, engine.OpUnpin}; !slices.Equal(steps, want) {
+		t.Errorf("a hit takes the steps %v, and stock's %v", steps, want)
+	}
+	for page := range engine.Page(10) {
+		touch(2000 + page)
+	}
+	if pool.GhostOf(once) != engine.FromProbation || pool.GhostOf(twice) != engine.FromNeither {
+		t.Errorf("ghosts: %v and %v", pool.GhostOf(once), pool.GhostOf(twice))
+	}
+	got = append(got, touch(once), touch(twice))
+	if want := []engine.Usage{engine.OnProbation, engine.HitOnce, engine.OnProbation, engine.HitOnce, engine.HitTwice, 1, 2}; !slices.Equal(got, want) {
+		t.Errorf("usage %v, want %v", got, want)
+	}
+	if pool.GhostOf(once) != engine.FromNeither || pool.Queues(nil)[0].Target != 4 {
+		t.Errorf("after its return: ghost %v, %+v", pool.GhostOf(once), pool.Queues(nil))
+	}
+}
+
+func TestNoSearchOfGhostsIsLong(t *testing.T) {
+	for seed := range uint64(40) {
+		r := rand.New(rand.NewPCG(seed, 0))
+		buffers := 2 + r.IntN(1<<(2+seed%12))
+		pool, b, touch := ghostPool(t, buffers, engine.Driver{})
+		for range 30_000 {
+			page := engine.Page(r.IntN(buffers + 1 + int(seed%4)*buffers))
+			for range 1 + r.IntN(int(1+seed%5)) { // so that much is promoted, and the main clock is warm
+				touch(page)
+			}
+		}
+		if most, err := b.Stats().TicksPerVictim(1), pool.Verify(); most > 29 || err != nil {
+			t.Errorf("seed %d, %d buffers: %d ticks, %v", seed, buffers, most, err)
+		}
+	}
+}
+
+func TestGhostAddsAtMostEightBytesForABuffer(t *testing.T) {
+	const header = 128 // of the one FIFO that even the smallest pool has
+	for buffers := engine.MinBuffers; buffers <= engine.MaxBuffers; buffers += 1 + buffers/37 {
+		if extra := engine.PolicyNamed("ghost").Extra(buffers); extra > 8*int64(buffers)+header || extra < 4*int64(buffers) {
+			t.Errorf("%d buffers: %d bytes", buffers, extra)
+		}
+	}
+}
