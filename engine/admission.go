@@ -100,13 +100,15 @@ func (b *Backend) judge(buf Buffer) bool {
 	if s := b.pool.descriptors[buf].load(); s.Used() && s.Usage() < OnProbation {
 		return false // the entry is stale
 	}
-	outcome := b.inspect(buf, HitOnce, &promotion)
-	if outcome == cooled {
+	switch b.inspect(buf, HitOnce, &promotion) {
+	case claimed:
+		return true
+	case cooled:
 		b.stats.counts[Promotions]++
-	} else if outcome == passed {
+	case passed:
 		b.readmit(buf)
 	}
-	return outcome == claimed
+	return false
 }
 
 // sweepMain is a clock sweep that leaves pages on probation as they are, and soon settles for the best that it has seen.

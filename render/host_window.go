@@ -66,11 +66,6 @@ func (*host) Save(file frame.File) (string, error) {
 	return path, safefile.WriteBytes(path, file.Data)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func (*host) Copy(text string) error {
 	if err := clipboard.WriteAll(text); err != nil {
 		fmt.Println(text)
