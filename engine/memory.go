@@ -17,16 +17,18 @@ const (
 
 // Allocator supplies a region: zeroed memory that starts on a cache line. The
 // pool keeps no pointers there, so it may lie outside the Go heap.
-type Allocator func(r Region, bytes int) ([]byte, error)
+type Allocator interface {
+	Allocate(r Region, bytes int) ([]byte, error)
+}
 
 // carver cuts arrays from one region, or with no allocator takes them from the heap.
 type carver struct{ left []byte }
 
-func (a Allocator) region(r Region, bytes int64) (carver, error) {
-	if a == nil {
+func (c *Config) region(r Region, bytes int64) (carver, error) {
+	if c.Memory == nil {
 		return carver{}, nil
 	}
-	memory, err := a(r, int(bytes))
+	memory, err := c.Memory.Allocate(r, int(bytes))
 	return carver{memory}, err
 }
 

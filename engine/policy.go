@@ -58,9 +58,6 @@ func (p *Policy) HasFallback() bool { return p.skips }
 // HasRings reports whether scans, bulk loads and vacuum are confined to rings.
 func (p *Policy) HasRings() bool { return p.rings }
 
-// HasFreelist reports whether empty buffers are kept on a list, which is tried before the hand.
-func (p *Policy) HasFreelist() bool { return p.freelist }
-
 // LocksSweep reports whether one backend at a time may look for a victim.
 func (p *Policy) LocksSweep() bool { return p.locked }
 

@@ -110,11 +110,11 @@ func New(c Config) (*Pool, error) {
 	if !c.Policy.rings {
 		c.Rings = RingSizes{}
 	}
-	descriptors, err := c.Memory.region(Descriptors, sizeOf[descriptor](c.Buffers))
+	descriptors, err := c.region(Descriptors, sizeOf[descriptor](c.Buffers))
 	if err != nil {
 		return nil, err
 	}
-	chains, err := c.Memory.region(LookupTable, tableBytes(c.Buffers, c.Table))
+	chains, err := c.region(LookupTable, tableBytes(c.Buffers, c.Table))
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func New(c Config) (*Pool, error) {
 		config:      c,
 	}
 	if c.Policy.probation {
-		memory, err := c.Memory.region(Probation, probationBytes(c.Buffers))
+		memory, err := c.region(Probation, probationBytes(c.Buffers))
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -27,14 +28,12 @@ func (cmd *claimsCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	p := newProgress(c.err)
-	job.Progress = p.runs
-	ctx, stop := c.interruptible()
-	defer stop()
-	outcomes, err := job.Run(ctx)
-	if p.clear(); ctx.Err() != nil {
-		err = errors.New("interrupted; the figures that were finished are printed")
-	}
+	var outcomes []claims.Outcome
+	err = c.withProgress("the figures that were finished are printed", func(ctx context.Context, p *progress) (err error) {
+		job.Progress = p.runs
+		outcomes, err = job.Run(ctx)
+		return err
+	})
 	switch {
 	case len(outcomes) == 0:
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -44,6 +45,19 @@ func (c *console) interruptible() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(c.ctx, signals...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
+}
+
+// withProgress does long work under a progress line. After Ctrl-C its error is "interrupted", and the hint.
+func (c *console) withProgress(hint string, work func(context.Context, *progress) error) error {
+	p := newProgress(c.err)
+	defer p.clear()
+	ctx, stop := c.interruptible()
+	defer stop()
+	err := work(ctx, p)
+	if ctx.Err() != nil {
+		return errors.New("interrupted; " + hint)
+	}
+	return err
 }
 
 // warnOfPlacement says, once each, what the system would not do for some live runs.

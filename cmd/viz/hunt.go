@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,16 +48,15 @@ func (cmd *huntCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	p := newProgress(c.err)
-	job.Progress = func(doing string, done, score float64) {
-		p.bar(done, fmt.Sprintf("%s; the worst is %.2f times", doing, score))
-	}
-	ctx, stop := c.interruptible()
-	defer stop()
-	find, err := job.Run(ctx)
-	if p.clear(); ctx.Err() != nil {
-		return errors.New("interrupted; --tries makes a search shorter")
-	} else if err != nil {
+	var find *hunt.Find
+	err = c.withProgress("--tries makes a search shorter", func(ctx context.Context, p *progress) (err error) {
+		job.Progress = func(doing string, done, score float64) {
+			p.bar(done, fmt.Sprintf("%s; the worst is %.2f times", doing, score))
+		}
+		find, err = job.Run(ctx)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	path := cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", job.Policies[0], job.Policies[1], job.Measure)))
@@ -88,7 +88,7 @@ func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
 	case cmd.Tries < 1 || cmd.Tries > mostTries:
 		return nil, input.Errorf("--tries %d is out of range; use 1 to %d", cmd.Tries, mostTries)
 	case cmd.Out != "":
-		if err := safefile.Check(cmd.Out); err != nil {
+		if err := safefile.Check(cmd.Out, cmd.files()...); err != nil {
 			return nil, err
 		}
 	}

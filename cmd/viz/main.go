@@ -7,28 +7,53 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/link"
 )
 
 type commands struct {
-	Window    windowCommand    `cmd:"" default:"withargs" help:"Open a scenario, a file or a link in a window. This is the default."`
-	Web       webCommand       `cmd:"" help:"Serve the browser app, or write it as a static site."`
-	Run       runCommand       `cmd:"" help:"Run a scenario with no display and print the result."`
-	Sweep     sweepCommand     `cmd:"" help:"Run a scenario over ranges of settings, with repeats."`
-	Calibrate calibrateCommand `cmd:"" help:"Measure this machine, and write a profile of it for the model."`
-	Claims    claimsCommand    `cmd:"" help:"Put the results published on pgsql-hackers to the model."`
-	Study     studyCommand     `cmd:"" help:"Answer the open questions about the patch series, with tables and plots."`
-	Hunt      huntCommand      `cmd:"" help:"Search for the workload on which one policy does worst against another."`
-	Check     checkCommand     `cmd:"" help:"Try every interleaving of a few backends on a tiny pool."`
-	Replay    replayCommand    `cmd:"" help:"Play a recorded trace through the engine."`
-	Inspect   inspectCommand   `cmd:"" help:"Count a pg_buffercache snapshot by relation, or compare two."`
-	Attach    attachCommand    `cmd:"" help:"Draw the pool of a running PostgreSQL."`
-	List      listCommand      `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
+	Version versionFlag `help:"Print the version."`
+
+	Window     windowCommand     `cmd:"" default:"withargs" help:"Open a scenario, a file or a link in a window. This is the default."`
+	Web        webCommand        `cmd:"" help:"Serve the browser app, or write it as a static site."`
+	Run        runCommand        `cmd:"" help:"Run a scenario with no display and print the result."`
+	Sweep      sweepCommand      `cmd:"" help:"Run a scenario over ranges of settings, with repeats."`
+	Calibrate  calibrateCommand  `cmd:"" help:"Measure this machine, and write a profile of it for the model."`
+	Claims     claimsCommand     `cmd:"" help:"Put the results published on pgsql-hackers to the model."`
+	Study      studyCommand      `cmd:"" help:"Answer the open questions about the patch series, with tables and plots."`
+	Hunt       huntCommand       `cmd:"" help:"Search for the workload on which one policy does worst against another."`
+	Check      checkCommand      `cmd:"" help:"Try every interleaving of a few backends on a tiny pool."`
+	Replay     replayCommand     `cmd:"" help:"Play a recorded trace through the engine."`
+	Inspect    inspectCommand    `cmd:"" help:"Count a pg_buffercache snapshot by relation, or compare two."`
+	Attach     attachCommand     `cmd:"" help:"Draw the pool of a running PostgreSQL."`
+	List       listCommand       `cmd:"" help:"List scenarios, lessons, policies, machines and settings."`
+	Completion completionCommand `cmd:"" help:"Print a script that has your shell complete these commands."`
+}
+
+type versionFlag bool
+
+// BeforeReset is kong's hook for a flag that ends the parse, as --help does.
+func (versionFlag) BeforeReset(parser *kong.Kong) error {
+	fmt.Fprintf(parser.Stdout, "coolclock %s, model %d, %s %s/%s\n", buildVersion(), link.ModelVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	parser.Exit(exitOK)
+	return nil
+}
+
+// newParser calls answered when it has printed the help or the version.
+func newParser(c *console, answered func()) *kong.Kong {
+	return kong.Must(new(commands),
+		kong.Name("viz"),
+		kong.Description("coolclock: see, teach and test how PostgreSQL evicts buffers."),
+		kong.Writers(c.out, c.err),
+		kong.Exit(func(int) { answered() }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
 }
 
 // The exit statuses.
@@ -43,18 +68,12 @@ func main() {
 }
 
 func execute(args []string, c *console) int {
-	if len(args) > 0 && args[0] == "help" {
-		args = append(slices.Clone(args[1:]), "--help")
+	if len(args) > 0 && (args[0] == "help" || args[0] == "version") {
+		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
 	c.args = args
 	helped := false
-	parser := kong.Must(new(commands),
-		kong.Name("viz"),
-		kong.Description("coolclock: see, teach and test how PostgreSQL evicts buffers."),
-		kong.Writers(c.out, c.err),
-		kong.Exit(func(int) { helped = true }),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-	)
+	parser := newParser(c, func() { helped = true })
 	ctx, err := parser.Parse(args)
 	switch {
 	case helped:

@@ -12,7 +12,8 @@ import (
 
 const progressInterval = 200 * time.Millisecond
 
-// progress keeps one line up to date on a terminal, and is silent in a pipe.
+// progress keeps one line up to date on a terminal, and is silent in a pipe. Like
+// everything that viz prints, it has no colour and no escape sequence.
 type progress struct {
 	terminal io.Writer
 	last     time.Time
@@ -23,7 +24,7 @@ type progress struct {
 }
 
 func newProgress(w io.Writer) *progress {
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
 		return &progress{terminal: w, last: time.Now()}
 	}
 	return &progress{}

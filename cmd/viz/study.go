@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -36,14 +37,12 @@ func (cmd *studyCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	p := newProgress(c.err)
-	job.Progress = p.runs
-	ctx, stop := c.interruptible()
-	defer stop()
-	answers, err := job.Run(ctx)
-	if p.clear(); ctx.Err() != nil {
-		err = errors.New("interrupted; the answers that were finished are printed")
-	}
+	var answers []study.Answer
+	err = c.withProgress("the answers that were finished are printed", func(ctx context.Context, p *progress) (err error) {
+		job.Progress = p.runs
+		answers, err = job.Run(ctx)
+		return err
+	})
 	if len(answers) == 0 {
 		return err
 	}
@@ -105,7 +104,7 @@ func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err 
 	job.Traces = append(job.Traces, study.Recorded()...)
 	for _, q := range job.Questions {
 		for _, path := range cmd.Plot {
-			err = cmp.Or(err, plot.Check(plotName(path, q.Name, job), cmd.Topics...))
+			err = cmp.Or(err, plot.Check(plotName(path, q.Name, job), append(cmd.files(), cmd.Topics...)...))
 		}
 	}
 	return job, closeAll, err

@@ -87,7 +87,7 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 		if path == cmd.Resume {
 			return nil, input.Errorf("%s is both the plot and the journal; give them different names", path)
 		}
-		if err := plot.Check(path, slices.Concat(cmd.Merge, []string{cmd.Scenario, cmd.Resume})...); err != nil {
+		if err := plot.Check(path, slices.Concat(cmd.Merge, []string{cmd.Scenario, cmd.Resume, sc.Settings.Machine})...); err != nil {
 			return nil, err
 		}
 	}

@@ -78,18 +78,23 @@ func otterPass(b *testing.B, all []keys) func() {
 	}
 }
 
+// mapped is memory as viz allocates it.
+type mapped struct{ *testing.B }
+
+func (m mapped) Allocate(_ engine.Region, bytes int) ([]byte, error) {
+	region, err := numa.Allocate(bytes, numa.Request{Layout: numa.Unplaced, HugePages: true})
+	if err != nil {
+		return nil, err
+	}
+	m.Cleanup(region.Free)
+	return region.Bytes, nil
+}
+
 // livePass does the same through the live driver: pin, and unpin.
 func livePass(b *testing.B, policy string, all []keys, delay time.Duration) (func(), *live.Run) {
 	config := engine.Config{Buffers: *buffersFlag, Policy: engine.PolicyNamed(policy), Batch: 32, BgWriter: engine.DefaultBgWriter()}
 	config.BgWriter.Delay = delay
-	config.Memory = func(_ engine.Region, bytes int) ([]byte, error) { // as viz allocates it
-		region, err := numa.Allocate(bytes, numa.Request{Layout: numa.Unplaced, HugePages: true})
-		if err != nil {
-			return nil, err
-		}
-		b.Cleanup(region.Free)
-		return region.Bytes, nil
-	}
+	config.Memory = mapped{b}
 	pool, err := engine.New(config)
 	if err != nil {
 		b.Fatal(err)

@@ -208,10 +208,16 @@ func (j *Job) start() ([]run, error) {
 	return runs, nil
 }
 
+type largePages struct{}
+
+func (largePages) Allocate(_ engine.Region, bytes int) ([]byte, error) {
+	return memory.Large[byte](bytes), nil
+}
+
 func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
 	if p.Engine != nil {
 		config := runner.PoolConfig(v, p)
-		config.Memory = func(_ engine.Region, bytes int) ([]byte, error) { return memory.Large[byte](bytes), nil }
+		config.Memory = largePages{}
 		pool, err := engine.New(config)
 		if err != nil {
 			return nil, err

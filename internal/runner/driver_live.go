@@ -45,7 +45,7 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause 
 	}()
 	v := &s.Settings
 	pool := PoolConfig(v, p)
-	if pool.Memory = d.regions.allocate; v.LivePages != pagestore.None {
+	if pool.Memory = &d.regions; v.LivePages != pagestore.None {
 		if d.store, err = d.regions.openStore(pause); err != nil {
 			return nil, err
 		}

@@ -26,7 +26,8 @@ type regions struct {
 	doubts  []string
 }
 
-func (r *regions) allocate(name engine.Region, bytes int) ([]byte, error) {
+// Allocate implements [engine.Allocator].
+func (r *regions) Allocate(name engine.Region, bytes int) ([]byte, error) {
 	request := r.setup.memoryRequest(name == engine.Descriptors || name == pagesRegion)
 	region, err := numa.Allocate(bytes, request)
 	if err != nil {
@@ -64,7 +65,7 @@ func (r *regions) openStore(pause func() error) (*pagestore.Store, error) {
 	var err error
 	if bytes := extents.Slots() * pagestore.PageBytes; s.Settings.LivePages == pagestore.InMemory {
 		var data []byte
-		data, err = r.allocate(dataRegion, int(bytes))
+		data, err = r.Allocate(dataRegion, int(bytes))
 		disk = pagestore.Memory(data)
 	} else {
 		r.scratch, err = pagestore.OpenScratch(s.scratch, bytes, s.Settings.LivePages == pagestore.Direct)
@@ -73,7 +74,7 @@ func (r *regions) openStore(pause func() error) (*pagestore.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	pages, err := r.allocate(pagesRegion, s.Settings.Buffers*pagestore.PageBytes)
+	pages, err := r.Allocate(pagesRegion, s.Settings.Buffers*pagestore.PageBytes)
 	if err != nil {
 		return nil, err
 	}

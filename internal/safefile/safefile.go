@@ -13,8 +13,8 @@ import (
 	"github.com/coolclock/coolclock/internal/input"
 )
 
-// Check fails if path cannot be an output, or is one of the inputs. Call it
-// before the work, so that none is lost.
+// Check fails if path cannot be an output, or is one of the inputs, among which - is
+// standard input. Call it before the work, so that none is lost.
 func Check(path string, inputs ...string) error {
 	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
 		return input.Errorf("cannot write %s: there is no folder %s; make it first", path, filepath.Dir(path))
@@ -27,7 +27,11 @@ func Check(path string, inputs ...string) error {
 		return input.Errorf("cannot write %s: it is a folder; name a file", path)
 	}
 	for _, name := range inputs {
-		if source, err := os.Stat(name); err == nil && os.SameFile(source, target) {
+		source, err := os.Stat(name)
+		if name == "-" {
+			source, err = os.Stdin.Stat()
+		}
+		if err == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
 			return input.Errorf("%s is an input and would be replaced; choose another name", path)
 		}
 	}
@@ -63,29 +67,37 @@ func Unused(path string) string {
 }
 
 func write(path string, fill func(io.Writer) error) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	mode := os.FileMode(0o644)
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"):
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
-		return fillAndClose(file, fill)
+		return errors.Join(fillBuffered(file, fill), file.Close())
+	default: // the old file keeps its permissions, and any link to it
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+		mode = info.Mode().Perm()
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(file.Chmod(0o644), fillAndClose(file, fill)); err != nil {
+	if err := errors.Join(file.Chmod(mode), fillBuffered(file, fill), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
 }
 
-func fillAndClose(file *os.File, fill func(io.Writer) error) error {
+func fillBuffered(file *os.File, fill func(io.Writer) error) error {
 	buffered := bufio.NewWriter(file)
-	err := fill(buffered)
-	if err == nil {
-		err = buffered.Flush()
+	if err := fill(buffered); err != nil {
+		return err
 	}
-	return errors.Join(err, file.Close())
+	return buffered.Flush()
 }

@@ -53,9 +53,6 @@ func ParseDuration(name, text string, least, most time.Duration) (time.Duration,
 	return duration(least, most, 0).read(name, text)
 }
 
-// ParseBoolean reads true or false in the same way.
-func ParseBoolean(name, text string) (bool, error) { return boolean().read(name, text) }
-
 var quantityPattern = regexp.MustCompile(`^([-+]?[0-9_]*\.?[0-9_]+(?:[eE][-+]?[0-9]+)?)\s*(\pL*)$`)
 
 // quantity reads a number and multiplies it by its unit. The key "" is for no unit.

@@ -63,7 +63,7 @@ func Program(t testing.TB, names ...string) string {
 func Release(t testing.TB, arch string) string {
 	t.Helper()
 	folder := t.TempDir()
-	cmd := exec.Command("go", "run", "./cmd/release", "--arch", arch, "--out", folder)
+	cmd := exec.Command("go", "run", "./cmd/release", "--only", "static", "--arch", arch, "--out", folder)
 	cmd.Dir = Root()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
