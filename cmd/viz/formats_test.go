@@ -1,17 +1,16 @@
 package main
 
 import (
-	"flag"
-	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/coolclock/coolclock/internal/frame"
 	"github.com/coolclock/coolclock/internal/player"
 	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/testenv"
 	"github.com/coolclock/coolclock/internal/viewer"
 )
 
@@ -78,22 +77,41 @@ func TestTheExamplesInTheDocsWork(t *testing.T) {
 	}
 }
 
-var update = flag.Bool("update", false, "rewrite docs/settings.md")
-
-func TestTheSettingsReferenceIsCurrent(t *testing.T) {
-	const path = "../../docs/settings.md"
-	text := "# Settings\n\nA setting has one name in a scenario file, in `--set`, in a link and in the app.\n" +
-		"This page is made from the code by `go test ./cmd/viz -run SettingsReference -update`.\n\n" +
-		"| Setting | Default | Meaning | Takes |\n|---|---|---|---|\n"
-	for _, s := range settings.All() {
-		text += fmt.Sprintf("| `%s` | %s | %s | %s |\n", s.Name, s.Default, strings.ReplaceAll(s.Help, "*", `\*`), s.Range)
+func TestANewerVersionOfEachFormatIsRefusedWithTheWayOut(t *testing.T) {
+	newer := func(name, from, to string) string {
+		text := string(readFile(t, "testdata/formats/"+name))
+		if !strings.Contains(text, from) {
+			t.Fatalf("%s has no %s", name, from)
+		}
+		return tempFile(t, name, strings.Replace(text, from, to, 1))
 	}
-	if *update {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	const later = "version = 2\nnovelty = true"
+	refused(t, "upgrade coolclock", "run", newer("scenario-1.toml", "version = 1", later))
+	refused(t, "upgrade coolclock", newer("lesson-1.toml", "version = 1", later))
+	refused(t, "upgrade coolclock", "run", "uniform", "--set", "machine="+newer("machine-1.toml", "version = 1", later))
+	refused(t, "use a newer", newer("recording-1.rec", "recording 1", "recording 2"))
+	refused(t, "use a newer", "sweep", "uniform", "--merge", newer("sweep-1.jsonl", `"coolclock_sweep":1`, `"coolclock_sweep":2`))
+	refused(t, "upgrade coolclock", "run", "#scenario=novel&novelty=1&model=2")
+}
+
+func TestNoOutputReplacesAnInput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string][]byte{
+		"s.svg": []byte("buffers = 64"), "t.svg": []byte("relfilenode,block\n1,2\n"), "m.svg": readFile(t, filepath.Join(testenv.Root(), "scenarios/machines/m6i.toml")),
+	} {
+		if err := os.WriteFile(name, text, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if have, err := os.ReadFile(path); err != nil || strings.ReplaceAll(string(have), "\r", "") != text {
-		t.Errorf("%s is out of date (%v); run this test with -update", path, err)
+	for _, line := range []string{
+		"run s.svg --record ./s.svg", "run uniform --set machine=m.svg --record m.svg", "sweep s.svg --plot s.svg", "sweep uniform --set machine=m.svg --plot m.svg",
+		"sweep uniform --vary machine=m6i,m.svg --plot m.svg", "replay t.svg --plot t.svg", "replay t.svg --dump t.svg", "study cap t.svg --plot t.svg",
+		"hunt --policy lru,arc --set machine=m.svg --out m.svg",
+	} {
+		refused(t, "would be replaced", strings.Fields(line)...)
+	}
+	refused(t, "s.svg", "sweep", "s.svg", "--resume", "s.svg")
+	if text := string(readFile(t, "s.svg")); text != "buffers = 64" {
+		t.Errorf("the scenario is now %q", text)
 	}
 }

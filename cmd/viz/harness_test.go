@@ -50,7 +50,7 @@ func run(t *testing.T, scenario, policies, settings string, more ...string) []re
 	return results(t, args...)
 }
 
-func tempFile(t *testing.T, name, text string) string {
+func tempFile(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

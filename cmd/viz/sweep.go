@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/plot"
@@ -83,11 +82,15 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 	if job.Shard, err = sweep.ParseShard(cmd.Shard); err != nil {
 		return nil, err
 	}
+	inputs := append([]string{cmd.Scenario, cmd.Resume, sc.Settings.Machine}, cmd.Merge...)
+	for _, axis := range job.Axes {
+		inputs = append(inputs, axis.Values...) // which may be machine profiles
+	}
 	for _, path := range cmd.Plot {
 		if path == cmd.Resume {
 			return nil, input.Errorf("%s is both the plot and the journal; give them different names", path)
 		}
-		if err := plot.Check(path, slices.Concat(cmd.Merge, []string{cmd.Scenario, cmd.Resume, sc.Settings.Machine})...); err != nil {
+		if err := plot.Check(path, inputs...); err != nil {
 			return nil, err
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/testenv"
 )
 
 // pattern writes a trace with a letter for each page, in order of first use, and a * for a write.
@@ -172,6 +173,9 @@ func TestSnapshotsThatAreRefused(t *testing.T) {
 
 func FuzzReaders(f *testing.F) {
 	for _, c := range traces {
+		for _, text := range testenv.Mutants(c.text+" 1", 20)[1:] {
+			f.Add(c.name, text, c.flags)
+		}
 		f.Add(c.name, c.text, c.flags)
 	}
 	f.Add("s", "1\t5\t1663\t5\t0\t0\tt\t1\t0\n2\t\\N\t\\N\t\\N\t\\N\t\\N\t\\N\t\\N\t\\N\n", "")

@@ -86,10 +86,21 @@ func split(text string) ([]pair, error) {
 // Parse reads a URL, or the part of one after #. An empty one is the opening scenario.
 func Parse(text string) (Link, error) {
 	l, err := parse(text)
-	if err != nil {
-		return Link{}, input.Errorf("this link cannot be opened: %w", err)
+	switch {
+	case err == nil:
+		return l, nil
+	case isNewer(text):
+		return Link{}, input.Errorf("this link is from a later version; upgrade coolclock, or reload the page (%w)", err)
 	}
-	return l, nil
+	return Link{}, input.Errorf("this link cannot be opened: %w", err)
+}
+
+func isNewer(text string) bool {
+	pairs, _ := split(text) // a broken link has none
+	return slices.ContainsFunc(pairs, func(p pair) bool {
+		model, err := strconv.Atoi(p.value)
+		return p.key == "model" && err == nil && model > ModelVersion
+	})
 }
 
 func parse(text string) (Link, error) {

@@ -5,7 +5,10 @@ package serve
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -77,5 +80,37 @@ func BenchmarkStream(b *testing.B) {
 				b.ReportMetric(0, "ns/op")
 			}
 		})
+	}
+}
+
+// BenchmarkTenfoldViewers reports the process's allocation with 30 viewers as a
+// multiple of that with 3, their own included, and the frames that each then gets.
+func BenchmarkTenfoldViewers(b *testing.B) {
+	const buffers, period = 1 << 14, 3 * time.Second
+	r := full(b, buffers, "in-place")
+	crowd := func(viewers int) (bytes, rate float64) {
+		var before, after runtime.MemStats
+		var all sync.WaitGroup
+		var frames atomic.Int64
+		runtime.ReadMemStats(&before)
+		for range viewers {
+			c := connect(b, r.server.URL, "")
+			all.Go(func() {
+				frames.Add(int64(watch(c, buffers, period)))
+				c.Close()
+			})
+		}
+		all.Wait()
+		runtime.ReadMemStats(&after)
+		time.Sleep(time.Second) // for them to leave
+		return float64(after.TotalAlloc - before.TotalAlloc), float64(frames.Load()) / float64(viewers) / period.Seconds()
+	}
+	for b.Loop() {
+		few, fewRate := crowd(3)
+		many, manyRate := crowd(30)
+		b.ReportMetric(many/few, "x-memory")
+		b.ReportMetric(fewRate, "frames/s-of-3")
+		b.ReportMetric(manyRate, "frames/s-of-30")
+		b.ReportMetric(0, "ns/op")
 	}
 }

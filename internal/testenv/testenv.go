@@ -3,11 +3,13 @@
 package testenv
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"testing"
 )
 
@@ -69,4 +71,14 @@ func Release(t testing.TB, arch string) string {
 		t.Fatalf("%v: %s", err, out)
 	}
 	return filepath.Join(folder, "viz-linux-"+arch)
+}
+
+// Soak is how many times longer than usual a soak test runs: COOLCLOCK_SOAK, or 1.
+func Soak(t testing.TB) int {
+	t.Helper()
+	times, err := strconv.Atoi(cmp.Or(os.Getenv("COOLCLOCK_SOAK"), "1"))
+	if err != nil || times < 1 {
+		t.Fatal("COOLCLOCK_SOAK must be a whole number from 1")
+	}
+	return times
 }

@@ -50,7 +50,7 @@ const subPath = "/some/course/"
 // host serves the written site from a sub-path, as a plain static host would.
 func host(t testing.TB) (server *httptest.Server, folder string) {
 	t.Helper()
-	testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
+	testenv.Program(t, "chromium", "chromium-browser", "google-chrome", "firefox-esr", "firefox")
 	folder = t.TempDir()
 	s, err := built()
 	if err == nil {

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"go/ast"
+	"go/doc"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/coolclock/coolclock/internal/census"
+	"github.com/coolclock/coolclock/internal/claims"
+	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/study"
+)
+
+// offered is names by what they belong to.
+type offered map[string][]string
+
+func (o offered) add(owner string, names ...string) { o[owner] = append(o[owner], names...) }
+
+func (o offered) addPackage(t *testing.T, path string) {
+	set, files := token.NewFileSet(), []*ast.File(nil)
+	sources, _ := filepath.Glob(filepath.Join("../..", path, "*.go")) // the pattern is well formed
+	for _, source := range sources {
+		file, err := parser.ParseFile(set, source, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, file)
+	}
+	p, err := doc.NewFromFiles(set, files, path) // which keeps only what is exported
+	if err != nil {
+		t.Fatal(err)
+	}
+	owner := "go:" + path
+	members := func(values []*doc.Value, funcs []*doc.Func) {
+		for _, v := range values {
+			o.add(owner, slices.DeleteFunc(v.Names, func(name string) bool { return !token.IsExported(name) })...)
+		}
+		for _, f := range funcs {
+			o.add(owner, f.Name)
+		}
+	}
+	members(slices.Concat(p.Consts, p.Vars), p.Funcs)
+	for _, typ := range p.Types {
+		o.add(owner, typ.Name)
+		members(slices.Concat(typ.Consts, typ.Vars), typ.Funcs)
+		for _, m := range typ.Methods {
+			o.add(owner+"."+typ.Name, m.Name)
+		}
+		ast.Inspect(typ.Decl, func(n ast.Node) bool {
+			if field, ok := n.(*ast.Field); ok {
+				for _, name := range field.Names {
+					o.add(owner+"."+typ.Name, name.Name)
+				}
+				return false
+			}
+			_, isFunc := n.(*ast.FuncType)
+			return !isFunc
+		})
+	}
+}
+
+func (o offered) addJSON(owner string, t reflect.Type, within ...reflect.Type) {
+	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, t.Kind()) {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct || slices.Contains(within, t) {
+		return
+	}
+	for field := range t.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			o.add(owner, name)
+			o.addJSON(owner+"."+name, field.Type, append(within, t)...)
+		} else if field.Anonymous {
+			o.addJSON(owner, field.Type, append(within, t)...)
+		}
+	}
+}
+
+// Whatever testdata/released.txt lists must go on working. With -update, names are added to it and never removed.
+func TestNoReleasedNameDisappearsFromTheReference(t *testing.T) {
+	const path = "testdata/released.txt"
+	now := offered{}
+	for p := range strings.FieldsSeq(". engine engine/live engine/sim engine/textbook engine/trace engine/workload render scenarios") {
+		now.addPackage(t, p)
+	}
+	for _, command := range quietParser().Model.Children {
+		now.add("commands", command.Name)
+		for _, f := range command.Flags {
+			now.add("flags:"+command.Name, f.Name)
+		}
+	}
+	sections, err := catalogue()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range sections {
+		for _, e := range s.entries {
+			now.add(s.name, e.Name)
+		}
+	}
+	for command, result := range map[string]reflect.Type{
+		"run": reflect.TypeFor[report.Result](), "inspect": reflect.TypeFor[census.Summary](), "claims": reflect.TypeFor[claims.Outcome](),
+		"study": reflect.TypeFor[study.Cell](), "hunt": reflect.TypeFor[huntResult](), "check": reflect.TypeFor[checked](), "list": reflect.TypeFor[entry](),
+	} {
+		now.addJSON("json:"+command, result)
+	}
+
+	released := offered{}
+	for line := range strings.Lines(string(readFile(t, path))) {
+		owner, names, _ := strings.Cut(line, " ")
+		for name := range strings.FieldsSeq(names) {
+			if released.add(owner, name); !slices.Contains(now[owner], name) {
+				t.Errorf("%s has lost %s", owner, name)
+			}
+		}
+	}
+	var lines []string
+	for owner, names := range now {
+		slices.Sort(names)
+		lines = append(lines, owner+" "+strings.Join(slices.Compact(names), " ")+"\n")
+		if i := slices.IndexFunc(names, func(name string) bool { return name != "" && !slices.Contains(released[owner], name) }); i >= 0 && !*update {
+			t.Errorf("%s has the new name %s; if it is to be kept for good, run this test with -update", owner, names[i])
+		}
+	}
+	if slices.Sort(lines); *update && !t.Failed() {
+		if err := os.WriteFile(path, []byte(strings.Join(lines, "")), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
