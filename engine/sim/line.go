@@ -8,10 +8,11 @@ import (
 
 // line is one shared cache line. It serves one write at a time, so writers queue.
 type line struct {
-	free    time.Duration // when the last write asked for is done
-	owner   actorID       // who made that write
-	node    uint8         // the owner's node
-	waiters actorID       // the first actor parked on a lock in this line
+	free          time.Duration // when the last write asked for is done
+	owner         actorID       // who made that write
+	node          uint8         // the owner's node
+	awaited       release       // all that its waiters wait for, and perhaps more
+	waiters, last actorID       // the ends of the list of actors parked on a lock in this line
 }
 
 // The lines of a run are numbered: partitions, hands, the WAL, lists of entries, ghost's, descriptors.
@@ -108,11 +109,14 @@ func (a *actor) stall() {
 // wait parks the actor behind the line's other waiters.
 func (a *actor) wait(blocked engine.Step, _ int) {
 	r := a.run
-	link := &r.lines[lineOf(blocked)].waiters
-	for *link != nobody {
-		link = &r.actors[*link].nextWaiter
+	l := &r.lines[lineOf(blocked)]
+	if l.waiters == nobody {
+		l.waiters, l.awaited = a.id, 0
+	} else {
+		r.actors[l.last].nextWaiter = a.id
 	}
-	*link, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
+	l.last, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
+	l.awaited |= awaits(blocked.Op)
 	a.status.Step = blocked
 	if a.park(Waiting); r.Touched != nil {
 		r.touch(lineOf(blocked), a)
@@ -122,14 +126,17 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 // wake makes runnable, in the order that they parked, the waiters that a step
 // lets through. Like LWLockWakeup it wakes one exclusive waiter at most, whose
 // own unlock will wake the next.
-func (r *Run) wake(l *line, release engine.Op, now time.Duration) {
-	for link := &l.waiters; *link != nobody; {
+func (r *Run) wake(l *line, step engine.Op, now time.Duration) {
+	released := releases[step&0x7f] & l.awaited // with thousands parked, most steps must not look at them
+	for link, previous := &l.waiters, nobody; released != 0 && *link != nobody; {
 		w := r.actors[*link]
-		if !releases(release, w.blocked) {
-			link = &w.nextWaiter
+		if awaits(w.blocked) != released {
+			link, previous = &w.nextWaiter, w.id
 			continue
 		}
-		*link = w.nextWaiter
+		if *link = w.nextWaiter; l.last == w.id {
+			l.last = previous
+		}
 		now++
 		r.schedule(w, now)
 		if w.blocked == engine.OpLockExclusive || w.blocked == engine.OpLockContent || w.blocked == engine.OpLockHand {
@@ -138,19 +145,36 @@ func (r *Run) wake(l *line, release engine.Op, now time.Duration) {
 	}
 }
 
-func releases(release, blocked engine.Op) bool {
+// release is a set of things that can be let go.
+type release uint8
+
+const (
+	partitionLock release = 1 << iota
+	headerLock
+	contentLock
+	handLock
+	inputOutput
+	pin
+)
+
+var releases = [0x80]release{
+	engine.OpUnlockShared: partitionLock, engine.OpUnlockExclusive: partitionLock, engine.OpUnlockHeader: headerLock,
+	engine.OpUnlockContent: contentLock, engine.OpUnlockHand: handLock, engine.OpEndIO: inputOutput, engine.OpUnpin: pin,
+}
+
+func awaits(blocked engine.Op) release {
 	switch blocked {
 	case engine.OpLockShared, engine.OpLockExclusive:
-		return release == engine.OpUnlockShared || release == engine.OpUnlockExclusive
+		return partitionLock
 	case engine.OpLockHeader:
-		return release == engine.OpUnlockHeader
+		return headerLock
 	case engine.OpLockContent:
-		return release == engine.OpUnlockContent
+		return contentLock
 	case engine.OpLockHand:
-		return release == engine.OpUnlockHand
+		return handLock
 	case engine.OpStartIO:
-		return release == engine.OpEndIO
+		return inputOutput
 	default:
-		return release == engine.OpUnpin
+		return pin
 	}
 }

@@ -49,7 +49,7 @@ type snapshotReader struct {
 	id, dirty, usage, pins, name, schema, relkind, datname *column
 
 	relations *Relations
-	seen      []uint64 // a bit for each buffer
+	seen      map[uint64]uint64 // a bit for each buffer
 }
 
 // findSnapshot returns nil, and what is missing, if the text is no snapshot.
@@ -88,7 +88,7 @@ func ReadSnapshot(name string, r io.Reader, relations *Relations) (*Snapshot, er
 	if err != nil {
 		return nil, err
 	}
-	rows.relations = relations
+	rows.relations, rows.seen = relations, map[uint64]uint64{}
 	s, count := &Snapshot{Pins: map[engine.Buffer]int32{}}, 0
 	for err = rows.next(); err == nil; err = rows.next() {
 		if count++; rows.read(s) != nil {
@@ -116,9 +116,6 @@ func (r *snapshotReader) read(s *Snapshot) error {
 	if number == 0 {
 		t.reject(r.id, "1 or more")
 		return t.err
-	}
-	if word := int(number / 64); word >= len(r.seen) {
-		r.seen = slices.Grow(r.seen, word+1-len(r.seen))[:word+1]
 	}
 	if r.seen[number/64]>>(number%64)&1 != 0 {
 		t.err = t.errorf("buffer %d comes twice; a snapshot has one row for each buffer, so check that a join does not repeat rows", number)
