@@ -59,7 +59,7 @@ func TestBadClaimsAndChecks(t *testing.T) {
 	for args, want := range map[string]string{
 		"claims kapilla":                         `did you mean "kapila"`,
 		"claims --seeds 0":                       "out of range",
-		"claims --set policy=lru":                "its own policies",
+		"claims --set policy=lru":                "its own policy",
 		"claims --set in_turns=true":             "with a clock",
 		"check --preemptions 99":                 "out of range",
 		"check --policy lru":                     "nothing races",
