@@ -38,7 +38,7 @@ func (w *worker) work(s *stretch) error {
 	}
 	for _, b := range w.backends {
 		b.working = *b.client
-		defer func() { *b.client = b.working }()
+		defer b.client.CatchUp(&b.working)
 	}
 	defer func() { r.handed.Add(-w.lease) }()
 

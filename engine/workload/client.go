@@ -11,11 +11,20 @@ type Client struct {
 	// Visit, if set, is called for each access just before the pin is dropped.
 	Visit func(engine.Buffer, engine.Page)
 
+	progress
+}
+
+// progress is all of a client that changes as it runs.
+type progress struct {
 	pending []Access
 	active  bool
 	until   int64
 	kept    map[engine.Page][]engine.Buffer // once for each pin
 }
+
+// CatchUp takes over the progress of a copy of the client. It writes no exported
+// field, so other goroutines may be reading those.
+func (c *Client) CatchUp(with *Client) { c.progress = with.progress }
 
 // Active reports whether the client works at a step, and the step at which that
 // may change. Steps must not go back.
