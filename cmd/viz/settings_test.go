@@ -35,7 +35,7 @@ func TestEverySettingMovesTheResultTheRightWay(t *testing.T) {
 		{"machine", "r8i", "laptop", "uniform", "stock", "", tps},
 		{"nodes", "1", "6", "uniform", "stock", "machine=r8i", func(r result) float64 { return *r.HandBusy }},
 		{"batch", "16", "2", "uniform", "batched", "", count(func(r result) int64 { return r.HandClaims })},
-		{"usage_cap", "1", "5", "zipf", "stock", "", hitRatio},
+		{"usage_cap", "1", "5", "reference", "stock", "reference=A,A,A,A,A,B,C,D,E,A", hitRatio},
 		{"warmup", "0", "20000", "uniform", "stock", "accesses=2000", hitRatio},
 		{"accesses", "1000", "2000", "uniform", "stock", "", count(func(r result) int64 { return r.Misses })},
 		{"reference", "A,B,C,D", "A,B,A,B", "reference", "lru", "", hitRatio},
