@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"testing"
 )
@@ -20,10 +19,17 @@ func Main(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// A test starts in its package's folder, and may leave it later.
+var start, _ = os.Getwd()
+
 // Root is the top of the checkout.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
+	for folder := start; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			return folder
+		}
+	}
+	return start
 }
 
 // Missing skips the test for a reason, or fails it where nothing may be skipped.
