@@ -32,7 +32,7 @@ func (b *tab) matchesTheEngine(density float64) {
 }
 
 func TestThePageRunsAndDrawsTheEngine(t *testing.T) {
-	b := open(t, device{1100, 760, 1.5, false}, "")
+	b := open(t, device{1024, 640, 1.5, false}, "")
 	first := b.state()
 	if first.Paused || first.Scenario != "sockets" || len(first.Panes) != 1 {
 		t.Fatalf("it opened on %+v", first)

@@ -21,7 +21,7 @@ viz() {
   for word in "$@"; do args+=("$word"); [ "$word" != --serve ] || { args+=(0); ready=link; }; done
   case "$1 $*" in
     *--start* | *reference*) ;;
-    run* | sweep*) args+=(--set buffers=1024 --set backends=2 --set accesses=20000) ;;
+    run* | sweep*) args+=(--set buffers=1024 --set backends=2 --set warmup=1000 --set accesses=2000) ;;
     web*--out*) ;;
     web*) args+=(--addr 127.0.0.1:0); ready=link ;;
     replay* | inspect* | check* | calibrate* | completion* | list* | hunt* | study*) ;;

@@ -81,7 +81,8 @@ func newDesktop(t testing.TB) *desktop {
 	testenv.Program(t, "xdotool")
 	testenv.Program(t, "import")
 	d := &desktop{t: t, framePath: filepath.Join(t.TempDir(), "frame")}
-	server := exec.Command(testenv.Program(t, "Xvfb"), "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp")
+	// Left to itself, the server resets whenever xdotool was its only client, and turns the app away meanwhile.
+	server := exec.Command(testenv.Program(t, "Xvfb"), "-noreset", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp")
 	out, err := server.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
