@@ -70,7 +70,8 @@ func BenchmarkTenfold(b *testing.B) {
 	}{
 		{"buffers", simulated("buffers=N&warmup=N&accesses=N", 16384, 400000, 200000)},
 		{"backends", simulated("backends=N&warmup=0&accesses=N", 384, 400000)},
-		{"nodes", simulated("nodes=N&backends=N&warmup=0&accesses=N", 3, 96, 400000)},
+		{"nodes", simulated("nodes=N&backends=96&warmup=0&accesses=2000000", 3)},
+		{"machine", simulated("nodes=N&backends=N&warmup=0&accesses=N", 3, 96, 400000)},
 		{"trace", func(times int) []string {
 			return []string{"replay", lines("", 1e6*times, func(i int) string { return fmt.Sprintln(i * i % 99991) }), "--policy", "stock"}
 		}},
