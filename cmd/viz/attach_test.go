@@ -90,8 +90,8 @@ func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
 		stop()
 		_ = pgbench.Wait() // it reports the kill
 		p.Run("pgbench", "-n", "-S", "-t", "100", "twin")
-		want := rowsInSQL(p)
-		await("what SQL shows", func(*frame.Frame) bool { return slices.Equal(usersRows(&watch.Last().Summary), want) })
+		// The pool is full, so a query that reads a catalog evicts a user's page: SQL must be asked anew.
+		await("what SQL shows", func(*frame.Frame) bool { return slices.Equal(usersRows(&watch.Last().Summary), rowsInSQL(p)) })
 		last := watch.Last()
 		names := map[string]uint32{}
 		for _, r := range last.Relations {
