@@ -72,6 +72,7 @@ func TestTheTimelineInABrowser(t *testing.T) {
 		t.Errorf("300 steps back gave %s, not %s", back, start.Panes[1].Digest)
 	}
 
+	b.settle()
 	b.click("scan", "stall", "play")
 	b.until("coolclock.state().step > 15100")
 	b.click("play", "backends")

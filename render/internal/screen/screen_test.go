@@ -115,6 +115,22 @@ func TestEveryLessonAndPanelFitsEverySize(t *testing.T) {
 	}
 }
 
+func TestButtonsStayPutWhileTheNarrationChanges(t *testing.T) {
+	a := start(t, "scenario=tpcb&policy=stock,cooling&buffers=64&warmup=0&step=500")
+	find := func(id ui.ID) ui.Node {
+		return a.Nodes[slices.IndexFunc(a.Nodes, func(n ui.Node) bool { return n.ID == id })]
+	}
+	button, narration := find("scan").Rect, find("narration").Label
+	for range 40 {
+		if a.give(press(ui.KeyRight)); find("scan").Rect != button {
+			t.Fatalf("at step %d the button moved from %v to %v", a.f.Step, button, find("scan").Rect)
+		}
+	}
+	if find("narration").Label == narration {
+		t.Error("the narration never changed")
+	}
+}
+
 func TestTheWindowsOwnKeyboard(t *testing.T) {
 	a := start(t, "buffers=200&step=100")
 	a.tabTo(t, "settings")

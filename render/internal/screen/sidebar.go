@@ -90,6 +90,7 @@ func (s *Screen) panelHeading(c *ui.Column, title string) {
 }
 
 func (s *Screen) mainPanel(c *ui.Column, area paint.Rect) {
+	const tallSidebar = 480
 	f := s.f
 	s.origin(c)
 	switch {
@@ -118,8 +119,14 @@ func (s *Screen) mainPanel(c *ui.Column, area paint.Rect) {
 		s.foldedCharts(c)
 		folded = false
 	}
-	s.lastStep(c)
-	s.tryIt(c)
+	// The narration's height changes with every step, so buttons go above it, unless that would push it out of view.
+	if f.Lesson == nil && area.H >= tallSidebar {
+		s.tryIt(c)
+		s.lastStep(c)
+	} else {
+		s.lastStep(c)
+		s.tryIt(c)
+	}
 	if view := s.pools[f.Active]; view.ShowsLine(s.scene(f.Active)) && !view.HasRoomyHub() && f.Lesson == nil {
 		c.Space(theme.Gap / 2)
 		view.DrawLine(s.UI, s.scene(f.Active), c.Row(pool.LineHeight-theme.Gap))
