@@ -31,39 +31,41 @@ func (b *tab) matchesTheEngine(density float64) {
 	}
 }
 
-func TestThePageRunsAndDrawsTheEngine(t *testing.T) {
-	b := open(t, device{1024, 640, 1.5, false}, "")
+func TestThePageOpensRunningAndItsPickersWork(t *testing.T) {
+	b := open(t, zoomedOut, "")
 	first := b.state()
 	if first.Paused || first.Scenario != "sockets" || len(first.Panes) != 1 {
 		t.Fatalf("it opened on %+v", first)
 	}
 	b.until(fmt.Sprint("coolclock.state().step > ", first.Step))
+	b.click("play", "layout", "scenario", "item1", "policyA", "item2")
+	if link := b.link(); !strings.Contains(link, "scenario=bulk-load&policy=stock&") || !strings.Contains(link, "layout=grid") {
+		t.Errorf("the pickers led to %s", link)
+	}
+}
 
-	b.click("play")
-	b.send(`{do: "seek", step: 70000}`)
+func TestThePageDrawsTheEngine(t *testing.T) {
+	sharp := device{1024, 640, 1.5, false}
+	b := open(t, sharp, "step=70000")
 	b.click("forward", "forward", "back")
 	if s := b.state(); !s.Paused || s.Step != 70001 {
-		t.Fatalf("after pausing and stepping: %+v", s)
+		t.Fatalf("after stepping: %+v", s)
 	}
-	b.matchesTheEngine(1.5)
+	b.matchesTheEngine(sharp.density)
 
 	// The comparison must be able to fail.
 	_, later := replayed(t, strings.Replace(b.link(), "step=70001", "step=70400", 1))
-	picture := laidOut(t, b.shot(), 1.5, later)
+	picture := laidOut(t, b.shot(), sharp.density, later)
 	if picture.buffers(later, 0) == nil || picture.batches(later, 0) == nil || picture.lead(later, 0) == nil {
 		t.Error("the picture also passes for a later step")
 	}
 
-	b.click("layout", "scenario", "item1", "policyA", "item2")
-	if link := b.link(); !strings.Contains(link, "scenario=bulk-load&policy=stock&") || !strings.Contains(link, "layout=grid") {
-		t.Errorf("the pickers led to %s", link)
-	}
 	b.send(`{do: "link", link: "scenario=zipf&policy=stock,in-place&buffers=384&backends=3&warmup=9000&step=20000&layout=grid&theme=light"}`)
-	b.matchesTheEngine(1.5)
+	b.matchesTheEngine(sharp.density)
 }
 
 func TestTheTimelineInABrowser(t *testing.T) {
-	b := open(t, laptop, "scenario=tpcb&policy=stock,cooling&buffers=256&backends=4&seed=7&accesses=30000&step=15000")
+	b := open(t, zoomedOut, "scenario=tpcb&policy=stock,cooling&buffers=256&backends=4&seed=7&accesses=30000&step=15000")
 	start := b.state()
 	if forward := b.send(`{do: "step", by: 300}`); !start.Paused || forward.Step != 15300 || forward.Panes[1].Digest == start.Panes[1].Digest {
 		t.Fatalf("from %+v to %+v", start, forward)
@@ -78,7 +80,7 @@ func TestTheTimelineInABrowser(t *testing.T) {
 	b.click("play", "backends")
 	played := b.send(`{do: "step", by: 7, unit: "atomic"}`)
 	link := b.link()
-	fresh := newTab(t, laptop).visit(link).state()
+	fresh := newTab(t, zoomedOut).visit(link).state()
 	b.send(`{do: "seek", step: 0}`)
 	b.send(fmt.Sprintf(`{do: "seek", step: %d}`, played.Step))
 	sought := b.send(fmt.Sprintf(`{do: "step", by: %d, unit: "atomic"}`, played.Atomic))
@@ -99,7 +101,7 @@ func TestTheTimelineInABrowser(t *testing.T) {
 		}
 		return nil
 	})
-	b.MustSetViewport(700, 900, 1, false) // it must wake for this
+	b.resize(device{700, 900, zoomedOut.density, false}) // it must wake for this
 	b.until(control("more"))
 	if _, err := b.Eval(`() => coolclock.send({do: "paly"})`); err == nil || !strings.Contains(err.Error(), `did you mean "play"`) {
 		t.Errorf("a mistyped command: %v", err)
@@ -107,7 +109,7 @@ func TestTheTimelineInABrowser(t *testing.T) {
 }
 
 func TestALongSeekTakesInputAndStops(t *testing.T) {
-	b := open(t, laptop, "scenario=uniform&policy=cliff&buffers=1048576&warmup=0&accesses=1e11&step=10")
+	b := open(t, zoomedOut, "scenario=uniform&policy=cliff&buffers=1048576&warmup=0&accesses=1e11&step=10")
 	b.MustEval(`() => coolclock.send({do: "finish"})`)
 	b.click("cancel")
 	if s := b.state(); s.Busy || s.Finished || s.Step <= 10 {
@@ -133,7 +135,7 @@ func (b *tab) tabTo(id string) {
 }
 
 func TestALessonByKeyboardAlone(t *testing.T) {
-	b := open(t, laptop, "step=0")
+	b := open(t, zoomedOut, "step=0")
 	b.tabTo("lessons")
 	b.press(input.Enter, input.ArrowDown, input.ArrowDown, input.ArrowDown, input.Enter)
 	if !strings.Contains(b.text("lesson"), "costs FIFO 9 misses") {
@@ -176,7 +178,7 @@ func TestALessonAndAPinchByTouch(t *testing.T) {
 }
 
 func TestBadInputIsExplainedAndStaysText(t *testing.T) {
-	b := open(t, laptop, "scenario=%3Cimg+src%3Dx+onerror%3Dwindow.hacked%3D1%3E")
+	b := open(t, zoomedOut, "scenario=%3Cimg+src%3Dx+onerror%3Dwindow.hacked%3D1%3E")
 	if !strings.Contains(b.text("notice"), `unknown scenario "<img src=x`) || b.MustEval(`() => Boolean(window.hacked || document.querySelector("img"))`).Bool() {
 		t.Errorf("notice %q", b.text("notice"))
 	}
@@ -238,7 +240,7 @@ func TestSavingAndOpeningFiles(t *testing.T) {
 func TestOfflineAndANewVersion(t *testing.T) {
 	server, folder := host(t)
 	url := server.URL + subPath
-	b := newTab(t, laptop).visit(url + "#step=5")
+	b := newTab(t, zoomedOut).visit(url + "#step=5")
 	b.until("navigator.serviceWorker.controller")
 
 	// A new version has new file names, and here a new title.
@@ -266,7 +268,7 @@ func TestOfflineAndANewVersion(t *testing.T) {
 
 func TestBeforeTheAppStarts(t *testing.T) {
 	server, folder := host(t)
-	blind := newTab(t, laptop, "disable-3d-apis")
+	blind := newTab(t, zoomedOut, "disable-3d-apis")
 	blind.must(blind.Navigate(server.URL + subPath))
 	blind.until(`document.getElementById("message").textContent.includes("WebGL")`)
 
@@ -286,7 +288,7 @@ func TestBeforeTheAppStarts(t *testing.T) {
 		_, _ = w.Write(program[len(program)/2:])
 	}))
 	t.Cleanup(slow.Close)
-	b := newTab(t, laptop)
+	b := newTab(t, zoomedOut)
 	b.must(proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}.Call(b))
 	b.must(b.Navigate(slow.URL))
 	b.until(`Math.abs(document.getElementById("progress").value - 0.5) < 0.05`)

@@ -41,7 +41,7 @@ func snapshot(buffers, table int) []byte {
 }
 
 func TestADBAsFilesInABrowser(t *testing.T) {
-	b := open(t, laptop, "step=1")
+	b := open(t, zoomedOut, "step=1")
 	b.pick("before.csv", snapshot(1280, 256))
 	b.until(control("census") + `?.textContent == "<b>orders_pkey, 8 MB · 25% dirty; orders, 2 MB · 25% dirty"`)
 	b.pick("after.csv", snapshot(1280, 896))

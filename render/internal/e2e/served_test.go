@@ -75,7 +75,7 @@ func (s *served) paused(t *testing.T) (f *frame.Frame) {
 }
 
 func TestABrowserWatchesAndSteersALiveRun(t *testing.T) {
-	b := newTab(t, laptop)
+	b := newTab(t, zoomedOut)
 	recording := filepath.Join(t.TempDir(), "run.rec")
 	s := serveLive(t, "--set", "buffers=200000", "--policy", "stock", "--record", recording)
 	relay := testenv.NewRelay(t, s.link.Host)

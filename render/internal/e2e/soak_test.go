@@ -32,7 +32,7 @@ func (b *tab) meddle(r *rand.Rand) {
 	keys := []input.Key{input.Space, input.ArrowLeft, input.ArrowRight, input.Escape, input.Tab, 'g', 'c', 't', 'u', 'p', '=', '-'}
 	switch size := b.MustEval("() => [innerWidth, innerHeight]").Arr(); r.IntN(8) {
 	case 0:
-		b.MustSetViewport(200+r.IntN(800), 200+r.IntN(450), []float64{1, 1, 1.25}[r.IntN(3)], false)
+		b.resize(device{200 + r.IntN(800), 200 + r.IntN(450), []float64{0.33, 0.67, 1.25}[r.IntN(3)], false})
 	case 1, 2:
 		b.Keyboard.MustType(keys[r.IntN(len(keys))])
 	case 3:
@@ -47,7 +47,7 @@ func (b *tab) meddle(r *rand.Rand) {
 func TestThePageSurvivesARestlessUserAHiddenTabAndALostContext(t *testing.T) {
 	const start = "scenario=tpcb&policy=cooling,ghost&buffers=256&backends=3&warmup=1000&accesses=9000&step=1000"
 	server, _ := host(t)
-	b, r := newTab(t, laptop), rand.New(rand.NewPCG(1, 1))
+	b, r := newTab(t, zoomedOut), rand.New(rand.NewPCG(1, 1))
 	b.MustEvalOnNewDocument(watchful)
 	b.visit(server.URL + subPath + "#" + start)
 	agrees := func(when string) {
@@ -75,7 +75,7 @@ func TestThePageSurvivesARestlessUserAHiddenTabAndALostContext(t *testing.T) {
 		t.Error("it leaks")
 	}
 
-	b.MustSetViewport(laptop.width, laptop.height, 1, false)
+	b.resize(zoomedOut)
 	b.send(`{do: "play"}`)
 	b.must(b.SetWindow(&proto.BrowserBounds{WindowState: proto.BrowserWindowStateMinimized}))
 	b.until("document.hidden")
@@ -86,10 +86,11 @@ func TestThePageSurvivesARestlessUserAHiddenTabAndALostContext(t *testing.T) {
 
 	b.send(`{do: "link", link: "` + strings.Replace(start, ",ghost", "", 1) + `"}`)
 	before := b.send(`{do: "seek", step: 7654}`)
+	b.resize(laptop) // Ebitengine reads the density when the page loads, as it is about to
 	b.MustEval(`() => { window.old = true; document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext() }`)
 	b.until("!window.old && window.coolclock")
 	if b.settle(); b.state().Step != 7654 || b.state().Panes[0].Digest != before.Panes[0].Digest {
 		t.Errorf("after losing its context the page is at %s", b.link())
 	}
-	b.matchesTheEngine(1)
+	b.matchesTheEngine(laptop.density)
 }

@@ -77,9 +77,11 @@ type device struct {
 	touch         bool
 }
 
+// The browser draws in software, at a cost for each pixel, so only a test that reads pixels has a full density.
 var (
-	laptop = device{1100, 700, 1, false}
-	phone  = device{390, 844, 2, true}
+	laptop    = device{1100, 700, 1, false}
+	zoomedOut = device{1100, 700, 0.33, false}
+	phone     = device{390, 844, 0.5, true}
 )
 
 func newTab(t testing.TB, d device, more ...flags.Flag) *tab {
@@ -95,8 +97,7 @@ func newTab(t testing.TB, d device, more ...flags.Flag) *tab {
 		l.Cleanup()
 	})
 	b := &tab{browser.MustPage(), t, browser}
-	b.MustSetViewport(d.width, d.height, d.density, false)
-	if d.touch {
+	if b.resize(d); d.touch {
 		b.must(proto.EmulationSetTouchEmulationEnabled{Enabled: true}.Call(b))
 	}
 	return b
@@ -108,6 +109,8 @@ func open(t testing.TB, d device, fragment string) *tab {
 	server, _ := host(t)
 	return newTab(t, d).visit(server.URL + subPath + "index.html#" + fragment)
 }
+
+func (b *tab) resize(d device) { b.MustSetViewport(d.width, d.height, d.density, false) }
 
 func (b *tab) must(err error) {
 	if b.t.Helper(); err != nil {
