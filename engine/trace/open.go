@@ -19,7 +19,7 @@ func Open(name string, source io.Reader, relations *Relations, o Options) (*Read
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{name: name, relations: relations, options: o, format: o.Format}
+	r := &Reader{name: name, relations: relations, decoding: &decoding{options: o}, format: o.Format}
 	if r.format == "" && (o.Key != nil || o.Size != "" || o.Op != "") {
 		r.format = CSV
 	}

@@ -38,16 +38,21 @@ type decoder func(*Record) (pages uint64, err error)
 type Reader struct {
 	name      string
 	format    Format
-	options   Options
 	relations *Relations
 	columns   string // that it has chosen
 	kinds     bool
-	keys      map[engine.Page]string // the first few that are not numbers
+	*decoding
 
-	decode decoder
-	last   Record
-	left   uint64 // pages of the last request
-	err    error
+	last Record
+	left uint64 // pages of the last request
+	err  error
+}
+
+// decoding is behind a pointer so that a Reader is comparable.
+type decoding struct {
+	options Options
+	keys    map[engine.Page]string // the first few that are not numbers
+	decode  decoder
 }
 
 // NewReader is [Open] with no options.

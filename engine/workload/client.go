@@ -98,7 +98,7 @@ func (c *Client) Release(b *engine.Backend, page engine.Page) bool {
 // Aside carries out an entry that has Release, and so is no access.
 func (c *Client) Aside(b *engine.Backend, a *Access) (err error) {
 	switch {
-	case a.Does&Evict != 0:
+	case a.Does&Evict == Evict:
 		_, err = b.EvictRelation(a.Page.Relation())
 	case a.Does&Drop != 0:
 		_, err = b.DropRelation(a.Page.Relation())

@@ -15,7 +15,7 @@ type Access struct {
 }
 
 // Actions is a set of things that go with an [Access].
-type Actions uint16
+type Actions uint8
 
 // The actions, in the order that they happen.
 const (
@@ -28,9 +28,10 @@ const (
 
 	// Release is no access and takes no step: it drops a kept pin on the page.
 	Release
-	// With Release, these act on the page's relation instead.
-	Evict // its pages are written and leave the pool
-	Drop  // they are discarded
+	// Drop, with Release, discards the pages of the page's relation instead.
+	Drop
+	// Evict is a Drop that writes the dirty pages first.
+	Evict = Drop | Write
 )
 
 // Source is one backend's supply of accesses.
