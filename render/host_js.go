@@ -50,7 +50,7 @@ func newHost() (*host, error) {
 }
 
 // rest holds the frame up until there is input, so that a paused page asks for no
-// animation frames. It still looks now and then for a change of pixel density.
+// animation frames. It still wakes now and then, for whatever sends no event.
 func (h *host) rest() {
 	select {
 	case <-h.woken:
