@@ -40,8 +40,8 @@ func (q queue) raise(i int, t turn) {
 func (q queue) swap(t turn) actorID {
 	first, i := q[0].id, 0
 	for child := 1; child < len(q); child = 2*i + 1 {
-		if child+1 < len(q) && q[child+1].at < q[child].at {
-			child++
+		if child+1 < len(q) {
+			child += int(uint64(q[child+1].at-q[child].at) >> 63) // the earlier, with no branch to mispredict
 		}
 		if t.at < q[child].at {
 			break
