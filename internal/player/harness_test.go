@@ -15,8 +15,14 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 // small is a run with races, rings, writes and a bgwriter, that takes milliseconds.
 const small = "scenario=vacuum&policy=stock,cooling&buffers=96&backends=4&warmup=300&accesses=9000&bgwriter.delay=300us"
 
+// trial is a test, or one case of a property.
+type trial interface {
+	rapid.TB
+	Cleanup(func())
+}
+
 // opened returns a paused player that has settled on a link.
-func opened(t testing.TB, link string) *Player {
+func opened(t trial, link string) *Player {
 	t.Helper()
 	p := New(runner.Sim)
 	t.Cleanup(p.Close)

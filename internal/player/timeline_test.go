@@ -53,8 +53,7 @@ func TestAnyPathToAMomentEqualsItsLink(t *testing.T) {
 		"scenario=reference&policy=stock,arc&reference=A+B*+%2BC+D+A+-C+E+B+C+A",
 	}
 	rapid.Check(t, func(rt *rapid.T) {
-		p := opened(t, rapid.SampledFrom(starts).Draw(rt, "start"))
-		defer p.Close()
+		p := opened(rt, rapid.SampledFrom(starts).Draw(rt, "start"))
 		for _, c := range rapid.SliceOfN(anyCommand, 1, 8).Draw(rt, "commands") {
 			p.Send(c)
 			for range rapid.IntRange(0, 3).Draw(rt, "short frames") {
@@ -66,9 +65,7 @@ func TestAnyPathToAMomentEqualsItsLink(t *testing.T) {
 		}
 		p.Send(frame.Command{Do: frame.Pause})
 		got := everything(p)
-		fresh := opened(t, p.Link())
-		defer fresh.Close()
-		if want := everything(fresh); got != want {
+		if want := everything(opened(rt, p.Link())); got != want {
 			rt.Fatalf("at %s\n got %.900s\nwant %.900s", p.Link(), got, want)
 		}
 	})
