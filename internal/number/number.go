@@ -4,6 +4,7 @@ package number
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Count writes a whole number with commas.
@@ -14,6 +15,21 @@ func Count(n int64) string {
 	}
 	return text
 }
+
+// Noun is a regular noun as it stands after n.
+func Noun(n int64, noun string) string {
+	switch {
+	case n == 1:
+		return noun
+	case strings.HasSuffix(noun, "s"):
+		return noun + "es"
+	default:
+		return noun + "s"
+	}
+}
+
+// Counted writes so many of a thing.
+func Counted(n int, noun string) string { return Count(int64(n)) + " " + Noun(int64(n), noun) }
 
 // Brief writes a number to three digits, or a larger one whole.
 func Brief(v float64) string {

@@ -182,7 +182,8 @@ func (p *pane) headline() []frame.Figure {
 	const samples = 8
 	t := &p.tally
 	if p.setup.HasReference() || p.setup.HasRace() {
-		return []frame.Figure{{Label: "misses", Value: number.Count(t.Total().Misses())}, {Label: "hits", Value: number.Count(t.Total().Hits)}}
+		misses, hits := t.Total().Misses(), t.Total().Hits
+		return []frame.Figure{{Label: number.Noun(misses, "miss"), Value: number.Count(misses)}, {Label: number.Noun(hits, "hit"), Value: number.Count(hits)}}
 	}
 	if earlier := p.history.recent(p.step, samples); earlier != nil {
 		t = t.Since(earlier)

@@ -115,7 +115,7 @@ func (p *pane) inspectBackend(i int) *frame.Inspection {
 		fact("last tick", fmt.Sprint("buffer ", b.Batch.Start))
 	}
 	if len(b.Ring) > 0 {
-		fact("ring", plural(len(b.Ring), "buffer"))
+		fact("ring", number.Counted(len(b.Ring), "buffer"))
 	}
 	for n := p.journal.cursor - 1; n >= 0 && len(in.Life) < lifeEvents; n-- {
 		if e := p.journal.at(n); e.boundary && int(e.story.Process) == i {

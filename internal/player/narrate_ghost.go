@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/number"
 )
 
 func (p *pane) deedOnProbation(e *entry) string {
@@ -47,7 +48,7 @@ func (g *ghostStory) note(e *entry) {
 // sequel follows the reason for an eviction.
 func (g *ghostStory) sequel() (text string) {
 	if g.promoted > 0 {
-		text = fmt.Sprintf(" On the way, %s with two hits left probation for the main clock.", plural(g.promoted, "page"))
+		text = fmt.Sprintf(" On the way, %s with two hits left probation for the main clock.", number.Counted(g.promoted, "page"))
 	}
 	if g.returned {
 		text += " The new page had a ghost, so it skips probation."

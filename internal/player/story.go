@@ -8,6 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/number"
 )
 
 // story is what one access did, gathered from its atomic steps.
@@ -159,9 +160,9 @@ func (p *pane) reason(s *story) string {
 	case s.ticks == 0:
 		return "it was on the freelist"
 	case s.forced:
-		return fmt.Sprintf("a whole lap found nothing COOL, so the hand fell back to cooling; that took %s", plural(s.ticks, "tick"))
+		return fmt.Sprintf("a whole lap found nothing COOL, so the hand fell back to cooling; that took %s", number.Counted(s.ticks, "tick"))
 	}
-	text := fmt.Sprintf("it was the first unpinned buffer that the hand found at %s, after %s", p.level(0), plural(s.ticks, "tick"))
+	text := fmt.Sprintf("it was the first unpinned buffer that the hand found at %s, after %s", p.level(0), number.Counted(s.ticks, "tick"))
 	if s.cooled > 0 {
 		text += fmt.Sprintf(", %d of which cooled a buffer", s.cooled)
 	}
@@ -176,11 +177,4 @@ func (p *pane) pinsAside() string {
 		}
 	}
 	return ""
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
 }

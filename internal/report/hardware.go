@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"github.com/coolclock/coolclock/internal/number"
 	"maps"
 	"slices"
 	"strings"
@@ -21,15 +22,8 @@ type Hardware struct {
 	Distances string `json:"distances,omitempty"`
 }
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
-}
-
 func (h *Hardware) String() string {
-	text := strings.Join([]string{h.CPU, counted(h.Sockets, "socket"), counted(h.Nodes, "node"), counted(h.Cores, "core"), counted(h.CPUs, "CPU")}, ", ")
+	text := strings.Join([]string{h.CPU, number.Counted(h.Sockets, "socket"), number.Counted(h.Nodes, "node"), number.Counted(h.Cores, "core"), number.Counted(h.CPUs, "CPU")}, ", ")
 	if h.Online > h.CPUs {
 		text += fmt.Sprint(" allowed of ", h.Online)
 	}

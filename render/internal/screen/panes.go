@@ -115,7 +115,7 @@ func headline(p *frame.Pane) string {
 
 func (s *Screen) poolSummary(i int) string {
 	p := s.f.Panes[i]
-	return fmt.Sprintf("Pool %s: %s %ss under %s. Arrow keys choose a %[3]s.", paneName(i), number.Count(int64(p.Size)), p.Unit, p.Policy)
+	return fmt.Sprintf("Pool %s: %s under %s. Arrow keys choose a %s.", paneName(i), number.Counted(p.Size, p.Unit), p.Policy, p.Unit)
 }
 
 func (s *Screen) badge(text string, at paint.Point, colour paint.Colour) {
@@ -162,12 +162,12 @@ func (s *Screen) paneHeader(i int, r paint.Rect) {
 		s.use(r.CutLeft(s.toolWidth(add)), add)
 		r.CutLeft(buttonGap)
 	}
-	note := fmt.Sprintf("%s %ss", number.Count(int64(p.Size)), p.Unit)
+	note := number.Counted(p.Size, p.Unit)
 	if p.Batch > 1 {
 		note += fmt.Sprint(", batch ", p.Batch)
 	}
 	if p.Parts != nil {
-		note += fmt.Sprintf(" in %d partitions", len(p.Parts))
+		note += " in " + number.Counted(len(p.Parts), "partition")
 	}
 	if s.Width(note, theme.Small)+theme.Gap < r.W {
 		s.Text(note, r.Inset(theme.Gap/2, 0), theme.Small, paint.Left, s.Theme.Muted)
