@@ -32,6 +32,7 @@ const (
 	labelledCell  = 25   // logical pixels; from it a small pool's cells carry text
 	largestCell   = 110  // the deepest zoom
 	largestFitted = 120  // a tiny grid is not blown up beyond it
+	rowPool       = 8    // a grid of up to so many buffers is one row
 )
 
 // View is one pane's picture of its pool.
@@ -116,30 +117,36 @@ func (v *View) Animate(elapsed time.Duration) bool {
 	return true
 }
 
-// Place fits the pool in an area. A policy with no hand has no use for a ring.
+// Place fits the pool in an area. A policy with no hand has no use for a ring,
+// and a reference string's few frames stand in a row if a ring has no room for their names.
 // A pool that comes as samples shares them with the other panes.
 func (v *View) Place(area paint.Rect, p *frame.Pane, nodes, panes int, grid bool) {
 	const margin = 6
 	if v.dots = 0; p.Cells == nil {
 		v.dots = frame.MostSamples / panes
 	}
+	lanes := newLanes(p, nodes, min(area.W, area.H))
+	side := max(min(area.W, area.H)-2*(lanes.depth()+margin), 1)
 	count, ring := p.Size, !grid && p.Hand >= 0
+	if ring && nodes == 0 && count <= rowPool {
+		l := ringLayout(count)
+		ring = l.cell()*side/l.bounds().W >= labelledCell
+	}
 	if ring != v.layout.ring || count != v.layout.count {
 		v.camera.now, v.camera.target = home, home
 	}
-	v.area, v.field, v.lanes = area, area, newLanes(p, nodes, min(area.W, area.H))
+	v.area, v.field, v.lanes = area, area, lanes
 
 	var fit paint.Rect
 	if ring {
 		v.layout = ringLayout(count)
-		side := max(min(area.W, area.H)-2*(v.lanes.depth()+margin), 1)
 		fit = paint.Around(area.Centre(), side, side)
 	} else {
 		v.lanes.spread(area.H)
 		v.lanes.strips = v.field.CutTop(v.lanes.stripsHeight())
 		inside := v.field.Inset(2*margin, margin)
 		inside.W, inside.H = max(inside.W, 1), max(inside.H, 1)
-		if v.layout = gridLayout(count, inside.W/inside.H); count <= 8 && inside.W/float64(count) > labelledCell {
+		if v.layout = gridLayout(count, inside.W/inside.H); count <= rowPool && inside.W/float64(count) > labelledCell {
 			v.layout = layout{count: count, majors: 1, minors: count} // as a textbook draws them
 		}
 		cell := min(inside.W/float64(v.layout.minors), inside.H/float64(v.layout.majors), largestFitted)

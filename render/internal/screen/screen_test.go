@@ -189,3 +189,23 @@ func TestRandomInput(t *testing.T) {
 		a.menu = ui.Menu{}
 	})
 }
+
+func TestOneOfAThingIsSingular(t *testing.T) {
+	for step, want := range []string{"0 misses · 0 hits", "1 miss · 0 hits", "1 miss · 1 hit", "1 miss · 2 hits"} {
+		a := start(t, fmt.Sprint("scenario=reference&policy=stock&reference=A+A+A&step=", step))
+		if got := headline(a.f.Panes[0]); got != want {
+			t.Errorf("step %d: %q, want %q", step, got, want)
+		}
+	}
+}
+
+func TestARingTooSmallForItsPagesNamesBecomesARow(t *testing.T) {
+	a := start(t, "lesson=ghost&page=2")
+	if !a.pools[1].IsRing() {
+		t.Error("a laptop has room for ghost's ring")
+	}
+	a.size = paint.Rect{W: 390, H: 844}
+	if a.give(); !a.pools[0].IsRing() || a.pools[1].IsRing() {
+		t.Error("a phone has room for in-place's ring, and not for ghost's")
+	}
+}
