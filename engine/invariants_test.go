@@ -14,7 +14,7 @@ import (
 	"github.com/coolclock/coolclock/engine/live"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/race"
+	"github.com/coolclock/coolclock/internal/run/interleave"
 )
 
 // mixed reads and writes random pages, with and without rings.
@@ -34,9 +34,9 @@ func (m *mixed) Next(int64) []workload.Access {
 	return m.next[:]
 }
 
-func audited(t *testing.T, policy *engine.Policy, seed uint64, buffers, backends int, fault engine.Fault) (*race.Auditor, []*workload.Client) {
+func audited(t *testing.T, policy *engine.Policy, seed uint64, buffers, backends int, fault engine.Fault) (*interleave.Auditor, []*workload.Client) {
 	pages := 2 * buffers
-	a := race.NewAuditor(buffers, pages)
+	a := interleave.NewAuditor(buffers, pages)
 	var err error
 	a.Pool, err = engine.New(engine.Config{
 		Buffers: buffers, Policy: policy, Batch: 1 + int(seed%5), Rings: engine.DefaultRings(buffers), Logged: true, Storage: a,

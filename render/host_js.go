@@ -8,7 +8,7 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/screen"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )

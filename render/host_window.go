@@ -13,8 +13,8 @@ import (
 	"github.com/atotto/clipboard"
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/host/safefile"
 	"github.com/coolclock/coolclock/render/internal/screen"
 )
 

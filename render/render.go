@@ -9,7 +9,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/screen"
 	"github.com/coolclock/coolclock/render/internal/ui"

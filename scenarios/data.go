@@ -5,17 +5,17 @@ import (
 	"math/bits"
 	"path/filepath"
 
-	"github.com/coolclock/coolclock/internal/dataset"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // OfTrace plays a trace under stock, on a pool of about a tenth of its pages.
 func OfTrace(t *dataset.Trace) Scenario {
 	const fewest, most = 4, 1 << 16
-	s := Scenario{Name: t.Name, Title: input.Printable(filepath.Base(t.Name)), Policies: []string{"stock"}, Settings: settings.Defaults(), Trace: t}
-	s.Description = input.Printable(fmt.Sprintf("%s accesses to about %s pages, read as %s.", number.Count(t.Accesses), number.Count(int64(t.Pages)), t.First))
+	s := Scenario{Name: t.Name, Title: usertext.Printable(filepath.Base(t.Name)), Policies: []string{"stock"}, Settings: settings.Defaults(), Trace: t}
+	s.Description = usertext.Printable(fmt.Sprintf("%s accesses to about %s pages, read as %s.", number.Count(t.Accesses), number.Count(int64(t.Pages)), t.First))
 	v := &s.Settings
 	v.Buffers, v.Accesses, v.WALLogged = min(max(1<<bits.Len(uint(t.Pages/14)), fewest), most), settings.MaxSteps, false
 	v.Nodes.Default(1)
@@ -25,7 +25,7 @@ func OfTrace(t *dataset.Trace) Scenario {
 // StartFrom has the scenario begin with a snapshot's pool.
 func (s *Scenario) StartFrom(snapshot *dataset.Snapshot) {
 	s.Start, s.Settings.Buffers = snapshot, snapshot.Buffers
-	s.Description += input.Printable(" The pool starts as " + filepath.Base(snapshot.Name) + ", with the hand at buffer 0, since a snapshot does not show it. " +
+	s.Description += usertext.Printable(" The pool starts as " + filepath.Base(snapshot.Name) + ", with the hand at buffer 0, since a snapshot does not show it. " +
 		"The load is generated: of the snapshot's pages it asks only for pgbench's.")
 }
 

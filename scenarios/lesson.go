@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/lesson"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/internal/tomlfile"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/lesson"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/spec/tomlfile"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 const (
@@ -165,7 +165,7 @@ func readPageScenario(page *tomlfile.Value) (*Scenario, error) {
 // link or a lesson cannot carry.
 func (s *Scenario) CheckShareable() error {
 	if len(s.Policies) > frame.MaxPanes {
-		return input.Errorf("%d policies cannot be shown side by side; name at most %d", len(s.Policies), frame.MaxPanes)
+		return badinput.Errorf("%d policies cannot be shown side by side; name at most %d", len(s.Policies), frame.MaxPanes)
 	}
 	return needsNoFile(s.Settings.Machine)
 }
@@ -178,7 +178,7 @@ func (p *Page) read(v *tomlfile.Value, panes int) error {
 		tomlfile.Reader{Key: "set", Read: readAlready},
 		tomlfile.Scalar("point", func(text string) error {
 			p.Point = text
-			return input.OneOf("part of the picture", text, points)
+			return badinput.OneOf("part of the picture", text, points)
 		}),
 		tomlfile.Scalar("play", func(text string) (err error) {
 			p.Speed, err = settings.ParseNumber("play", text, 0.1, frame.FullSpeed)

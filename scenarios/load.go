@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 //go:embed builtin machines lessons
@@ -58,7 +59,7 @@ func (s shelf[T]) names() []string {
 func (s shelf[T]) builtin(name string) (T, error) {
 	if !slices.Contains(s.names(), name) {
 		var none T
-		return none, input.Unknown(s.what, name, s.names())
+		return none, badinput.Unknown(s.what, name, s.names())
 	}
 	text, _ := embedded.ReadFile(s.folder + "/" + name + ".toml") // it was just listed
 	return s.parse(name, strings.NewReader(string(text)))
@@ -77,6 +78,6 @@ func (s shelf[T]) load(name string) (T, error) {
 		return s.builtin(name)
 	}
 	var none T
-	return none, input.Errorf("cannot open the %s file %s: %w; give a TOML file or one of %s",
-		s.what, input.Quote(name), errors.Unwrap(err), strings.Join(s.names(), ", "))
+	return none, badinput.Errorf("cannot open the %s file %s: %w; give a TOML file or one of %s",
+		s.what, usertext.Quote(name), errors.Unwrap(err), strings.Join(s.names(), ", "))
 }

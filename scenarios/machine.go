@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine/sim"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/internal/tomlfile"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/spec/tomlfile"
 )
 
 const machineVersion = 1

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // inlinePrefix starts a value of the machine setting that holds the figures
@@ -65,7 +66,7 @@ func (p *Profile) Inline() string {
 func parseInline(text string) (Profile, error) {
 	figures, texts := new(Profile).figures(), strings.Split(text, "/")
 	if len(texts) != len(figures) {
-		return Profile{}, input.Errorf("machine=%s has %d figures, and needs %d; was it cut short?", input.Quote(inlinePrefix+text), len(texts), len(figures))
+		return Profile{}, badinput.Errorf("machine=%s has %d figures, and needs %d; was it cut short?", usertext.Quote(inlinePrefix+text), len(texts), len(figures))
 	}
 	for i := range texts {
 		figures[i].text = texts[i]
@@ -80,5 +81,5 @@ func needsNoFile(machine string) error {
 	if strings.HasPrefix(machine, inlinePrefix) || slices.Contains(MachineNames(), machine) {
 		return nil
 	}
-	return input.Unknown("built-in machine", machine, MachineNames())
+	return badinput.Unknown("built-in machine", machine, MachineNames())
 }

@@ -9,10 +9,11 @@ import (
 
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/intervention"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/internal/tomlfile"
+	"github.com/coolclock/coolclock/internal/spec/intervention"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/spec/tomlfile"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 const (
@@ -85,7 +86,7 @@ func (s *Scenario) readSettings(prefix string, v *tomlfile.Value, known []string
 	case v.IsMap && slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(k, name+".") }):
 		return nil // a heading with nothing under it
 	}
-	return v.Blame(input.Unknown("setting", name, known))
+	return v.Blame(badinput.Unknown("setting", name, known))
 }
 
 func misplaced(v *tomlfile.Value) error {
@@ -116,7 +117,7 @@ func readPart(v *tomlfile.Value, readers tomlfile.Readers) error {
 		if _, err := settings.Named(field.Key); err == nil || field.Key == "policy" {
 			return misplaced(field)
 		}
-		return field.Blame(input.Unknown(v.Key+" key", field.Key, readers.Keys()))
+		return field.Blame(badinput.Unknown(v.Key+" key", field.Key, readers.Keys()))
 	})
 }
 
@@ -189,7 +190,7 @@ func (p *phase) readers() tomlfile.Readers {
 	return tomlfile.Readers{
 		tomlfile.Scalar("workload", func(text string) error {
 			p.workload = workload.Kind(text)
-			return input.OneOf("workload", p.workload, workload.Kinds())
+			return badinput.OneOf("workload", p.workload, workload.Kinds())
 		}),
 		p.from.reader("from"),
 		p.until.reader("until"),
@@ -206,7 +207,7 @@ func (m *moment) reader(key string) tomlfile.Reader {
 			m.step, err = settings.ParseInteger(key, text, 0, settings.MaxSteps)
 		}
 		if err != nil {
-			return fmt.Errorf(`%s cannot be %s; use a step such as 50000, or a share of the counted accesses such as "25%%"`, key, input.Quote(text))
+			return fmt.Errorf(`%s cannot be %s; use a step such as 50000, or a share of the counted accesses such as "25%%"`, key, usertext.Quote(text))
 		}
 		return nil
 	})

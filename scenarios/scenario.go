@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/dataset"
-	"github.com/coolclock/coolclock/internal/intervention"
-	"github.com/coolclock/coolclock/internal/policy"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/spec/intervention"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 // DefaultPolicy runs when a scenario names none.

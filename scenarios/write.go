@@ -8,8 +8,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/coolclock/coolclock/internal/intervention"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/spec/intervention"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 // TOML writes the scenario as a file that [Parse] reads back the same. Settings

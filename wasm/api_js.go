@@ -6,10 +6,10 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/viewer"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/source"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // sendBudget lets a small command finish before send returns.
@@ -17,7 +17,7 @@ const sendBudget = 10 * time.Millisecond
 
 // api is the Go side of window.coolclock, which docs/app.md describes.
 type api struct {
-	viewer  *viewer.Viewer
+	viewer  *source.Viewer
 	link    func() string
 	frames  int
 	drawing time.Duration
@@ -92,28 +92,28 @@ func parseCommand(text string) (frame.Command, error) {
 		Link     string
 	}
 	if err := json.Unmarshal([]byte(text), &in); err != nil {
-		return frame.Command{}, input.Errorf(`a command is an object such as {do: "step", by: 1}: %w`, err)
+		return frame.Command{}, badinput.Errorf(`a command is an object such as {do: "step", by: 1}: %w`, err)
 	}
 	verbs := []frame.Verb{frame.Play, frame.Pause, frame.Step, frame.Seek, frame.Finish, frame.Cancel, frame.Speed, frame.OpenLink}
 	c, amount := frame.Command{Do: in.Do, Value: in.Speed, Text: in.Link}, new(1.)
 	switch {
 	case in.Do == frame.Seek && in.Step == nil:
-		return c, input.Errorf(`seek needs a step, as in {do: "seek", step: 1000}`)
+		return c, badinput.Errorf(`seek needs a step, as in {do: "seek", step: 1000}`)
 	case in.Do == frame.Speed && in.Speed <= 0:
-		return c, input.Errorf(`speed needs accesses a second, as in {do: "speed", speed: 100}`)
+		return c, badinput.Errorf(`speed needs accesses a second, as in {do: "speed", speed: 100}`)
 	case in.Do == frame.Seek:
 		amount = in.Step
 	case in.By != nil:
 		amount = in.By
 	}
 	if *amount != math.Trunc(*amount) {
-		return c, input.Errorf("%v is not a whole number of steps", *amount)
+		return c, badinput.Errorf("%v is not a whole number of steps", *amount)
 	}
 	c.N, c.Name = int64(min(max(*amount, -1<<53), 1<<53)), string(in.Unit)
 	if in.Unit != "" {
-		if err := input.OneOf("unit", in.Unit, frame.Units); err != nil {
+		if err := badinput.OneOf("unit", in.Unit, frame.Units); err != nil {
 			return c, err
 		}
 	}
-	return c, input.OneOf("command", in.Do, verbs)
+	return c, badinput.OneOf("command", in.Do, verbs)
 }

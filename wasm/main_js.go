@@ -5,11 +5,11 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/stream"
-	"github.com/coolclock/coolclock/internal/viewer"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/app/source"
+	"github.com/coolclock/coolclock/internal/app/stream"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/render"
 )
 
@@ -23,7 +23,7 @@ func main() {
 		p.KeepStill()
 	}
 	location := js.Global().Get("location")
-	v := viewer.New(p, viewer.Options{
+	v := source.New(p, source.Options{
 		Reaches: func(a stream.Address) bool {
 			return shell.Get("served").Bool() && a.Page.Host == location.Get("host").String()
 		},

@@ -14,7 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/coolclock/coolclock"
-	"github.com/coolclock/coolclock/internal/site"
+	"github.com/coolclock/coolclock/internal/app/site"
 )
 
 type options struct {

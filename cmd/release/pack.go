@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/host/safefile"
 )
 
 // pack publishes the scratch folder of that name, which holds one more of the same.

@@ -7,8 +7,9 @@ import (
 	"strconv"
 
 	"github.com/coolclock/coolclock"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/site"
+	"github.com/coolclock/coolclock/internal/app/site"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // builtApp is empty in the repository. cmd/release lays the built app over it.
@@ -33,7 +34,7 @@ const (
 func listen(flag, address string) (net.Listener, error) {
 	_, port, err := net.SplitHostPort(address)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return nil, input.Errorf("%s %s is not HOST:PORT; write one such as %s", flag, input.Quote(address), defaultAddress)
+		return nil, badinput.Errorf("%s %s is not HOST:PORT; write one such as %s", flag, usertext.Quote(address), defaultAddress)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/attach"
-	"github.com/coolclock/coolclock/internal/census"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/internal/viewer"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/app/source"
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/data/postgres"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 type attachCommand struct {
@@ -36,13 +36,13 @@ func (cmd *attachCommand) Run(c *console) error {
 		return err
 	}
 	if cmd.Once = cmd.Once || cmd.Format != report.Table && !cmd.wanted(); cmd.Once && cmd.wanted() {
-		return input.Errorf("--once prints one poll, which cannot be served or recorded; leave one of them out")
+		return badinput.Errorf("--once prints one poll, which cannot be served or recorded; leave one of them out")
 	}
 	dsn := strings.Join(cmd.DSN, " ")
 	if len(cmd.DSN) == 1 && !strings.ContainsAny(dsn, `=:@'\`) {
 		dsn = "dbname='" + dsn + "'"
 	}
-	server, err := attach.New(dsn)
+	server, err := postgres.New(dsn)
 	if err != nil {
 		return err
 	}
@@ -58,11 +58,11 @@ func (cmd *attachCommand) Run(c *console) error {
 	p := player.New(runner.Sim)
 	if !cmd.wanted() {
 		stop() // Ctrl-C closes the window as it does any other
-		v := viewer.New(p, viewer.Options{Reaches: isServer})
-		v.Show(attach.NewWatch(c.ctx, server, first, interval, p.Current().Catalogue))
+		v := source.New(p, source.Options{Reaches: isServer})
+		v.Show(postgres.NewWatch(c.ctx, server, first, interval, p.Current().Catalogue))
 		return showWindow(v)
 	}
-	watch := attach.NewWatch(ctx, server, first, interval, p.Current().Catalogue)
+	watch := postgres.NewWatch(ctx, server, first, interval, p.Current().Catalogue)
 	s := sharing{shareFlags: &cmd.shareFlags, watchOnly: true}
 	defer s.close()
 	if err := s.prepare(watch, c); err != nil {
@@ -79,11 +79,11 @@ func (cmd *attachCommand) Run(c *console) error {
 	return errors.Join(err, cmd.print(c, watch.Last()))
 }
 
-func (cmd *attachCommand) print(c *console, r attach.Reading) error {
+func (cmd *attachCommand) print(c *console, r postgres.Reading) error {
 	if cmd.Format == report.JSON {
 		return report.PrintJSON(c.out, struct {
 			census.Summary
-			attach.Counters
+			postgres.Counters
 		}{r.Summary, r.Counters})
 	}
 	return printCensus(c.out, cmd.Format, &r.Summary)

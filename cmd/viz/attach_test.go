@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/attach"
-	"github.com/coolclock/coolclock/internal/census"
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/data/postgres"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 
@@ -60,7 +60,7 @@ func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
 		p.SQL(fix)
 	}
 
-	server, err := attach.New(dsn)
+	server, err := postgres.New(dsn)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +68,7 @@ func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	watch := attach.NewWatch(t.Context(), server, first, 100*time.Millisecond, nil)
+	watch := postgres.NewWatch(t.Context(), server, first, 100*time.Millisecond, nil)
 	await := func(what string, wanted func(*frame.Frame) bool) {
 		t.Helper()
 		for deadline := time.Now().Add(time.Minute); !wanted(watch.Update(0, 0)); time.Sleep(5 * time.Millisecond) {

@@ -6,13 +6,14 @@ import (
 	"os"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/calibrate"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/safefile"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/experiment/calibrate"
+	"github.com/coolclock/coolclock/internal/host/safefile"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -46,7 +47,7 @@ func (cmd *calibrateCommand) Run(c *console) error {
 	if cmd.Out == "" {
 		cmd.Out = defaultProfile
 		if text, err := os.ReadFile(cmd.Out); err == nil && !strings.Contains(string(text), "Made by viz calibrate") {
-			return input.Errorf("%s was not made by viz calibrate, and would be lost; name the output with --out", cmd.Out)
+			return badinput.Errorf("%s was not made by viz calibrate, and would be lost; name the output with --out", cmd.Out)
 		}
 	}
 	if err := safefile.Check(cmd.Out); err != nil {
@@ -85,7 +86,7 @@ func (cmd *calibrateCommand) print(o *calibrate.Outcome, w io.Writer) error {
 		return report.PrintRows(w, o.Checks)
 	default:
 		_, err := fmt.Fprintf(w, "%s\n\n%s\n\nThe model against live runs of uniform at ratio %d, not used in the fit:\n\n%s\n",
-			report.Wrap(input.Printable(o.Hardware)), report.Grid(readings, 1), calibrate.CheckedRatio, report.Grid(checks, 1))
+			report.Wrap(usertext.Printable(o.Hardware)), report.Grid(readings, 1), calibrate.CheckedRatio, report.Grid(checks, 1))
 		return err
 	}
 }

@@ -11,17 +11,18 @@ import (
 	"sync/atomic"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/batch"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/policy"
-	"github.com/coolclock/coolclock/internal/race"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/run/interleave"
+	"github.com/coolclock/coolclock/internal/run/parallel"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -48,7 +49,7 @@ type checked struct {
 	Link        string `json:"link,omitempty"`
 
 	scenario scenarios.Scenario
-	trial    *race.Trial
+	trial    *interleave.Trial
 	from     link.Link // the violating schedule, at its start
 }
 
@@ -81,10 +82,10 @@ func (cmd *checkCommand) Run(c *console) error {
 
 func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 	if cmd.Preemptions < 0 || cmd.Preemptions > mostPreemptions {
-		return nil, input.Errorf("--preemptions %d is out of range; use 0 to %d", cmd.Preemptions, mostPreemptions)
+		return nil, badinput.Errorf("--preemptions %d is out of range; use 0 to %d", cmd.Preemptions, mostPreemptions)
 	}
 	sc, err := scenarios.Builtin("race")
-	sc.Policies, sc.Settings.Race = nil, race.Case{}
+	sc.Policies, sc.Settings.Race = nil, interleave.Case{}
 	for _, p := range engine.Policies() {
 		sc.Policies = append(sc.Policies, p.Name())
 	}
@@ -95,7 +96,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 		cmd.Races = append(cmd.Races, sc.Settings.Race.String())
 	}
 	if cmd.Races == nil {
-		for _, b := range race.Builtin {
+		for _, b := range interleave.Builtin {
 			cmd.Races = append(cmd.Races, b.Name)
 		}
 	}
@@ -119,7 +120,7 @@ func explore(ctx context.Context, all []checked, p *progress) error {
 	defer p.clear()
 	var tried atomic.Int64
 	bar := func(done float64, races int) { p.bar(done/float64(races), number.Count(tried.Load())+" schedules") }
-	err := batch.Each(ctx, len(all), 0, bar, func(i int, note batch.Note) error {
+	err := parallel.Each(ctx, len(all), 0, bar, func(i int, note parallel.Note) error {
 		return all[i].explore(ctx, func() {
 			if tried.Add(1)%1024 == 0 {
 				_ = note(0) // explore has the context
@@ -155,7 +156,7 @@ func (cmd *checkCommand) print(w io.Writer, all []checked) error {
 			records = append(records, []string{c.Policy})
 		}
 		if total += c.Schedules; i%policies == 0 {
-			records[0] = append(records[0], input.Printable(c.Race))
+			records[0] = append(records[0], usertext.Printable(c.Race))
 		}
 		row := &records[i%policies+1]
 		*row = append(*row, map[bool]string{true: number.Count(c.Schedules), false: "BROKEN"}[c.Violation == ""])

@@ -8,9 +8,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/coolclock/coolclock/internal/claims"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/experiment/claims"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 type claimsCommand struct {
@@ -56,14 +57,14 @@ func (cmd *claimsCommand) plan(c *console) (*claims.Job, error) {
 		names = append(names, claim.Name)
 	}
 	for _, name := range cmd.Names {
-		if err := input.OneOf("claim", name, names); err != nil {
+		if err := badinput.OneOf("claim", name, names); err != nil {
 			return nil, err
 		}
 	}
 	job := &claims.Job{Full: cmd.Full, Seeds: *cmp.Or(cmd.Seeds, new(map[bool]int{false: 2, true: 5}[cmd.Full]))}
 	job.Claims = slices.DeleteFunc(all, func(c claims.Claim) bool { return cmd.Names != nil && !slices.Contains(cmd.Names, c.Name) })
 	if job.Seeds < 1 || job.Seeds > mostSeeds {
-		return nil, input.Errorf("--seeds %d is out of range; use 1 to %d", job.Seeds, mostSeeds)
+		return nil, badinput.Errorf("--seeds %d is out of range; use 1 to %d", job.Seeds, mostSeeds)
 	}
 	job.Change, err = cmd.change(c, nil, "policy", "seed")
 	return job, err
@@ -89,6 +90,6 @@ func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.
 	}
 	text += report.Wrap(fmt.Sprintf("%s. Ours is the mean of %d seeds, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
 		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s", claims.Summary(outcomes), job.Seeds, changed, buildVersion()))
-	_, err := fmt.Fprintln(w, input.Printable(text))
+	_, err := fmt.Fprintln(w, usertext.Printable(text))
 	return err
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/claims"
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/experiment/claims"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

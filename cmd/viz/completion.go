@@ -9,10 +9,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/hunt"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/experiment/hunt"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 type completionCommand struct {
@@ -45,7 +45,7 @@ compdef _viz viz
 }
 
 func (cmd *completionCommand) Run(c *console, ctx *kong.Context) error {
-	if err := input.OneOf("shell", cmd.Shell, slices.Sorted(maps.Keys(completionScripts))); err != nil {
+	if err := badinput.OneOf("shell", cmd.Shell, slices.Sorted(maps.Keys(completionScripts))); err != nil {
 		return err
 	}
 	if cmd.Line == nil {

@@ -13,9 +13,9 @@ import (
 	"syscall"
 
 	"github.com/coolclock/coolclock"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/version"
+	"github.com/coolclock/coolclock/internal/host/version"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 var buildVersion = sync.OnceValue(func() string { return version.Of(coolclock.Source) })
@@ -29,7 +29,7 @@ type console struct {
 }
 
 func (c *console) say(format string, args ...any) {
-	fmt.Fprintln(c.err, input.Printable("viz: "+fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.err, usertext.Printable("viz: "+fmt.Sprintf(format, args...)))
 }
 
 func (c *console) commandLine() string { return "viz " + strings.Join(c.args, " ") }

@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/plot"
-	"github.com/coolclock/coolclock/internal/replay"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/experiment/plot"
+	"github.com/coolclock/coolclock/internal/run/replay"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 type curveFlags struct {
@@ -38,10 +39,10 @@ func parseSizes(texts []string) (sizes []int, err error) {
 			ends = append(ends, v.Buffers)
 		}
 		if len(ends) > 2 || !slices.IsSorted(ends) {
-			return nil, input.Errorf("--buffers %s is no range; write the smaller size first, as in 128MB..4GB", input.Quote(text))
+			return nil, badinput.Errorf("--buffers %s is no range; write the smaller size first, as in 128MB..4GB", usertext.Quote(text))
 		}
 		if sizes = append(sizes, replay.Between(ends[0], ends[len(ends)-1], pointsInRange)...); len(sizes) > mostSizes {
-			return nil, input.Errorf("--buffers has more than the limit of %d sizes; give fewer", mostSizes)
+			return nil, badinput.Errorf("--buffers has more than the limit of %d sizes; give fewer", mostSizes)
 		}
 	}
 	return sizes, nil
@@ -63,14 +64,14 @@ func printCurve(w io.Writer, name string, c *frame.Curve) error {
 	for i, size := range c.Sizes {
 		records[i+1][0] = number.Count(int64(size))
 	}
-	_, err := fmt.Fprintln(w, input.Printable(fmt.Sprintf("%s\n\n%s\n\n%s", report.Wrap(name+": miss ratio in percent"), report.Grid(records, 2),
+	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n\n%s\n\n%s", report.Wrap(name+": miss ratio in percent"), report.Grid(records, 2),
 		report.Wrap(c.Note+" coolclock "+buildVersion()))))
 	return err
 }
 
 func curveFigure(name string, c *frame.Curve) *plot.Figure {
 	chart := plot.Chart{Title: "miss ratio, %", FromZero: true, Points: make([][]plot.Point, len(c.Policies))}
-	f := &plot.Figure{Title: "Miss ratio of " + input.Shorten(name), Note: report.Wrap(c.Note), XTitle: "buffers, and their size", Series: c.Policies, Tall: true}
+	f := &plot.Figure{Title: "Miss ratio of " + usertext.Shorten(name), Note: report.Wrap(c.Note), XTitle: "buffers, and their size", Series: c.Policies, Tall: true}
 	for n, size := range c.Sizes {
 		f.Xs, f.Places = append(f.Xs, number.Count(int64(size))+"\n"+number.Size(size)), append(f.Places, math.Log(float64(size)))
 		for i := range c.Policies {

@@ -3,7 +3,7 @@
 package main
 
 import (
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render"
 )
 

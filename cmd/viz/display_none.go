@@ -5,7 +5,7 @@ package main
 import (
 	"errors"
 
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 )
 
 func showWindow(frame.Source) error {

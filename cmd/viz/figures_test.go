@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/testenv"
+	"github.com/coolclock/coolclock/internal/text/number"
 )
 
 func within(t *testing.T, what string, got, want, tolerance float64) {

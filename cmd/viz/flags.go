@@ -8,10 +8,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -30,7 +31,7 @@ func (f *settingFlags) assignments() ([]assignment, error) {
 	for _, text := range f.Set {
 		name, value, found := strings.Cut(text, "=")
 		if !found {
-			return nil, input.Errorf("--set %s has no value; write --set KEY=VALUE, as in --set buffers=4GB", input.Quote(text))
+			return nil, badinput.Errorf("--set %s has no value; write --set KEY=VALUE, as in --set buffers=4GB", usertext.Quote(text))
 		}
 		all = append(all, assignment{strings.TrimSpace(name), value})
 	}
@@ -80,7 +81,7 @@ func (f *everyRunFlag) change(c *console, seed *string, reserved ...string) (fun
 	changes, _ := flags.assignments() // apply reports what is wrong
 	for _, a := range changes {
 		if slices.Contains(reserved, a.name) {
-			return nil, input.Errorf("this command sets its own %s; leave that out, or use viz sweep", a.name)
+			return nil, badinput.Errorf("this command sets its own %s; leave that out, or use viz sweep", a.name)
 		}
 	}
 	quiet := &console{err: io.Discard}
@@ -92,7 +93,7 @@ type formatFlag struct {
 	Format report.Format `help:"Print as a table, json or csv." default:"table" placeholder:"FORMAT"`
 }
 
-func (f *formatFlag) check() error { return input.OneOf("format", f.Format, report.Formats) }
+func (f *formatFlag) check() error { return badinput.OneOf("format", f.Format, report.Formats) }
 
 type driverFlag struct {
 	Driver runner.Driver `help:"sim for a seeded run in model time, or live for threads at full speed." default:"sim" placeholder:"sim|live"`
@@ -107,7 +108,7 @@ func (f *driverFlag) options() runner.Options {
 	return runner.Options{Driver: f.Driver, Scratch: f.Scratch}
 }
 
-func (f *driverFlag) check() error { return input.OneOf("driver", f.Driver, runner.Drivers) }
+func (f *driverFlag) check() error { return badinput.OneOf("driver", f.Driver, runner.Drivers) }
 
 // misspeltCommand returns an error if a bare word is no command or scenario, and
 // is nearer to a command.
@@ -120,8 +121,8 @@ func misspeltCommand(model *kong.Application, word string) error {
 	if _, err := os.Stat(word); err == nil || strings.HasPrefix(word, "-") || strings.ContainsAny(word, `./\#=`) || slices.Contains(all, word) {
 		return nil
 	}
-	if slices.Contains(names, input.Nearest(word, all)) {
-		return input.Unknown("command", word, names)
+	if slices.Contains(names, badinput.Nearest(word, all)) {
+		return badinput.Unknown("command", word, names)
 	}
 	return nil
 }

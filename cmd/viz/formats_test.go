@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/app/source"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/testenv"
-	"github.com/coolclock/coolclock/internal/viewer"
 )
 
 // These samples stand for what users have stored. Never edit one: add another
@@ -30,7 +30,7 @@ func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 	t.Helper()
 	p := player.New(runner.Sim)
 	t.Cleanup(p.Close)
-	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(viewer.New(p, viewer.Options{Reaches: isServer}), &console{err: io.Discard}); err != nil {
+	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(source.New(p, source.Options{Reaches: isServer}), &console{err: io.Discard}); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range then {

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/testenv"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -35,7 +35,7 @@ func seed(f *testing.F, mutants int, samples ...string) {
 
 func blamesInput(t *testing.T, err error) {
 	t.Helper()
-	if err != nil && !input.IsFault(err) {
+	if err != nil && !badinput.IsFault(err) {
 		t.Fatalf("%v does not blame the input", err)
 	}
 }

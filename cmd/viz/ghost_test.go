@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/census"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/run/report"
 )
 
 type output struct {

@@ -8,13 +8,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/hunt"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/policy"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/safefile"
+	"github.com/coolclock/coolclock/internal/experiment/hunt"
+	"github.com/coolclock/coolclock/internal/host/safefile"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 type huntCommand struct {
@@ -71,22 +72,22 @@ func (cmd *huntCommand) Run(c *console) error {
 func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
 	const mostTries = 1_000_000
 	if len(cmd.Policy) != 2 {
-		return nil, input.Errorf("hunt needs two policies, the loser first; write --policy cooling,stock")
+		return nil, badinput.Errorf("hunt needs two policies, the loser first; write --policy cooling,stock")
 	}
 	names, err := policy.Parse(strings.Join(cmd.Policy, ","))
-	if err = cmp.Or(err, cmd.check(), input.OneOf("measure", cmd.Measure, hunt.Measures)); err != nil {
+	if err = cmp.Or(err, cmd.check(), badinput.OneOf("measure", cmd.Measure, hunt.Measures)); err != nil {
 		return nil, err
 	}
 	for _, name := range names {
 		if cmd.Measure == hunt.Ticks && policy.Named(name).Engine == nil {
-			return nil, input.Errorf("policy %s has no sweep, and so no ticks; use --measure misses or writes", name)
+			return nil, badinput.Errorf("policy %s has no sweep, and so no ticks; use --measure misses or writes", name)
 		}
 	}
 	switch {
 	case names[0] == names[1]:
-		return nil, input.Errorf("%s cannot do worse than itself; give --policy two different ones", names[0])
+		return nil, badinput.Errorf("%s cannot do worse than itself; give --policy two different ones", names[0])
 	case cmd.Tries < 1 || cmd.Tries > mostTries:
-		return nil, input.Errorf("--tries %d is out of range; use 1 to %d", cmd.Tries, mostTries)
+		return nil, badinput.Errorf("--tries %d is out of range; use 1 to %d", cmd.Tries, mostTries)
 	case cmd.Out != "":
 		if err := safefile.Check(cmd.Out, cmd.files()...); err != nil {
 			return nil, err
@@ -115,6 +116,6 @@ func (cmd *huntCommand) print(w io.Writer, results []huntResult) error {
 	}
 	note := fmt.Sprintf("%s of %d loads is in %s. The search saw only the first seed. The score is the ratio after adding 1%% of the accesses, or one tick, to both. coolclock %s",
 		verdict, first.Tried, first.File, first.Version)
-	_, err := fmt.Fprintln(w, input.Printable(fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), report.Grid(grid, 1), report.Wrap(note), first.Link)))
+	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), report.Grid(grid, 1), report.Wrap(note), first.Link)))
 	return err
 }

@@ -5,10 +5,10 @@ import (
 	"io"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/census"
-	"github.com/coolclock/coolclock/internal/dataset"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -31,7 +31,7 @@ func (cmd *inspectCommand) Run(c *console) error {
 		_, err := fmt.Fprintln(c.out, trace.Query)
 		return err
 	case cmd.Snapshot == "":
-		return input.Errorf("name a snapshot; viz inspect --query prints the query that makes one")
+		return badinput.Errorf("name a snapshot; viz inspect --query prints the query that makes one")
 	}
 	counted, err := c.takeCensus(cmd.Snapshot, cmd.Later)
 	if err != nil {

@@ -10,13 +10,13 @@ import (
 	"text/tabwriter"
 
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/claims"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/policy"
-	"github.com/coolclock/coolclock/internal/race"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/internal/study"
+	"github.com/coolclock/coolclock/internal/experiment/claims"
+	"github.com/coolclock/coolclock/internal/experiment/study"
+	"github.com/coolclock/coolclock/internal/run/interleave"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -79,7 +79,7 @@ func catalogue() ([]section, error) {
 	for _, c := range published {
 		experiments = append(experiments, entry{Name: c.Name, Summary: c.Title})
 	}
-	for _, r := range race.Builtin {
+	for _, r := range interleave.Builtin {
 		races = append(races, entry{Name: r.Name, Summary: r.Text})
 	}
 	return []section{
@@ -101,7 +101,7 @@ func (cmd *listCommand) Run(c *console) error {
 		for _, s := range sections {
 			names = append(names, s.name)
 		}
-		if err := input.OneOf("section", cmd.Section, names); err != nil {
+		if err := badinput.OneOf("section", cmd.Section, names); err != nil {
 			return err
 		}
 		sections = slices.DeleteFunc(sections, func(s section) bool { return s.name != cmd.Section })

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/calibrate"
-	"github.com/coolclock/coolclock/internal/numa"
-	"github.com/coolclock/coolclock/internal/report"
+	"github.com/coolclock/coolclock/internal/experiment/calibrate"
+	"github.com/coolclock/coolclock/internal/host/numa"
+	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/testenv"
 	"github.com/coolclock/coolclock/scenarios"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 type commands struct {
@@ -86,7 +86,7 @@ func execute(args []string, c *console) int {
 		return exitOK
 	}
 	c.say("%v", err)
-	if input.IsFault(err) {
+	if badinput.IsFault(err) {
 		return exitBadInput
 	}
 	return exitFailure

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/stream"
+	"github.com/coolclock/coolclock/internal/text/number"
 )
 
 const recordingSample = "testdata/formats/recording-1.rec"

@@ -16,7 +16,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/replay"
+	"github.com/coolclock/coolclock/internal/run/replay"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

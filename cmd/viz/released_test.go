@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/census"
-	"github.com/coolclock/coolclock/internal/claims"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/study"
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/experiment/claims"
+	"github.com/coolclock/coolclock/internal/experiment/study"
+	"github.com/coolclock/coolclock/internal/run/report"
 )
 
 // offered is names by what they belong to.

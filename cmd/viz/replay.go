@@ -8,14 +8,14 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/plot"
-	"github.com/coolclock/coolclock/internal/policy"
-	"github.com/coolclock/coolclock/internal/replay"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/safefile"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/experiment/plot"
+	"github.com/coolclock/coolclock/internal/host/safefile"
+	"github.com/coolclock/coolclock/internal/run/replay"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -101,7 +101,7 @@ func (cmd *replayCommand) opener(job *replay.Job, file *inputFile, c *console) e
 		case err != nil:
 			return nil, err
 		case !r.Format().HasRelations() && (cmd.Start != "" || cmd.Dump != ""):
-			return nil, input.Errorf("--start and --dump need a trace of PostgreSQL's pages, and %s is %s; leave them out", file.name, r)
+			return nil, badinput.Errorf("--start and --dump need a trace of PostgreSQL's pages, and %s is %s; leave them out", file.name, r)
 		case !said && r.Format() != trace.Pages:
 			said = true
 			c.say("reading %s as %s", file.name, r)
@@ -116,7 +116,7 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 	sc := scenarios.Scenario{Policies: []string{scenarios.DefaultPolicy}, Settings: replay.Defaults()}
 	if cmd.Start != "" {
 		if cmd.Start == "-" && cmd.Trace == "-" {
-			return input.Errorf("the trace and --start cannot both be standard input; name a file for one")
+			return badinput.Errorf("the trace and --start cannot both be standard input; name a file for one")
 		}
 		start, err := c.readSnapshot(cmd.Start, job.Relations)
 		if err != nil {
@@ -138,7 +138,7 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 	}
 	if cmd.wanted() {
 		if cmd.Start != "" || cmd.Dump != "" || cmd.Hand != 0 {
-			return input.Errorf("a curve starts pools of many sizes empty; leave out --start, --hand and --dump")
+			return badinput.Errorf("a curve starts pools of many sizes empty; leave out --start, --hand and --dump")
 		}
 		cmd.shape(job)
 	}
@@ -149,20 +149,20 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 	}
 	for _, size := range job.Sizes {
 		if job.Start != nil && size != job.Start.Buffers {
-			return input.Errorf("%s has %d buffers, not %d; leave out --buffers or --start", cmd.Start, job.Start.Buffers, size)
+			return badinput.Errorf("%s has %d buffers, not %d; leave out --buffers or --start", cmd.Start, job.Start.Buffers, size)
 		}
 		if cmd.Hand < 0 || int(cmd.Hand) >= size {
-			return input.Errorf("--hand %d is outside the pool; use 0 to %d", cmd.Hand, size-1)
+			return badinput.Errorf("--hand %d is outside the pool; use 0 to %d", cmd.Hand, size-1)
 		}
 	}
 	if cmd.Dump == "" {
 		return nil
 	}
 	if len(job.Sizes)*len(job.Policies) > 1 {
-		return input.Errorf("--dump writes one pool; give one policy and one size")
+		return badinput.Errorf("--dump writes one pool; give one policy and one size")
 	}
 	if policy.Named(job.Policies[0]).Engine == nil {
-		return input.Errorf("--dump writes usage counts, which policy %s does not have; leave it out", job.Policies[0])
+		return badinput.Errorf("--dump writes usage counts, which policy %s does not have; leave it out", job.Policies[0])
 	}
 	return safefile.Check(cmd.Dump, cmd.Trace, cmd.Start)
 }

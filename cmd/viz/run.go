@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/dataset"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/number"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/safefile"
-	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/app/stream"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/host/safefile"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -39,7 +39,7 @@ func (cmd *runCommand) Run(c *console) error {
 		return err
 	}
 	if cmd.Scenario == "" && cmd.Serve == "" {
-		return input.Errorf(`expected "<scenario>", as in viz run uniform (see viz run --help)`)
+		return badinput.Errorf(`expected "<scenario>", as in viz run uniform (see viz run --help)`)
 	}
 	sc, err := runnable(cmd.Scenario)
 	if err != nil {
@@ -62,7 +62,7 @@ func (cmd *runCommand) Run(c *console) error {
 func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
 	if cmd.wanted() {
 		if cmd.Frames {
-			return input.Errorf("--frames prints a table, which cannot be served or recorded; leave one of them out")
+			return badinput.Errorf("--frames prints a table, which cannot be served or recorded; leave one of them out")
 		}
 		return cmd.runShared(sc, c)
 	}
@@ -96,13 +96,13 @@ func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
 // runnable reads the scenario of a name, a file or a link.
 func runnable(argument string) (scenarios.Scenario, error) {
 	if slices.Contains(scenarios.LessonNames(), argument) {
-		return scenarios.Scenario{}, input.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", argument)
+		return scenarios.Scenario{}, badinput.Errorf("%s is a lesson, not a scenario; open it with viz %[1]s, or in the browser", argument)
 	}
 	if stream.IsRecording(fileAt(argument).Text) {
-		return scenarios.Scenario{}, input.Errorf("%s is a recording, not a scenario; play it with viz %[1]s, or drop it on the app", argument)
+		return scenarios.Scenario{}, badinput.Errorf("%s is a recording, not a scenario; play it with viz %[1]s, or drop it on the app", argument)
 	}
 	if file := fileAt(argument); file.Content != nil && dataset.IsData(argument, file.Text) {
-		return scenarios.Scenario{}, input.Errorf("%s is not a scenario in TOML; play a trace with viz replay, and see a snapshot with viz inspect", argument)
+		return scenarios.Scenario{}, badinput.Errorf("%s is not a scenario in TOML; play a trace with viz replay, and see a snapshot with viz inspect", argument)
 	}
 	l, err := resolve(argument)
 	return l.Scenario, err
@@ -111,7 +111,7 @@ func runnable(argument string) (scenarios.Scenario, error) {
 // resolve reads a scenario's name, a file or a link. Nothing is the opening scenario.
 func resolve(argument string) (link.Link, error) {
 	if strings.HasPrefix(argument, "postgres://") || strings.HasPrefix(argument, "postgresql://") {
-		return link.Link{}, input.Errorf("that is the address of a PostgreSQL server; give it to viz attach")
+		return link.Link{}, badinput.Errorf("that is the address of a PostgreSQL server; give it to viz attach")
 	}
 	if _, err := os.Stat(argument); err != nil && (argument == "" || link.Is(argument)) {
 		return link.Parse(argument)

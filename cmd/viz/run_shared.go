@@ -5,18 +5,18 @@ import (
 	"slices"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
 // runShared runs the policies side by side for viewers or a recording, and then prints where they got to.
 func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 	if len(sc.Policies) > frame.MaxPanes {
-		return input.Errorf("up to %d policies can be served or recorded; name fewer", frame.MaxPanes)
+		return badinput.Errorf("up to %d policies can be served or recorded; name fewer", frame.MaxPanes)
 	}
 	set, _ := cmd.assignments() // they have been applied
 	p := player.New(cmd.Driver)

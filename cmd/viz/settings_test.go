@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/settings"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 // Changing a setting from low to high must raise the figure.

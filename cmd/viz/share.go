@@ -13,11 +13,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/safefile"
-	"github.com/coolclock/coolclock/internal/serve"
-	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/server"
+	"github.com/coolclock/coolclock/internal/app/stream"
+	"github.com/coolclock/coolclock/internal/host/safefile"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // shareFlags show a run to viewers, now or later.
@@ -55,14 +55,14 @@ func (a *serveAddress) Decode(ctx *kong.DecodeContext) error {
 type sharing struct {
 	*shareFlags
 	watchOnly bool // there is nothing to steer
-	hub       *serve.Hub
+	hub       *server.Hub
 	listener  net.Listener
-	gate      *serve.Gate
+	gate      *server.Gate
 }
 
 // prepare does what can fail before the run is started. Call close after it, whatever it returns.
-func (s *sharing) prepare(stage serve.Stage, c *console, inputs ...string) (err error) {
-	if s.hub = serve.NewHub(stage); s.Record != "" {
+func (s *sharing) prepare(stage server.Stage, c *console, inputs ...string) (err error) {
+	if s.hub = server.NewHub(stage); s.Record != "" {
 		err = safefile.Check(s.Record, inputs...)
 	}
 	if err != nil || s.Serve == "" {
@@ -77,7 +77,7 @@ func (s *sharing) prepare(stage serve.Stage, c *console, inputs ...string) (err 
 	}
 	host, _, _ := net.SplitHostPort(string(s.Serve)) // listen has checked it
 	at, err := netip.ParseAddrPort(s.listener.Addr().String())
-	s.gate = serve.NewGate(s.hub, app.Served().Handler(), host, at)
+	s.gate = server.NewGate(s.hub, app.Served().Handler(), host, at)
 	return err
 }
 
@@ -95,7 +95,7 @@ func (s *sharing) run(ctx context.Context, c *console, goOn func(*frame.Frame) b
 	if s.Record != "" {
 		var err error
 		if file, err = os.Create(s.Record); err != nil {
-			return input.Errorf("cannot write the recording: %w; choose another place", err)
+			return badinput.Errorf("cannot write the recording: %w; choose another place", err)
 		}
 		defer file.Close()
 		recorder, err := stream.NewRecorder(file)

@@ -11,10 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/plot"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/study"
+	"github.com/coolclock/coolclock/internal/experiment/plot"
+	"github.com/coolclock/coolclock/internal/experiment/study"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 type studyCommand struct {
@@ -83,7 +84,7 @@ func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err 
 		switch {
 		case err != nil || slices.Contains(names, topic):
 		case missing != nil && !strings.ContainsAny(topic, `./\`) && topic != "-":
-			err = input.Unknown("question", topic, names)
+			err = badinput.Unknown("question", topic, names)
 		default:
 			var file *inputFile
 			if file, err = c.open("trace", topic); err == nil {
@@ -97,9 +98,9 @@ func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err 
 		job.Questions = study.Questions
 	}
 	if takes := slices.ContainsFunc(job.Questions, func(q study.Question) bool { return q.Traces }); err == nil && !takes && files != nil {
-		err = input.Errorf("%s needs backends and a clock, which a trace does not have; leave the trace out, or ask cooler, cap, index or rivals", job.Questions[0].Name)
+		err = badinput.Errorf("%s needs backends and a clock, which a trace does not have; leave the trace out, or ask cooler, cap, index or rivals", job.Questions[0].Name)
 	} else if sizes != nil && files == nil {
-		err = cmp.Or(err, input.Errorf("--buffers is for trace files; for the scenarios use --set buffers=N"))
+		err = cmp.Or(err, badinput.Errorf("--buffers is for trace files; for the scenarios use --set buffers=N"))
 	}
 	job.Traces = append(job.Traces, study.Recorded()...)
 	for _, q := range job.Questions {
@@ -122,7 +123,7 @@ func (cmd *studyCommand) print(w io.Writer, answers []study.Answer, note string)
 	case report.CSV:
 		return report.PrintRows(w, cells)
 	default:
-		_, err := fmt.Fprintln(w, input.Printable(text+note))
+		_, err := fmt.Fprintln(w, usertext.Printable(text+note))
 		return err
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/study"
+	"github.com/coolclock/coolclock/internal/experiment/study"
 	"github.com/coolclock/coolclock/scenarios"
 )
 

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/plot"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/settings"
-	"github.com/coolclock/coolclock/internal/sweep"
+	"github.com/coolclock/coolclock/internal/experiment/plot"
+	"github.com/coolclock/coolclock/internal/experiment/sweep"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 type sweepCommand struct {
@@ -75,7 +75,7 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 			return nil, err
 		}
 		if s, err := settings.Named(axis.Key); err == nil && !cmd.Driver.Scope().Takes(s) {
-			return nil, input.Errorf("%s has no effect under --driver %s; change the driver, or vary another setting", s.Name, cmd.Driver)
+			return nil, badinput.Errorf("%s has no effect under --driver %s; change the driver, or vary another setting", s.Name, cmd.Driver)
 		}
 		job.Axes = append(job.Axes, axis)
 	}
@@ -88,7 +88,7 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 	}
 	for _, path := range cmd.Plot {
 		if path == cmd.Resume {
-			return nil, input.Errorf("%s is both the plot and the journal; give them different names", path)
+			return nil, badinput.Errorf("%s is both the plot and the journal; give them different names", path)
 		}
 		if err := plot.Check(path, inputs...); err != nil {
 			return nil, err

@@ -7,8 +7,8 @@ import (
 	"os"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/dataset"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // traceFlags say what a trace does not say of itself.
@@ -49,11 +49,11 @@ func (c *console) open(what, path string) (*inputFile, error) {
 
 func openInput(what, path string) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, input.Errorf("the %s %s is a folder; name the file in it", what, path)
+		return nil, badinput.Errorf("the %s %s is a folder; name the file in it", what, path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, input.Errorf("cannot open the %s %s: %w; check the path", what, path, errors.Unwrap(err))
+		return nil, badinput.Errorf("cannot open the %s %s: %w; check the path", what, path, errors.Unwrap(err))
 	}
 	return file, nil
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/policy"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 type webCommand struct {
@@ -39,12 +39,12 @@ func (cmd *webCommand) Run(c *console) error {
 
 func (cmd *webCommand) write(c *console) error {
 	if info, err := os.Stat(cmd.Out); err == nil && !info.IsDir() {
-		return input.Errorf("--out %s is a file; name a folder", cmd.Out)
+		return badinput.Errorf("--out %s is a file; name a folder", cmd.Out)
 	}
 	// The checkout's own index.html is a template, and is not a built page either.
 	page, err := os.ReadFile(filepath.Join(cmd.Out, "index.html"))
 	if err == nil && (!bytes.Contains(page, []byte(`data-wasm="main.wasm`)) || bytes.Contains(page, []byte("@VERSION@"))) {
-		return input.Errorf("%s has an index.html that viz web did not write; choose a folder of its own, such as %s",
+		return badinput.Errorf("%s has an index.html that viz web did not write; choose a folder of its own, such as %s",
 			cmd.Out, filepath.Join(cmd.Out, "coolclock"))
 	}
 	s, err := buildSite(c)

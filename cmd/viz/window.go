@@ -7,14 +7,15 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/dataset"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/link"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/runner"
-	"github.com/coolclock/coolclock/internal/stream"
-	"github.com/coolclock/coolclock/internal/viewer"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/app/source"
+	"github.com/coolclock/coolclock/internal/app/stream"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -40,7 +41,7 @@ func (cmd *windowCommand) Run(c *console, ctx *kong.Context) error {
 	}
 	p := player.New(cmd.Driver)
 	p.Scratch = cmd.Scratch
-	v := viewer.New(p, viewer.Options{Reaches: isServer})
+	v := source.New(p, source.Options{Reaches: isServer})
 	if err := cmd.load(v, c); err != nil {
 		return err
 	}
@@ -52,7 +53,7 @@ func isServer(a stream.Address) bool { return a.Token != "" || strings.Trim(a.Pa
 
 // load checks what the window is to show, so that a fault is reported here and
 // not in a window.
-func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
+func (cmd *windowCommand) load(v *source.Viewer, c *console) error {
 	file := fileAt(cmd.Open)
 	address, isAddress := stream.ParseAddress(cmd.Open)
 	if isAddress = isAddress && isServer(address); isAddress || stream.IsRecording(file.Text) {
@@ -91,7 +92,7 @@ func (cmd *windowCommand) load(v *viewer.Viewer, c *console) error {
 		return err
 	}
 	if len(l.Scenario.Policies) > frame.MaxPanes {
-		return input.Errorf("the window shows up to %d policies; name fewer, or use viz run", frame.MaxPanes)
+		return badinput.Errorf("the window shows up to %d policies; name fewer, or use viz run", frame.MaxPanes)
 	}
 	v.Player().Open(l)
 	return runner.Check(l.Scenario, v.Player().RunOptions())
@@ -105,7 +106,7 @@ func (cmd *windowCommand) resolve(file frame.Command, isTrace bool, c *console) 
 	case !isTrace && cmd.traceFlags == (traceFlags{}):
 		return resolve(cmd.Open)
 	case file.Content == nil:
-		return link.Link{}, input.Errorf("--as, --key, --op, --split and --size are for a trace, and %s is no file", input.Quote(cmd.Open))
+		return link.Link{}, badinput.Errorf("--as, --key, --op, --split and --size are for a trace, and %s is no file", usertext.Quote(cmd.Open))
 	}
 	p := newProgress(c.err)
 	defer p.clear()

@@ -10,7 +10,7 @@ import (
 	"fmt"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/memory"
+	"github.com/coolclock/coolclock/internal/host/memory"
 )
 
 // Request asks for one page.

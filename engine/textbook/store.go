@@ -5,7 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/internal/hint"
-	"github.com/coolclock/coolclock/internal/memory"
+	"github.com/coolclock/coolclock/internal/host/memory"
 )
 
 // ref indexes store.nodes. The first few nodes are the heads of the lists.

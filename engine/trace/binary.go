@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 const (
@@ -100,13 +100,13 @@ func (b *records) refill() error {
 }
 
 func (b *records) errorf(record int, err error) error {
-	return input.Errorf("%s: record %d: %w", b.name, record, err)
+	return badinput.Errorf("%s: record %d: %w", b.name, record, err)
 }
 
 func (r *Reader) openBinary(plain *bufio.Reader) error {
 	b := &records{name: r.name, plain: plain, room: make([]byte, 4*headBytes)}
 	if head, _ := plain.Peek(headBytes); r.options.Format == "" && len(head) > oracleBytes && utf8.Valid(head) && !bytes.ContainsAny(head, "\x00\x01") {
-		return input.Errorf("%s is named as %s but holds text; rename it, or give its format with --as", r.name, r.format)
+		return badinput.Errorf("%s is named as %s but holds text; rename it, or give its format with --as", r.name, r.format)
 	}
 	request := func(record *Record, position uint64, length uint32) (pages uint64, err error) {
 		if record.Page, pages = engine.Page(position), 1; r.options.Split > 0 {
@@ -134,7 +134,7 @@ func (r *Reader) openBinary(plain *bufio.Reader) error {
 			return request(record, little.Uint64(data[4:]), little.Uint32(data[12:]))
 		}
 	case !isVSCSI:
-		return input.Errorf("%s is not vscsi of version 1 or 2; give its format with --as", r.name)
+		return badinput.Errorf("%s is not vscsi of version 1 or 2; give its format with --as", r.name)
 	default:
 		b.size, r.decode = layout.bytes, func(record *Record) (uint64, error) {
 			data, err := b.next(record)

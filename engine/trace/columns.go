@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // openPages reads the columns relfilenode and block, and optionally the rest of
@@ -130,7 +131,7 @@ func (t *table) pick(flag, choice string) (*column, error) {
 		c = &column{names: []string{cmp.Or(t.header[n-1], fmt.Sprint("column ", n))}, index: n - 1}
 	}
 	if t.width = max(width, c.index+1); !c.present() {
-		return nil, t.errorf("--%s %s is no column; %s", flag, input.Quote(choice), t.choices())
+		return nil, t.errorf("--%s %s is no column; %s", flag, usertext.Quote(choice), t.choices())
 	}
 	return c, nil
 }
@@ -139,7 +140,7 @@ func (t *table) choices() string {
 	if !t.headed {
 		return fmt.Sprintf("there is no header, so give a number from 1 to %d", len(t.header))
 	}
-	return "the columns are " + input.Shorten(strings.Join(t.header, ", "))
+	return "the columns are " + usertext.Shorten(strings.Join(t.header, ", "))
 }
 
 func (t *table) named(names []string) (found []string) {
@@ -167,7 +168,7 @@ func (t *table) chooseColumns(o *Options) error {
 			return t.errorf("--split needs the length of each request; choose its column with --size (%s)", t.choices())
 		}
 	} else if o.Size != "" {
-		return input.Errorf("--size is for cutting requests into pages; add --split 512 for sectors, or --split 1 for offsets")
+		return badinput.Errorf("--size is for cutting requests into pages; add --split 512 for sectors, or --split 1 for offsets")
 	}
 	return nil
 }
@@ -186,7 +187,7 @@ func (r *Reader) openColumns(text *text) error {
 		c := &column{index: -1}
 		if err == nil && (flag == "key" || choice != "" && choice != "none") {
 			if c, err = t.pick(flag, choice); err == nil {
-				r.columns += fmt.Sprintf(", %s %s", flag, input.Quote(c.names[0]))
+				r.columns += fmt.Sprintf(", %s %s", flag, usertext.Quote(c.names[0]))
 			}
 		}
 		return c

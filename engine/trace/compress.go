@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 const (
@@ -44,7 +44,7 @@ func unpack(name string, r io.Reader) (*bufio.Reader, error) {
 		return buffered, nil
 	}
 	if err != nil {
-		return nil, input.Errorf("%s: %w", name, err)
+		return nil, badinput.Errorf("%s: %w", name, err)
 	}
 	return bufio.NewReaderSize(g, headBytes), nil
 }

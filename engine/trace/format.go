@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // Format is a kind of trace file. docs/your-data.md describes each.
@@ -69,7 +70,7 @@ func (o *Options) Set(name, text string) (err error) {
 			}
 		}
 		o.Format = Format(text)
-		return input.OneOf("trace format", o.Format, Formats())
+		return badinput.OneOf("trace format", o.Format, Formats())
 	case "key":
 		o.Key = strings.Split(text, ",")
 	case "op":
@@ -78,10 +79,10 @@ func (o *Options) Set(name, text string) (err error) {
 		o.Size = text
 	case "split":
 		if o.Split, err = strconv.ParseUint(text, 10, 21); err != nil || o.Split == 0 {
-			return input.Errorf("--split %s is not the bytes in a unit of position; give 512 for sectors, or 1 for offsets", input.Quote(text))
+			return badinput.Errorf("--split %s is not the bytes in a unit of position; give 512 for sectors, or 1 for offsets", usertext.Quote(text))
 		}
 	default:
-		return input.Unknown("option of a trace", name, []string{"as", "key", "op", "size", "split"})
+		return badinput.Unknown("option of a trace", name, []string{"as", "key", "op", "size", "split"})
 	}
 	return nil
 }
@@ -93,7 +94,7 @@ func ParseOptions(flags string) (o Options, err error) {
 		err = o.Set(strings.TrimLeft(words[0], "-–—"), words[1])
 	}
 	if err == nil && len(words) == 1 {
-		err = input.Errorf("%s has no value; write options as in --key lbn --split 512", input.Quote(words[0]))
+		err = badinput.Errorf("%s has no value; write options as in --key lbn --split 512", usertext.Quote(words[0]))
 	}
 	return o, err
 }

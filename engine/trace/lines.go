@@ -11,7 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // keyOf is a key's own number if it is written in plain digits, and otherwise a
@@ -30,7 +30,7 @@ func (r *Reader) pageOf(key []byte) engine.Page {
 		if r.keys == nil {
 			r.keys = map[engine.Page]string{}
 		}
-		r.keys[page] = input.Shorten(string(key))
+		r.keys[page] = usertext.Shorten(string(key))
 	}
 	return page
 }
@@ -86,7 +86,7 @@ func (r *Reader) keyLines(t *text) decoder {
 		case err != nil || len(line) == 0 || string(line) == "*" && (numbered || r.format == LIRS):
 			return 0, err
 		case r.format == LIRS && !isNumber(line):
-			return 0, t.errorf("%s is no block number; if the keys are text, give --as keys", input.Quote(string(line)))
+			return 0, t.errorf("%s is no block number; if the keys are text, give --as keys", usertext.Quote(string(line)))
 		}
 		record.Page = r.pageOf(line)
 		return 1, nil

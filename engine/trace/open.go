@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // Open starts reading a trace. The name is for messages, and may give the format
@@ -31,9 +31,9 @@ func Open(name string, source io.Reader, relations *Relations, o Options) (*Read
 	}
 	switch {
 	case r.format != CSV && (o.Key != nil || o.Size != "" || o.Op != ""):
-		return nil, input.Errorf("%s: --key, --op and --size choose columns of a table, and this is %s; leave them out", name, r)
+		return nil, badinput.Errorf("%s: --key, --op and --size choose columns of a table, and this is %s; leave them out", name, r)
 	case o.Split > 0 && !slices.Contains([]Format{CSV, VSCSI, ARC, OracleGeneral}, r.format):
-		return nil, input.Errorf("%s: --split needs requests with lengths, and this is %s; leave it out", name, r)
+		return nil, badinput.Errorf("%s: --split needs requests with lengths, and this is %s; leave it out", name, r)
 	}
 	return r, nil
 }
@@ -49,11 +49,11 @@ func (r *Reader) open(plain *bufio.Reader) error {
 	case err != nil:
 		return err
 	case text.isBinary():
-		return input.Errorf("%s is not text, and does not look like oracleGeneral or vscsi; if it is cache2k, give --as cache2k", r.name)
+		return badinput.Errorf("%s is not text, and does not look like oracleGeneral or vscsi; if it is cache2k, give --as cache2k", r.name)
 	case !slices.ContainsFunc(text.head, func(line []byte) bool { return len(trim(line)) > 0 }):
-		return input.Errorf("%s: the file is empty; a trace needs a request on each line", r.name)
+		return badinput.Errorf("%s: the file is empty; a trace needs a request on each line", r.name)
 	case r.format == "" && isSnapshot(text):
-		return input.Errorf("%s is a snapshot, which has no order of accesses; see it with viz inspect, or give it to --start", r.name)
+		return badinput.Errorf("%s is a snapshot, which has no order of accesses; see it with viz inspect, or give it to --start", r.name)
 	case r.format == "":
 		r.format = textFormat(text)
 	}
@@ -71,7 +71,7 @@ func (r *Reader) open(plain *bufio.Reader) error {
 	case Keys, LIRS:
 		r.decode = r.keyLines(text)
 	default:
-		return input.Unknown("trace format", string(r.format), Formats())
+		return badinput.Unknown("trace format", string(r.format), Formats())
 	}
 	return nil
 }

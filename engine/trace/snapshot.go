@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/input"
-	"github.com/coolclock/coolclock/internal/memory"
+	"github.com/coolclock/coolclock/internal/host/memory"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // Query makes a snapshot with the names of the current database's relations. It needs the role pg_monitor.
@@ -99,7 +99,7 @@ func ReadSnapshot(name string, r io.Reader, relations *Relations) (*Snapshot, er
 		return nil, err
 	}
 	if count < max(s.Buffers, engine.MinBuffers) {
-		return nil, input.Errorf("%s: it has %d rows, but a snapshot needs one for every buffer from 1 to %d, unused ones too; "+
+		return nil, badinput.Errorf("%s: it has %d rows, but a snapshot needs one for every buffer from 1 to %d, unused ones too; "+
 			"leave out any WHERE, and name relations with a LEFT JOIN", name, count, max(s.Buffers, engine.MinBuffers))
 	}
 	slices.SortFunc(s.Residents, func(a, b engine.Resident) int { return cmp.Compare(a.Buffer, b.Buffer) })
@@ -176,7 +176,7 @@ func (s *Snapshot) checkDistinct(name string) error {
 	for i := 1; i < len(pages); i++ {
 		if pages[i] == pages[i-1] {
 			first := slices.IndexFunc(s.Residents, func(r engine.Resident) bool { return r.Page == pages[i] })
-			return input.Errorf("%s: the page in buffer %d is also in another; if they are in different databases, add the column reldatabase", name, s.Residents[first].Buffer+1)
+			return badinput.Errorf("%s: the page in buffer %d is also in another; if they are in different databases, add the column reldatabase", name, s.Residents[first].Buffer+1)
 		}
 	}
 	return nil

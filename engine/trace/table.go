@@ -8,7 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // column is a column of a table, with the names that it may have.
@@ -102,9 +103,9 @@ func noHeader(text *text, missing []string, columns []*column) error {
 		}
 	}
 	if missing == nil {
-		return input.Errorf("%s: the file is empty; it needs a header with the columns %s", text.name, strings.Join(wanted, ","))
+		return badinput.Errorf("%s: the file is empty; it needs a header with the columns %s", text.name, strings.Join(wanted, ","))
 	}
-	return input.Errorf("%s: no header has the column %s; the file needs a line naming the columns %s", text.name, missing[0], strings.Join(wanted, ","))
+	return badinput.Errorf("%s: no header has the column %s; the file needs a line naming the columns %s", text.name, missing[0], strings.Join(wanted, ","))
 }
 
 // footer is psql's count of rows, in any language.
@@ -128,7 +129,7 @@ func (t *table) next() error {
 		}
 		if first := t.fields[0]; len(first) > 0 && first[0] == '(' && footer.Match(t.present) {
 			if count := string(footer.FindSubmatch(t.present)[1]); count != strconv.Itoa(t.rows) {
-				return t.errorf("psql wrote %s rows, but %d are here; save its output again", input.Shorten(count), t.rows)
+				return t.errorf("psql wrote %s rows, but %d are here; save its output again", usertext.Shorten(count), t.rows)
 			}
 			continue
 		}
@@ -184,7 +185,7 @@ func (t *table) has(c *column) bool { return len(t.field(c)) > 0 }
 
 func (t *table) reject(c *column, wanted string) {
 	if t.err == nil {
-		t.err = t.errorf("%s is %s; it must be %s", c.names[0], input.Quote(string(t.field(c))), wanted)
+		t.err = t.errorf("%s is %s; it must be %s", c.names[0], usertext.Quote(string(t.field(c))), wanted)
 	}
 }
 

@@ -9,7 +9,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 const (
@@ -28,7 +29,7 @@ type text struct {
 }
 
 func openText(name string, plain io.Reader) (*text, error) {
-	t := &text{name: name, scanner: bufio.NewScanner(input.Decode(plain))}
+	t := &text{name: name, scanner: bufio.NewScanner(usertext.Decode(plain))}
 	t.scanner.Buffer(make([]byte, headBytes), maxLineBytes)
 	t.scanner.Split(t.cutLine)
 	for size, filled := 0, 0; filled < headLines && size < maxLineBytes && t.read(); size += len(t.present) + 1 {
@@ -94,7 +95,7 @@ func (t *text) end() error {
 }
 
 func (t *text) errorf(format string, args ...any) error {
-	return input.Errorf("%s:%d: %w", t.name, t.line, fmt.Errorf(format, args...))
+	return badinput.Errorf("%s:%d: %w", t.name, t.line, fmt.Errorf(format, args...))
 }
 
 func (t *text) headHas(word string) bool {

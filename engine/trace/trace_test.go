@@ -14,8 +14,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/input"
 	"github.com/coolclock/coolclock/internal/testenv"
+	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // pattern writes a trace with a letter for each page, in order of first use, and a * for a write.
@@ -148,7 +148,7 @@ func TestTracesThatAreRefused(t *testing.T) {
 		{"t", strings.Repeat(bomb, 190), "", "unpacks to over 500 times"},
 		{"t", "1\n", "--as auto", "unknown trace format"},
 	} {
-		if _, err := pattern(c.name, c.text, c.flags); err == nil || !input.IsFault(err) || !strings.Contains(err.Error(), c.want) {
+		if _, err := pattern(c.name, c.text, c.flags); err == nil || !badinput.IsFault(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.60q %s: %v; want %s", c.text, c.flags, err, c.want)
 		}
 	}
@@ -185,7 +185,7 @@ func FuzzReaders(f *testing.F) {
 		_, traceErr := pattern(name, text, flags)
 		_, snapshotErr := ReadSnapshot(name, strings.NewReader(text), new(Relations))
 		for _, err := range []error{traceErr, snapshotErr} {
-			if err != nil && !input.IsFault(err) {
+			if err != nil && !badinput.IsFault(err) {
 				t.Fatalf("%v does not blame the input", err)
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/live"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/numa"
+	"github.com/coolclock/coolclock/internal/host/numa"
 )
 
 var buffersFlag = flag.Int("buffers", 131072, "the size of the pools")

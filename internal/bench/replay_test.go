@@ -17,7 +17,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/replay"
+	"github.com/coolclock/coolclock/internal/run/replay"
 )
 
 const (

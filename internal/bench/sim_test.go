@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/scenarios"
 )
 

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/player"
-	"github.com/coolclock/coolclock/internal/runner"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/player"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/pool"
 	"github.com/coolclock/coolclock/render/internal/screen"

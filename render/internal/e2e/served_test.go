@@ -17,8 +17,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/stream"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

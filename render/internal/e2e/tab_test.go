@@ -23,8 +23,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/coolclock/coolclock"
-	"github.com/coolclock/coolclock/internal/report"
-	"github.com/coolclock/coolclock/internal/site"
+	"github.com/coolclock/coolclock/internal/app/site"
+	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 

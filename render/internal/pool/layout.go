@@ -5,7 +5,7 @@ package pool
 import (
 	"math"
 
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 )
 

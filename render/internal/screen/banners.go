@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
@@ -57,7 +57,7 @@ func (s *Screen) progress(busy *frame.Progress, r paint.Rect) {
 
 func (s *Screen) banner(n frame.Notice, room paint.Rect) {
 	const mostLines = 8
-	text := strings.ReplaceAll(input.Printable(n.Text), "\n", " ")
+	text := strings.ReplaceAll(usertext.Printable(n.Text), "\n", " ")
 	lines := s.Wrap(text, theme.Body, room.W-2*theme.Padding-theme.Control)
 	lines = lines[:min(len(lines), mostLines)]
 	edge, role := s.Theme.Focus, ui.RoleStatus

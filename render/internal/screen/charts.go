@@ -5,8 +5,8 @@ import (
 	"math"
 	"sort"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"

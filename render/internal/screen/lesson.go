@@ -3,7 +3,7 @@ package screen
 import (
 	"fmt"
 
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/pool"
 	"github.com/coolclock/coolclock/render/internal/theme"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )

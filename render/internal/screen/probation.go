@@ -5,8 +5,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/number"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/input"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/pool"
 	"github.com/coolclock/coolclock/render/internal/theme"
@@ -144,7 +144,7 @@ func (s *Screen) origin(c *ui.Column) {
 	text, colour := "", s.Theme.Good
 	switch remote := s.f.Remote; {
 	case s.f.Tape != nil:
-		text, colour = "Recording: "+input.Printable(s.f.Tape.Name), s.Theme.Accent
+		text, colour = "Recording: "+usertext.Printable(s.f.Tape.Name), s.Theme.Accent
 	case remote == nil:
 		return
 	case !remote.Connected:

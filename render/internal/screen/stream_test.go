@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/coolclock/coolclock/internal/frame"
-	"github.com/coolclock/coolclock/internal/stream"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/stream"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 

@@ -7,7 +7,7 @@ package theme
 import (
 	"math"
 
-	"github.com/coolclock/coolclock/internal/frame"
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 )
 

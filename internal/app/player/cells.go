@@ -1,0 +1,142 @@
+package player
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/number"
+)
+
+const (
+	nodeShades = 16
+	ageShades  = 6
+
+	// mostCooled bounds the coolings that one frame shows one by one.
+	mostCooled = 1 << 14
+
+	// agedPerFrame is how many buffers have their age looked at again for one frame.
+	agedPerFrame = 1 << 16
+)
+
+// cells keeps the picture of a pane in step with its mirror.
+type cells struct {
+	all       []frame.Cell
+	colouring frame.Colouring
+	lowered   []engine.Buffer // whose level has dropped since the last frame
+
+	now, ageUnit int64
+	aged, owing  int
+}
+
+func (c *cells) init(buffers int) {
+	c.colouring, c.ageUnit = frame.ByState, max(int64(buffers)/2, 1)
+}
+
+func (c *cells) update(buf engine.Buffer, before, after *frame.Buffer) {
+	c.all[buf] = c.of(after)
+	if after.Level < before.Level && after.Page == before.Page && len(c.lowered) < mostCooled {
+		c.lowered = append(c.lowered, buf)
+	}
+}
+
+func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
+	if cell = b.Marks(); !b.Is(frame.Used) {
+		return cell
+	}
+	shade := b.Level
+	switch c.colouring {
+	case frame.ByState, frame.ByRelation, frame.ByChange: // only a snapshot offers the last two
+	case frame.ByKind:
+		shade = uint8(b.Kind)
+	case frame.ByNode:
+		shade = b.Node % nodeShades
+	case frame.ByAge:
+		if shade = 0; !b.Is(frame.Reading) {
+			shade = uint8(min(bits.Len64(uint64(max(c.now-b.LoadedAt, 0)/c.ageUnit)), ageShades-1))
+		}
+	}
+	return cell | frame.Cell(shade+1)
+}
+
+// refresh follows a change of colouring, and the passing of time when the
+// colouring is by age. It reports whether it did anything.
+func (c *cells) refresh(buffers []frame.Buffer, colouring frame.Colouring, step int64) bool {
+	limit := agedPerFrame
+	if colouring != c.colouring {
+		c.owing, limit = len(buffers), len(buffers)
+	} else if colouring == frame.ByAge && step != c.now {
+		c.owing = len(buffers)
+	}
+	c.colouring, c.now = colouring, step
+	limit = min(limit, c.owing)
+	for range limit {
+		c.all[c.aged] = c.of(&buffers[c.aged])
+		c.aged = (c.aged + 1) % len(buffers)
+	}
+	c.owing -= limit
+	return limit > 0
+}
+
+// shades is the legend of a colouring.
+func (p *pane) shades(colouring frame.Colouring) []frame.Shade {
+	shades := []frame.Shade{{Label: "empty", Scale: frame.ScaleEmpty}}
+	switch colouring {
+	case frame.ByState, frame.ByRelation, frame.ByChange:
+		return append(shades, p.stateShades()...)
+	case frame.ByKind:
+		for kind := range engine.Index + 1 {
+			shades = append(shades, frame.Shade{Label: kind.String(), Short: kind.String(), Scale: frame.ScaleKind, At: float64(kind)})
+		}
+	case frame.ByNode:
+		for node := range min(p.setup.Machine.Nodes, nodeShades) {
+			label := fmt.Sprint("node ", node)
+			if node+nodeShades < p.setup.Machine.Nodes {
+				label += fmt.Sprint(" or ", node+nodeShades)
+			}
+			shades = append(shades, frame.Shade{Label: label, Short: fmt.Sprint(node), Scale: frame.ScaleNode, At: float64(node)})
+		}
+		shades[1].Label = "loaded on " + shades[1].Label
+	case frame.ByAge:
+		for age := range ageShades {
+			label := "< " + number.Count(p.cells.ageUnit<<age)
+			shades = append(shades, frame.Shade{Label: label, Scale: frame.ScaleAge, At: float64(age) / (ageShades - 1)})
+		}
+		shades[1].Label, shades[ageShades].Label = "loaded "+shades[1].Label+" steps ago", "older"
+	}
+	return shades
+}
+
+func (p *pane) stateShades() (shades []frame.Shade) {
+	levels, policy := p.out.Levels, p.run.Policy.Engine
+	for level, label := range levels {
+		s := frame.Shade{Label: label, Scale: frame.ScaleHeat, At: float64(level) / float64(max(len(levels)-1, 1))}
+		switch {
+		case policy == nil:
+		case policy.HasProbation() && engine.Usage(level) >= engine.OnProbation:
+			hits := level - int(engine.OnProbation)
+			s.Scale, s.At, s.Short = frame.ScaleProbation, float64(hits)/2, fmt.Sprint("p", hits)
+		case policy.HasProbation():
+			s.At, s.Short = float64(level)/float64(engine.OnProbation-1), fmt.Sprint(level)
+		case !policy.HotCool():
+			s.Short = fmt.Sprint(level)
+		case engine.Usage(level) == engine.Hot:
+			s.At, s.Short = 0.6, label
+		default:
+			s.Short, s.Ref = label, engine.Usage(level) == engine.HotRef
+		}
+		shades = append(shades, s)
+	}
+	return shades
+}
+
+// cooled picks, from the buffers whose level has dropped, the bgwriter's work.
+// Where the bgwriter cools, the hand does so only in a fallback.
+func (p *pane) cooled(out []engine.Buffer, forwards bool) []engine.Buffer {
+	if forwards && p.out.Lead.Cools && p.tally.Count(engine.Fallbacks) == p.out.Fallbacks {
+		out = append(out, p.cells.lowered...)
+	}
+	p.cells.lowered = p.cells.lowered[:0]
+	return out
+}

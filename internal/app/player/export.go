@@ -1,0 +1,92 @@
+package player
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// Export implements [frame.Source].
+func (p *Player) Export(what frame.Export) (frame.File, error) {
+	if len(p.panes) == 0 {
+		return frame.File{}, badinput.Errorf("nothing is open yet")
+	}
+	name := strings.TrimSuffix(filepath.Base(p.scenario.Name), ".toml")
+	switch what {
+	case frame.ScenarioFile:
+		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.scenario.TOML()}, nil
+	case frame.CurveCSV:
+		if p.frame.Curve == nil {
+			return frame.File{}, badinput.Errorf("there is no curve yet")
+		}
+		return report.CSVFile(name+"-curve.csv", p.frame.Curve.Records())
+	case frame.ChartCSV:
+		return report.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
+	default:
+		records, err := AnswerTable(p.scenario)
+		if err != nil {
+			return frame.File{}, err
+		}
+		return report.CSVFile(name+"-table.csv", records)
+	}
+}
+
+// AnswerTable plays the whole of a scenario's reference string, and returns the
+// classic table for each policy: a column for each access and a row for each frame.
+func AnswerTable(sc scenarios.Scenario) ([][]string, error) {
+	if sc.Settings.Reference.Accesses() == 0 || sc.Settings.Buffers > largestTable {
+		return nil, badinput.Errorf("the table is for a reference string and at most %d frames; set reference and buffers", largestTable)
+	}
+	var records [][]string
+	for policies := range slices.Chunk(sc.Policies, frame.MaxPanes) {
+		l := link.ForScenario(sc)
+		l.Scenario.Policies, l.Scenario.Settings.InTurns.Value, l.Scenario.Settings.InTurns.Fixed = policies, true, true
+		p := New(runner.Sim)
+		p.Open(l)
+		p.Send(frame.Command{Do: frame.Finish})
+		f := p.Settle()
+		for _, pane := range f.Panes {
+			records = append(records, tableRecords(pane, f.Names)...)
+		}
+		if p.Close(); f.Notice.IsError {
+			return nil, badinput.Errorf("%s", f.Notice.Text)
+		}
+	}
+	return records, nil
+}
+
+// Settle works until every command has been carried out, with no time passing on the screen.
+func (p *Player) Settle() *frame.Frame {
+	for {
+		if f := p.Update(0, time.Second); p.Idle() {
+			return f
+		}
+	}
+}
+
+func tableRecords(pane *frame.Pane, names frame.Names) [][]string {
+	records := [][]string{{pane.Policy, "access"}}
+	for i := range pane.Size {
+		records = append(records, []string{pane.Policy, fmt.Sprint(pane.Unit, " ", i)})
+	}
+	records = append(records, []string{pane.Policy, "result"}, []string{pane.Policy, "victim"})
+	for _, c := range pane.Columns {
+		cells := []string{c.Access}
+		for _, b := range c.Frames {
+			cells = append(cells, b.Token(names))
+		}
+		for row, cell := range append(cells, c.Result(), c.Victim) {
+			records[row] = append(records[row], cell)
+		}
+	}
+	return records
+}

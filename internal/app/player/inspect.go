@@ -1,0 +1,144 @@
+package player
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/intervention"
+	"github.com/coolclock/coolclock/internal/text/number"
+)
+
+const lifeEvents = 6
+
+func (p *Player) inspect(active int, s frame.Selection) *frame.Inspection {
+	switch pane := p.panes[active]; {
+	case s.Index < 0:
+	case s.Kind == frame.ABuffer && s.Index < pane.size:
+		in := pane.inspectBuffer(engine.Buffer(s.Index))
+		in.Pinned = in.Buffer.Is(frame.Used) && intervention.Pins(intervention.Until(p.scenario.Interventions, pane.step))[in.Buffer.Page] > 0
+		return in
+	case s.Kind == frame.ABackend && s.Index < pane.view.Backends:
+		return pane.inspectBackend(s.Index)
+	}
+	return nil
+}
+
+func (p *pane) inspectBuffer(buf engine.Buffer) *frame.Inspection {
+	b := p.buffer(buf)
+	in := &frame.Inspection{
+		Selection: frame.Selection{Kind: frame.ABuffer, Index: int(buf)},
+		Title:     fmt.Sprint(capital(p.unit()), " ", number.Count(int64(buf))), Subtitle: "empty",
+		Buffer: &b, HasWord: p.isEngine(),
+	}
+	if b.Is(frame.Used) {
+		in.Subtitle = p.setup.Names().Describe(b.Page)
+	}
+	if b.LoadedAt > 0 {
+		loaded := "at step " + number.Count(b.LoadedAt)
+		if p.setup.Machine.Nodes > 1 {
+			loaded += fmt.Sprint(", on node ", b.Node)
+		}
+		in.Facts = append(in.Facts, frame.Figure{Label: "loaded", Value: loaded})
+	}
+	for i := p.journal.cursor - 1; i >= 0 && len(in.Life) < lifeEvents; i-- {
+		e := p.journal.at(i)
+		for n := range e.buffers {
+			if c := &e.buffers[n]; c.buf == buf {
+				in.Life = appendEvent(in.Life, e, p.lifeEvent(e, c))
+			}
+		}
+	}
+	return in
+}
+
+// appendEvent stamps an event with the access that it was part of.
+func appendEvent(life []frame.Event, e *entry, text string) []frame.Event {
+	if text == "" {
+		return life
+	}
+	step := e.step
+	if !e.boundary {
+		step++
+	}
+	return append(life, frame.Event{Step: step, Text: text})
+}
+
+// lifeEvent describes a change to a buffer, unless it is only a lock or an unpin.
+func (p *pane) lifeEvent(e *entry, c *bufferChange) string {
+	who, before, after := strings.ToLower(p.who(&e.Before)), &c.before, &c.after
+	who, _, _ = strings.Cut(who, " (")
+	name := p.setup.Names().Label
+	switch {
+	case after.Is(frame.Used) && c.evicts():
+		return fmt.Sprintf("%s replaced by %s", name(before.Page), name(after.Page))
+	case c.evicts():
+		return fmt.Sprintf("%s evicted by %s", name(before.Page), who)
+	case after.Is(frame.Used) && !before.Is(frame.Used):
+		return fmt.Sprintf("%s loaded by %s", name(after.Page), who)
+	case p.view.Probation != nil && engine.Usage(before.Level) >= engine.OnProbation && after.Level < before.Level:
+		return "entered the main clock at " + p.level(after.Level)
+	case after.Level < before.Level && e.Before.Process == sim.BgWriter:
+		return "the bgwriter cooled it to " + p.level(after.Level)
+	case after.Level < before.Level && p.isEngine():
+		return "the hand cooled it to " + p.level(after.Level)
+	case after.Level != before.Level && !p.isEngine():
+		return "now " + p.level(after.Level)
+	case after.Pins > before.Pins && e.Before.Step.Op == engine.OpPin && e.Before.Process >= 0:
+		return fmt.Sprintf("hit by %s: %s", who, p.level(after.Level))
+	case after.Is(frame.Dirty) && !before.Is(frame.Dirty):
+		return "dirtied by " + who
+	case before.Is(frame.Dirty) && !after.Is(frame.Dirty):
+		return "written by " + who
+	}
+	return ""
+}
+
+func (p *pane) inspectBackend(i int) *frame.Inspection {
+	b := &p.backends[i]
+	in := &frame.Inspection{
+		Selection: frame.Selection{Kind: frame.ABackend, Index: i},
+		Title:     fmt.Sprint("Backend ", i), Subtitle: fmt.Sprintf("%s, node %d", p.run.Group(i), b.Node),
+	}
+	fact := func(label, value string) { in.Facts = append(in.Facts, frame.Figure{Label: label, Value: value}) }
+	if !p.isLive() {
+		fact("now", doing(&b.Status))
+		if b.Access.Page != 0 {
+			fact("page", p.setup.Names().Describe(b.Access.Page))
+		}
+	}
+	if n := uint32(p.size); b.Batch.End > 0 && p.out.Batch > 1 {
+		fact("batch", fmt.Sprintf("%d to %d, %d left", b.Batch.Start, (b.Batch.End-1)%n, b.Batch.End-b.Batch.Next))
+	} else if b.Batch.End > 0 {
+		fact("last tick", fmt.Sprint("buffer ", b.Batch.Start))
+	}
+	if len(b.Ring) > 0 {
+		fact("ring", number.Counted(len(b.Ring), "buffer"))
+	}
+	for n := p.journal.cursor - 1; n >= 0 && len(in.Life) < lifeEvents; n-- {
+		if e := p.journal.at(n); e.boundary && int(e.story.Process) == i {
+			outcome := map[bool]string{true: "hit", false: "missed"}[e.story.Hit]
+			in.Life = appendEvent(in.Life, e, fmt.Sprintf("%s %s, %s %d", outcome, p.setup.Names().Label(e.story.Access.Page), p.unit(), e.story.Buffer))
+		}
+	}
+	return in
+}
+
+func doing(s *sim.Status) string {
+	switch s.Doing {
+	case sim.Working:
+		return "working on a statement"
+	case sim.Holding:
+		return fmt.Sprint("reading rows in buffer ", s.Buffer)
+	case sim.Stepping, sim.Waiting:
+		return "waiting for " + awaited(s.Step)
+	case sim.Ready:
+		return "waiting for a core"
+	default:
+		return "idle"
+	}
+}
+
+func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

@@ -1,0 +1,240 @@
+package player
+
+import (
+	"fmt"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/app/frame"
+)
+
+// tellStep is the sentence for one atomic step. The mirror must show the moment just after it.
+func (p *pane) tellStep(e *entry) string {
+	text := p.who(&e.Before) + " " + p.deed(e) + "."
+	switch {
+	case e.counts(engine.Fallbacks):
+		text += " That makes a whole lap with nothing COOL, so it falls back to cooling buffers itself."
+	case e.After.Process == e.Before.Process || e.Before.Process < 0:
+	case p.backends[e.Before.Process].Doing == sim.Waiting:
+		text += " It has to wait for " + awaited(p.backends[e.Before.Process].Step) + "."
+	}
+	return text
+}
+
+func (p *pane) deed(e *entry) string {
+	step := e.Before.Step
+	switch step.Op.Target() {
+	case engine.TargetPartition:
+		return p.deedOnPartition(e)
+	case engine.TargetHand:
+		return p.deedOnHand(e)
+	case engine.TargetProbation:
+		return p.deedOnProbation(e)
+	case engine.TargetWAL:
+		return "logs its change in the WAL"
+	case engine.TargetEntries:
+		return map[engine.Op]string{
+			engine.OpTakeEntry:   fmt.Sprint("takes an entry for the lookup table from free list ", step.Index),
+			engine.OpReturnEntry: fmt.Sprint("gives the page's entry back to free list ", step.Index),
+			engine.OpUnlink:      "unlinks the buffer's entry from the flat table, with its header still locked",
+		}[step.Op]
+	default:
+		if step.Op == engine.OpFlushWAL {
+			return "has waited for the WAL to be flushed"
+		}
+		now := p.buffers[step.Index]
+		return p.deedOnBuffer(e, e.change(engine.Buffer(step.Index), &now))
+	}
+}
+
+// change is what the entry did to a buffer, which it may have left as it is now.
+func (e *entry) change(buf engine.Buffer, now *frame.Buffer) *bufferChange {
+	for i := range e.buffers {
+		if e.buffers[i].buf == buf {
+			return &e.buffers[i]
+		}
+	}
+	return &bufferChange{buf, *now, *now}
+}
+
+func (p *pane) deedOnPartition(e *entry) string {
+	partition, page := e.Before.Step.Index, p.page(e.Before.Access.Page)
+	switch e.Before.Step.Op {
+	case engine.OpLockShared:
+		return fmt.Sprintf("takes lookup partition %d in shared mode, to look for %s", partition, page)
+	case engine.OpUnlockShared:
+		if !p.setup.Clocked() { // where there is a clock, this step ends a hit, and is told as that
+			return fmt.Sprintf("releases lookup partition %d, having looked for %s", partition, page)
+		}
+		return fmt.Sprintf("releases lookup partition %d; %s is not ready in the pool", partition, page)
+	case engine.OpLockExclusive:
+		return fmt.Sprintf("asks for lookup partition %d in exclusive mode, to change which page a buffer holds", partition)
+	default:
+		return fmt.Sprintf("releases lookup partition %d", partition)
+	}
+}
+
+func (p *pane) deedOnHand(e *entry) string {
+	lock, hand := "the hand's spinlock", "the hand"
+	if p.out.Locked {
+		lock = "BufFreelistLock, which covers the freelist and the whole sweep"
+	}
+	if p.view.Parts != nil {
+		hand = fmt.Sprint("the hand of partition ", e.Before.Step.Index)
+	}
+	switch op := e.Before.Step.Op; {
+	case op == engine.OpReadHand && p.view.Parts != nil:
+		return fmt.Sprintf("takes the count of requests from partition %d, to balance the partitions", e.Before.Step.Index)
+	case op == engine.OpReadHand:
+		return "reads the 64-bit hand and the allocation count, with no lock, to plan its round"
+	case op == engine.OpCountAllocation:
+		return "needs a victim, and adds 1 to the allocation count that paces the bgwriter; it is on the hand's cache line"
+	case op == engine.OpAdvanceHand && p.out.Batch > 1:
+		return fmt.Sprintf("claims the next %d buffers from the hand with one fetch-add", p.out.Batch)
+	case op == engine.OpAdvanceHand:
+		return "moves " + hand + " on by one buffer with a fetch-add"
+	case op == engine.OpFoldHand:
+		return "folds the hand's counter back to the start of the pool"
+	case e.Before.Process == sim.BgWriter && op == engine.OpLockHand && !p.out.Locked:
+		return "reads the hand and the allocation count under the spinlock, to plan its round"
+	case op == engine.OpLockHand:
+		return "asks for " + lock
+	default:
+		return "releases " + lock
+	}
+}
+
+func (p *pane) deedOnBuffer(e *entry, c *bufferChange) string {
+	buffer := fmt.Sprint("buffer ", c.buf)
+	switch e.Before.Step.Op {
+	case engine.OpPin:
+		if c.before.Level != c.after.Level {
+			return fmt.Sprintf("pins %s, and the same CAS takes it from %s to %s", buffer, p.level(c.before.Level), p.level(c.after.Level))
+		}
+		return "pins " + buffer
+	case engine.OpUnpin:
+		return "unpins " + buffer
+	case engine.OpInspect:
+		if e.Before.Access.Does&workload.Release != 0 {
+			return "looks at " + buffer + " for a page of the table that it is removing"
+		}
+		return "looks at " + buffer + ": " + p.verdict(e, &c.after)
+	case engine.OpCool, engine.OpVisit:
+		return p.cooling(e, c, buffer)
+	case engine.OpClaim:
+		if p.setup.Settings.Fault == engine.BlindClaim {
+			return "claims " + buffer + " with a plain store, over whatever has happened since it looked"
+		}
+		if c.after.Pins == c.before.Pins {
+			return "tries to claim " + buffer + ", but another backend has pinned or touched it since it looked. The CAS fails, and the sweep moves on"
+		}
+		return "claims " + buffer + " as its victim, with a CAS that adds its pin"
+	case engine.OpOverflow:
+		return "moves " + buffer + " to the main clock, since its FIFO has no room for it"
+	case engine.OpLockHeader:
+		return "locks the header of " + buffer + ", which keeps new pins out"
+	case engine.OpUntag, engine.OpTag, engine.OpUnlockHeader:
+		return p.relabelling(e, c, buffer)
+	case engine.OpLockContent:
+		return "asks for the content lock of " + buffer
+	case engine.OpUnlockContent:
+		if c.after.Is(frame.Dirty) && !c.before.Is(frame.Dirty) {
+			return "has changed the page in " + buffer + ", and marks it dirty"
+		}
+		return "releases the content lock of " + buffer
+	default:
+		return deedOfIO(e.Before.Step.Op, c, buffer)
+	}
+}
+
+func deedOfIO(op engine.Op, c *bufferChange, buffer string) string {
+	switch {
+	case op == engine.OpRead:
+		return "has read the page into " + buffer
+	case op == engine.OpWrite:
+		return "has written the dirty page in " + buffer
+	case op == engine.OpStartIO && c.before == c.after:
+		return "finds that another backend is reading the page into " + buffer + ", so there will be only one read"
+	case op == engine.OpStartIO:
+		return "marks " + buffer + " as having I/O in progress"
+	case c.before.Is(frame.Dirty):
+		return "marks " + buffer + " clean"
+	default:
+		return "marks the page in " + buffer + " valid"
+	}
+}
+
+func (p *pane) verdict(e *entry, b *frame.Buffer) string {
+	next := p.backends[max(e.Before.Process, 0)].Step
+	switch sameBuffer := next.Index == e.Before.Step.Index; {
+	case b.Pins > 0:
+		return "it is pinned, so it is passed over"
+	case !b.Is(frame.Used):
+		return "it is empty, so it can be the victim"
+	case sameBuffer && next.Op == engine.OpClaim:
+		return "it is unpinned and " + p.level(b.Level) + ", so it can be the victim"
+	case sameBuffer && next.Op == engine.OpCool && p.view.Probation != nil && engine.Usage(b.Level) == engine.HitTwice:
+		return "it has been hit twice on probation, so it stays"
+	case sameBuffer && next.Op == engine.OpCool:
+		return "it is " + p.level(b.Level) + ", so it must be cooled first"
+	default:
+		return "it is " + p.level(b.Level) + ", so it is passed over and left as it is"
+	}
+}
+
+func (p *pane) cooling(e *entry, c *bufferChange, buffer string) string {
+	switch {
+	case e.Before.Step.Op == engine.OpCool && p.setup.Settings.Fault == engine.BlindCooling:
+		return "cools " + buffer + " with a plain store, over whatever has happened since it looked"
+	case e.counts(engine.Promotions):
+		return "promotes " + buffer + " to the main clock, at " + p.level(c.after.Level)
+	case c.after.Level < c.before.Level:
+		return fmt.Sprintf("cools %s from %s to %s", buffer, p.level(c.before.Level), p.level(c.after.Level))
+	case e.Before.Step.Op == engine.OpCool:
+		return "tries to cool " + buffer + ", but it has been pinned meanwhile"
+	case e.Before.Process == sim.Checkpointer:
+		return "looks at " + buffer + " to see whether the checkpoint must write it"
+	case p.view.Probation != nil && engine.Usage(c.after.Level) >= engine.OnProbation:
+		return "visits " + buffer + ", which is on probation"
+	case c.after.Pins == 0 && c.after.Level == 0:
+		return "visits " + buffer + " and counts it as reusable"
+	default:
+		return "visits " + buffer + ", which is in use, and moves on"
+	}
+}
+
+func (p *pane) relabelling(e *entry, c *bufferChange, buffer string) string {
+	switch {
+	case c.evicts():
+		return "evicts " + p.page(c.before.Page) + " from " + buffer
+	case c.after.Is(frame.Used) && !c.before.Is(frame.Used):
+		return fmt.Sprintf("gives %s to %s, at %s, and starts the read", buffer, p.page(c.after.Page), p.level(c.after.Level))
+	case e.counts(engine.AbandonedVictims):
+		return "gives up " + buffer + ", which another backend has pinned or dirtied since the claim"
+	default:
+		return "unlocks the header of " + buffer
+	}
+}
+
+// awaited names what a step needs.
+func awaited(step engine.Step) string {
+	switch op := step.Op; {
+	case op.Target() == engine.TargetPartition:
+		return fmt.Sprint("lookup partition ", step.Index)
+	case op.Target() == engine.TargetHand:
+		return "the hand's cache line"
+	case op.Target() == engine.TargetProbation:
+		return "a line of a FIFO or of the ghost table"
+	case op == engine.OpInsertWAL || op == engine.OpFlushWAL:
+		return "the WAL"
+	case op == engine.OpRead || op == engine.OpStartIO:
+		return fmt.Sprint("the read into buffer ", step.Index)
+	case op == engine.OpWrite:
+		return fmt.Sprint("the write of buffer ", step.Index)
+	case op == engine.OpLockContent:
+		return fmt.Sprint("the content lock of buffer ", step.Index)
+	default:
+		return fmt.Sprint("the header of buffer ", step.Index)
+	}
+}

@@ -1,0 +1,212 @@
+package player
+
+import (
+	"slices"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+)
+
+// pane is one run, and a mirror of it as it stood at the moment shown.
+//
+// The engine cannot go back, but the mirror can: while the run is recorded, each
+// atomic step's changes to the mirror go into the journal. When it is not
+// recorded, the journal is empty and the mirror is brought up to date on demand.
+type pane struct {
+	run   *runner.Run
+	setup *runner.Setup
+
+	moment
+	size     int
+	buffers  []frame.Buffer // nil for a large live pool that is shared, which is read in place
+	backends []runner.Backend
+	tally    report.Tally
+
+	adrift bool // the run is somewhere inside the access after step, unrecorded
+	behind bool // the run has moved since the mirror was last brought up to date
+	rolled int  // where the rolling refresh of a live pool has got to
+	owing  int  // the buffers that it must still read before it is exact
+
+	journal journal
+	stories []story // the access that each backend has under way, at the journal's end
+	ending  bool    // the last access is complete, and the other actors are finishing
+	scratch runner.Backend
+
+	history history
+	cells   cells
+	out     frame.Pane
+}
+
+// moment is the part of the mirror that a journal entry swaps whole.
+type moment struct {
+	step   int64
+	offset int
+	view   runner.View
+}
+
+func newPane(run *runner.Run, setup *runner.Setup) *pane {
+	p := &pane{run: run, setup: setup, size: setup.Settings.Buffers, behind: true}
+	if p.cells.init(p.size); setup.Mirrored() {
+		p.buffers, p.cells.all = make([]frame.Buffer, p.size), make([]frame.Cell, p.size)
+		p.owing = p.size // it may start full
+	}
+	p.describePolicy()
+	p.history.init(setup)
+	p.sync()
+	p.sample()
+	return p
+}
+
+func (p *pane) isEngine() bool { return p.run.Policy.Engine != nil }
+
+func (p *pane) isLive() bool { return p.setup.Driver == runner.Live }
+
+// canReach reports whether the pane can get to a step without starting again.
+func (p *pane) canReach(step int64) bool {
+	if p.journal.size > 0 {
+		return step >= p.journal.firstStep()
+	}
+	return step > p.step || step == p.step && !p.adrift
+}
+
+// rewindTowards moves the mirror through the journal, to a step or as near as it goes.
+func (p *pane) rewindTowards(step int64) {
+	for p.journal.cursor > 0 && (p.step > step || p.step == step && !p.journal.last().boundary) {
+		p.undo()
+	}
+	for p.journal.isRewound() && p.step < step {
+		p.redo()
+	}
+}
+
+// advance goes forward to a step.
+func (p *pane) advance(step int64, record bool, player *Player) error {
+	for p.step < step {
+		var err error
+		if record && !p.adrift || p.journal.isRewound() {
+			_, err = p.nextStop(player)
+		} else {
+			err = p.hurry(step, record, player)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hurry runs unrecorded for a while.
+func (p *pane) hurry(step int64, recordSoon bool, player *Player) error {
+	if recordSoon {
+		step = p.step + 1 // it only has to get out of the middle of an access
+	}
+	if !p.isLive() {
+		step = min(step, p.history.next(p.step))
+	}
+	p.journal.clear()
+	reached, err := p.run.Advance(step, time.Until(player.deadline))
+	p.step, p.offset, p.adrift, p.behind, p.owing = min(p.run.Step(), step), 0, !reached, true, len(p.buffers)
+	if !reached {
+		p.step = min(p.step, step-1) // its last access is done, but not all that follows it
+	}
+	if player.stale = true; err != nil {
+		return err
+	}
+	if reached || p.isLive() {
+		p.sample()
+	}
+	if !reached {
+		return player.breathe()
+	}
+	return nil
+}
+
+// halt stops a live run that is going on by itself.
+func (p *pane) halt() {
+	if p.isLive() && p.adrift {
+		p.run.Halt()
+		p.step, p.adrift, p.behind, p.owing = p.run.Step(), false, true, len(p.buffers)
+	}
+}
+
+// sync brings the mirror up to date after an unrecorded run.
+func (p *pane) sync() {
+	if !p.behind {
+		return
+	}
+	p.behind = false
+	p.run.Tally(&p.tally)
+	p.run.Observe(&p.view)
+	p.backends = slices.Grow(p.backends, p.view.Backends)[:p.view.Backends]
+	for i := range p.backends {
+		p.backends[i] = p.readBackend(i)
+	}
+	for _, buf := range p.run.Changed() {
+		p.put(buf, p.run.Buffer(buf))
+	}
+}
+
+// rollingBuffers is how much of a live pool is read for one frame. Descriptors
+// are a cache line each, so reading a million would take most of a frame.
+const rollingBuffers = 1 << 16
+
+// roll reads the next part of a live pool, and reports whether there was any to read.
+func (p *pane) roll() bool {
+	if !p.isLive() || p.owing == 0 {
+		return false
+	}
+	for range min(p.owing, rollingBuffers) {
+		p.put(engine.Buffer(p.rolled), p.run.Buffer(engine.Buffer(p.rolled)))
+		if p.owing, p.rolled = p.owing-1, p.rolled+1; p.rolled == len(p.buffers) {
+			p.rolled = 0
+		}
+	}
+	return true
+}
+
+// readBackend shares the ring with the mirror's copy unless it has changed, so
+// that journal entries can keep it.
+func (p *pane) readBackend(i int) runner.Backend {
+	p.run.Backend(i, &p.scratch)
+	b := p.scratch
+	if b.Ring = p.backends[i].Ring; !slices.Equal(b.Ring, p.scratch.Ring) {
+		b.Ring = slices.Clone(p.scratch.Ring)
+	}
+	return b
+}
+
+func (p *pane) buffer(buf engine.Buffer) frame.Buffer {
+	if p.buffers == nil {
+		return p.run.Buffer(buf)
+	}
+	return p.buffers[buf]
+}
+
+// put changes one buffer in the mirror.
+func (p *pane) put(buf engine.Buffer, b frame.Buffer) {
+	p.cells.update(buf, &p.buffers[buf], &b)
+	p.buffers[buf] = b
+}
+
+func (p *pane) result() report.Result {
+	if p.isLive() {
+		return p.run.Result()
+	}
+	p.sync()
+	return p.run.ResultAt(p.step, &p.tally, p.view.Hand, func(buf engine.Buffer) frame.Buffer { return p.buffers[buf] })
+}
+
+// focus is the buffer that the last step touched, or −1.
+func (p *pane) focus() engine.Buffer {
+	switch e := p.journal.last(); {
+	case e == nil || p.step == 0 && p.offset == 0:
+		return -1
+	case e.boundary:
+		return e.story.Buffer
+	default:
+		return e.buffer()
+	}
+}

@@ -1,0 +1,117 @@
+// Package server shares one run among viewers on WebSockets, and records it.
+//
+// One goroutine, in [Hub.Run], owns the run. It makes a frame for a viewer only
+// when that viewer is ready for one, and never waits for any.
+package server
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/stream"
+)
+
+const (
+	framePeriod = time.Second / 30
+	// The run works for what making frames leaves of that. A live one goes on in between.
+	leastBudget, mostBudget = framePeriod / 4, framePeriod * 3 / 4
+	// MaxViewers is the most connections at once.
+	MaxViewers = 32
+)
+
+// Stage is a run that several can watch.
+type Stage interface {
+	frame.Source
+	// SendAs carries out one viewer's command.
+	SendAs(*frame.Gaze, frame.Command)
+	// Show is the last frame as one viewer sees it.
+	Show(*frame.Gaze) *frame.Frame
+}
+
+// Hub joins a stage to its viewers.
+type Hub struct {
+	stage  Stage
+	orders chan order
+	tape   *tape // nil unless it records
+
+	about stream.About
+	epoch int64
+
+	mu      sync.Mutex
+	viewers map[*viewer]bool
+}
+
+// order is a command, with the gaze of the viewer who gave it.
+type order struct {
+	gaze    frame.Gaze
+	command frame.Command
+}
+
+// NewHub makes a hub with no viewers.
+func NewHub(stage Stage) *Hub {
+	return &Hub{stage: stage, orders: make(chan order, MaxViewers), viewers: map[*viewer]bool{}}
+}
+
+// Run works until the context ends, the recording fails, or goOn says no to a frame.
+func (h *Hub) Run(ctx context.Context, goOn func(*frame.Frame) bool) error {
+	ticker := time.NewTicker(framePeriod)
+	defer ticker.Stop()
+	var showing time.Duration
+	for last, ended := time.Now(), false; !ended; {
+		for range len(h.orders) {
+			o := <-h.orders
+			h.stage.SendAs(&o.gaze, o.command)
+		}
+		elapsed := time.Since(last)
+		last = last.Add(elapsed)
+		f := h.stage.Update(elapsed, max(mostBudget-showing, leastBudget))
+		began := time.Now()
+		ended = !goOn(f) || ctx.Err() != nil
+		h.describe(f)
+		h.showAll(f.Revision)
+		if h.tape != nil {
+			ended = !h.tape.add(h, f, ended) || ended
+		}
+		showing = time.Since(began)
+		<-ticker.C
+	}
+	if h.tape != nil {
+		return h.tape.finish()
+	}
+	return nil
+}
+
+// describe keeps the scenario's link and file, which change only with the pools.
+func (h *Hub) describe(f *frame.Frame) {
+	if f.Epoch == h.epoch || len(f.Panes) == 0 {
+		return
+	}
+	file, _ := h.stage.Export(frame.ScenarioFile) // a stage that has none gives an empty one
+	h.epoch, h.about.Link, h.about.TOML = f.Epoch, h.stage.Link(), string(file.Data)
+}
+
+func (h *Hub) showAll(revision int64) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for v := range h.viewers {
+		v.offer(h, revision)
+	}
+}
+
+// join reports false if there is no room.
+func (h *Hub) join(v *viewer) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if len(h.viewers) < MaxViewers || v.control && len(h.viewers) < 2*MaxViewers { // watchers cannot keep the owner out
+		h.viewers[v] = true
+	}
+	return h.viewers[v]
+}
+
+func (h *Hub) leave(v *viewer) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	delete(h.viewers, v)
+}

@@ -1,0 +1,85 @@
+package stream
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/app/frame"
+)
+
+// Bounds that no real run comes near. The checks here are what the renderer takes for granted.
+const (
+	mostSteps = 1 << 50
+	mostOfAny = 64 // nodes, metrics, figures, levels
+)
+
+func within[T cmp.Ordered](n, least, most T) bool { return least <= n && n <= most }
+
+func all[T any](list []T, valid func(T) bool) bool {
+	return !slices.ContainsFunc(list, func(item T) bool { return !valid(item) })
+}
+
+func (s *scene) valid() bool {
+	if s.Catalogue == nil || !within(s.DataPages, 0, workload.MaxDataPages) || !within(s.IndexLevels, 0, mostOfAny) {
+		return false
+	}
+	return len(s.Panes) == 0 || len(s.Panes) <= frame.MaxPanes && all(s.Panes, paneScene.valid) &&
+		within(s.Nodes, 1, mostOfAny) && within(len(s.Metrics), 1, mostOfAny) && within(s.Steps, 1, mostSteps) && within(s.Warmup, 0, s.Steps) &&
+		all(s.Metrics, func(m frame.Metric) bool { return m.Most == 0 || m.Most == 100 })
+}
+
+func (p paneScene) valid() bool {
+	return p.Summary != "" && within(p.Size, engine.MinBuffers, engine.MaxBuffers) && within(p.Batch, 0, p.Size) &&
+		within(len(p.Levels), 1, mostOfAny) && within(len(p.Shades), 2, int(frame.CellShade)+1) &&
+		all(p.Shades, func(s frame.Shade) bool {
+			return within(s.At, 0, 1) || s.Scale != frame.ScaleHeat && s.Scale != frame.ScaleAge && s.Scale != frame.ScaleProbation && within(s.At, 0, mostOfAny)
+		})
+}
+
+func (m *moment) valid(s *scene) bool {
+	if len(m.Panes) != len(s.Panes) || m.Busy != nil && m.Busy.Done > 1 {
+		return false
+	}
+	if len(m.Panes) == 0 {
+		return m.Inspection == nil && m.Active == 0
+	}
+	for i, p := range m.Panes {
+		size := engine.Buffer(s.Panes[i].Size)
+		validPart := func(part frame.Part) bool {
+			end := part.First + engine.Buffer(part.Size)
+			return within(part.Size, 1, int(size)) && within(part.First, 0, size-engine.Buffer(part.Size)) &&
+				within(part.Hand, part.First, end-1) && within(part.Cursor, part.First, end) && within(part.Lead, 0, part.Size)
+		}
+		if len(p.Parts) > engine.MaxHands || !all(p.Parts, validPart) || !within(p.Focus, -1, size-1) || !within(p.Hand, -1, size-1) || p.Hand < 0 != (m.Census != nil) || !within(p.HandNode, -1, s.Nodes-1) ||
+			!within(p.Lead.Cursor, 0, size) || !within(p.Lead.Length, 0, int(size)) ||
+			!validProbation(p.Probation, int(size)) || !within(len(p.Headline), 1, mostOfAny) || len(p.Totals) != len(m.Panes[0].Totals) {
+			return false
+		}
+	}
+	validRow := func(r frame.CensusRow) bool {
+		return len(r.Panes) == len(m.Panes) && within(r.Shade, 0, int(frame.CellShade)) && all(r.Panes, func(h frame.Holding) bool {
+			return all(append(h.UsageCounts[:], h.Buffers, h.Dirty), func(n int) bool { return within(n, 0, engine.MaxBuffers) })
+		})
+	}
+	if m.Census != nil && (len(m.Census.Relations) > mostOfAny || !all(m.Census.Relations, validRow) || m.Inspection != nil && m.Inspection.Buffer == nil) {
+		return false
+	}
+	return within(m.Active, 0, len(m.Panes)-1) && within(m.Step, 0, s.Steps) && m.Speed > 0 && m.Speed <= frame.FullSpeed &&
+		(m.Inspection == nil || validInspection(m.Inspection, &s.Panes[m.Active], s.Colouring))
+}
+
+func validInspection(in *frame.Inspection, p *paneScene, colouring frame.Colouring) bool {
+	if in.Buffer == nil {
+		return !in.HasWord && in.Selection.Kind == frame.ABackend && within(in.Selection.Index, 0, mostBackends)
+	}
+	level := int(in.Buffer.Level)
+	return within(in.Selection.Index, 0, p.Size-1) && level < len(p.Levels) && (colouring != frame.ByState || level+1 < len(p.Shades))
+}
+
+func validProbation(p *frame.Probation, size int) bool {
+	return p == nil || within(len(p.Queues), 1, engine.MaxQueues) && len(p.Oldest) <= frame.MostQueued && len(p.Prints) <= frame.MostGhostWords &&
+		all(p.Queues, func(q engine.QueueView) bool { return within(q.Length, 0, size) && within(q.Target, 1, size) }) &&
+		all(p.Oldest, func(q frame.Queued) bool { return q.Level <= engine.HitTwice })
+}

@@ -1,0 +1,178 @@
+package census
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/usertext"
+)
+
+// listed is how many relations a frame has.
+const listed = 24
+
+// Display is a [frame.Source] that shows a census, to one viewer or to several.
+type Display struct {
+	// Base is what each frame starts from. Whoever changes it calls Touch.
+	Base    frame.Frame
+	Status  string
+	Samples []frame.Sample
+
+	census *Census
+	palette
+	gaze frame.Gaze
+
+	cells    [][]frame.Cell
+	coloured frame.Colouring // those cells
+}
+
+// NewDisplay shows a census. The catalogue is what the viewer can go on to.
+func NewDisplay(c *Census, catalogue *frame.Catalogue) *Display {
+	d := &Display{Base: frame.Frame{Catalogue: catalogue, Nodes: 1, Speed: 1, Steps: 1, InTurns: true, Private: true, Epoch: 1}}
+	d.Replace(c)
+	return d
+}
+
+// Census is the one shown.
+func (d *Display) Census() *Census { return d.census }
+
+// Replace shows another census. The viewer keeps its place if the pool's size is the same.
+func (d *Display) Replace(c *Census) {
+	if d.census != nil && (c.Buffers != d.census.Buffers || len(c.Snapshots) != len(d.census.Snapshots)) {
+		d.Base.Epoch++
+	}
+	d.census, d.cells = c, nil
+	d.assign(c)
+	d.Touch()
+}
+
+// Touch marks the frame as new.
+func (d *Display) Touch() { d.Base.Revision++ }
+
+// Send implements [frame.Source].
+func (d *Display) Send(c frame.Command) {
+	switch {
+	case c.Do == frame.Look:
+		return
+	case d.gaze.Follow(c):
+	case c.Do == frame.SetPolicy && c.Name == "" && len(d.census.Snapshots) == 2:
+		alone, _ := Take(nil, d.census.Snapshots[1-min(max(c.N, 0), 1)]) // only a comparison pauses, and so can fail
+		d.Replace(alone)
+	}
+	d.Touch()
+}
+
+// SendAs does nothing, since no viewer can change a snapshot.
+func (*Display) SendAs(*frame.Gaze, frame.Command) {}
+
+// Update implements [frame.Source].
+func (d *Display) Update(_, _ time.Duration) *frame.Frame {
+	f := d.compose(&d.gaze)
+	if d.cells == nil || d.coloured != f.Colouring {
+		d.cells, d.coloured = nil, f.Colouring
+		for i, s := range d.census.Snapshots {
+			cells := make([]frame.Cell, s.Buffers)
+			for n := range s.Residents {
+				r := &s.Residents[n]
+				cells[r.Buffer] = d.cell(i, r, f.Colouring)
+			}
+			for buf := range s.Pins {
+				cells[buf] |= frame.CellPinned
+			}
+			d.cells = append(d.cells, cells)
+		}
+	}
+	for i, pane := range f.Panes {
+		pane.Cells, pane.Lookup = d.cells[i], func(buf int) frame.Buffer { return bufferAt(d.census.Snapshots[i], buf) }
+	}
+	return f
+}
+
+// Show is the frame as one of several viewers sees it.
+func (d *Display) Show(g *frame.Gaze) *frame.Frame {
+	f := d.compose(g)
+	for i, s := range d.census.Snapshots {
+		f.Panes[i].Patches = frame.Patches(s.Buffers, g.Windows[i], len(f.Panes), func(buf int) (frame.Buffer, frame.Cell) {
+			b := bufferAt(s, buf)
+			if !b.Is(frame.Used) {
+				return b, 0
+			}
+			r, _ := s.At(engine.Buffer(buf))
+			return b, d.cell(i, &r, f.Colouring) | b.Marks()
+		})
+	}
+	return f
+}
+
+func bufferAt(s *dataset.Snapshot, buf int) frame.Buffer {
+	r, used := s.At(engine.Buffer(buf))
+	if !used {
+		return frame.Buffer{}
+	}
+	b := frame.Buffer{Page: r.Page, Pins: s.Pins[r.Buffer], Kind: r.Kind, Level: uint8(r.Usage), Flags: frame.Used}
+	if r.Dirty {
+		b.Flags |= frame.Dirty
+	}
+	return b
+}
+
+func (d *Display) compose(g *frame.Gaze) *frame.Frame {
+	f, c := d.Base, d.census
+	last := c.Snapshots[len(c.Snapshots)-1]
+	f.Scenario, f.Names, f.Colouring = last.Name, last.Names(), frame.ByState
+	if f.Title = cmp.Or(f.Title, "A snapshot"); c.Change != nil {
+		f.Title, f.Description = "Two snapshots", c.sentence()
+	}
+	f.Census = &frame.Census{Status: d.Status, More: max(len(c.Relations)-listed, 0)}
+	for _, r := range c.Relations[:min(listed, len(c.Relations))] {
+		row := frame.CensusRow{Name: usertext.Printable(r.Relation), Shade: int(d.shadeOf[r.number]), Panes: []frame.Holding{r.Holding}}
+		if r.Before != nil {
+			row.Panes = []frame.Holding{*r.Before, r.Holding}
+		}
+		f.Census.Relations = append(f.Census.Relations, row)
+	}
+	for _, side := range c.sides() {
+		f.Panes = append(f.Panes, &frame.Pane{
+			Policy: usertext.Printable(usertext.Shorten(filepath.Base(side.Snapshot))), Summary: Caveat, Unit: "buffer", Size: side.Buffers, Levels: levels,
+			Focus: -1, Hand: -1, HandNode: -1, Totals: side.figures(), Samples: d.Samples,
+			Headline: []frame.Figure{{Label: "used", Value: share(side.Used, side.Buffers)}, {Label: "dirty", Value: share(side.Dirty, side.Buffers)}},
+		})
+	}
+	if slices.Contains(f.Offered(), g.Colouring) {
+		f.Colouring = g.Colouring
+	}
+	for _, pane := range f.Panes {
+		pane.Shades = d.shades(f.Colouring)
+	}
+	f.Active = min(max(g.Active, 0), len(f.Panes)-1)
+	if s := c.Snapshots[f.Active]; g.Selection.Kind == frame.ABuffer && uint(g.Selection.Index) < uint(s.Buffers) {
+		b := bufferAt(s, g.Selection.Index)
+		f.Inspection = &frame.Inspection{Selection: g.Selection, Title: "Buffer " + number.Count(int64(g.Selection.Index)), Subtitle: "empty", Buffer: &b}
+		if f.Inspection.Facts = []frame.Figure{{Label: "bufferid", Value: fmt.Sprint(g.Selection.Index + 1)}}; b.Is(frame.Used) {
+			f.Inspection.Subtitle = f.Names.Describe(b.Page)
+		}
+	}
+	return &f
+}
+
+// Export implements [frame.Source].
+func (d *Display) Export(what frame.Export) (frame.File, error) {
+	switch {
+	case what == frame.CensusCSV:
+		return report.CSVFile("relations.csv", d.census.Records())
+	case what == frame.ChartCSV && d.Samples != nil:
+		return report.CSVFile("charts.csv", d.compose(&d.gaze).ChartRecords())
+	}
+	return frame.File{}, badinput.Errorf("a snapshot has no such file")
+}
+
+// Link implements [frame.Source]. No link carries a snapshot.
+func (*Display) Link() string { return "" }

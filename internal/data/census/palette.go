@@ -1,0 +1,85 @@
+package census
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/usertext"
+)
+
+// coloured is how many relations get a colour of their own.
+const coloured = 6
+
+var levels = []string{"usage 0", "usage 1", "usage 2", "usage 3", "usage 4", "usage 5"}
+
+// palette gives colours to the largest relations. One keeps its colour for as long as it is among them.
+type palette struct {
+	names   [coloured]string
+	shadeOf []frame.Cell // by relation
+}
+
+func (p *palette) assign(c *Census) {
+	size := func(r Row) int {
+		if r.Before != nil {
+			return max(r.Buffers, r.Before.Buffers)
+		}
+		return r.Buffers
+	}
+	largest := slices.SortedStableFunc(slices.Values(c.Relations), func(a, b Row) int { return size(b) - size(a) })[:min(coloured, len(c.Relations))]
+	for i, name := range p.names {
+		if !slices.ContainsFunc(largest, func(r Row) bool { return r.Relation == name }) {
+			p.names[i] = ""
+		}
+	}
+	p.shadeOf = slices.Repeat([]frame.Cell{coloured + 1}, len(c.Snapshots[0].Relations.All()))
+	for _, r := range largest {
+		if !slices.Contains(p.names[:], r.Relation) {
+			p.names[slices.Index(p.names[:], "")] = r.Relation
+		}
+		p.shadeOf[r.number] = frame.Cell(slices.Index(p.names[:], r.Relation) + 1)
+	}
+}
+
+func (d *Display) cell(pane int, r *engine.Resident, colouring frame.Colouring) (cell frame.Cell) {
+	switch colouring {
+	case frame.ByRelation:
+		cell = d.shadeOf[r.Page.Relation()]
+	case frame.ByKind:
+		cell = frame.Cell(d.census.Snapshots[pane].Relations.Kind(r.Page.Relation()) + 1)
+	case frame.ByChange:
+		if cell = frame.Cell(2 + pane); d.census.inBoth[pane][r.Buffer] {
+			cell = 1
+		}
+	default:
+		cell = frame.Cell(r.Usage + 1)
+	}
+	if r.Dirty {
+		cell |= frame.CellDirty
+	}
+	return cell
+}
+
+func (p *palette) shades(colouring frame.Colouring) []frame.Shade {
+	shades, other := []frame.Shade{{Label: "empty"}}, frame.Shade{Scale: frame.ScaleOther}
+	switch colouring {
+	case frame.ByRelation:
+		for i, name := range p.names {
+			shades = append(shades, frame.Shade{Label: usertext.Printable(usertext.Shorten(name)), Scale: frame.ScaleRelation, At: float64(i)})
+		}
+		other.Label = "the rest"
+	case frame.ByKind:
+		shades = append(shades, frame.Shade{Label: "heap", Scale: frame.ScaleKind}, frame.Shade{Label: "index", Scale: frame.ScaleKind, At: 1})
+		other.Label = "other, or not named"
+	case frame.ByChange:
+		other.Label = "in both"
+		return append(shades, other, frame.Shade{Label: "has left by B", Scale: frame.ScaleHeat, At: 0.4}, frame.Shade{Label: "has arrived in B", Scale: frame.ScaleKind, At: 1})
+	default:
+		for usage, label := range levels {
+			shades = append(shades, frame.Shade{Label: label, Short: fmt.Sprint(usage), Scale: frame.ScaleHeat, At: float64(usage) / float64(engine.MaxUsage)})
+		}
+		return shades
+	}
+	return append(shades, other)
+}

@@ -1,0 +1,109 @@
+// Package calibrate measures this machine, and makes a profile of it for the model.
+package calibrate
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/internal/host/numa"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// Job is one calibration.
+type Job struct {
+	// Scenario has the pool size and the live settings that the work costs are fitted for.
+	Scenario scenarios.Scenario
+	Scratch  string
+	Version  string
+	Doing    func(what string)
+}
+
+// Reading is one measured time.
+type Reading struct {
+	What string  `json:"what"`
+	Ns   float64 `json:"ns"`
+}
+
+// Outcome is a profile, what it was made from, and how well it then does.
+type Outcome struct {
+	Profile  scenarios.Profile `json:"-"`
+	Hardware string            `json:"hardware"`
+	Readings []Reading         `json:"readings"`
+	Checks   []Check           `json:"checks"`
+	// Steady is how many of the rounds of measurement were used.
+	Steady int `json:"steady_rounds"`
+	Rounds int `json:"rounds"`
+}
+
+// Run calibrates. It takes about 15 seconds, and wants the machine to itself.
+func (j *Job) Run() (*Outcome, error) {
+	host := numa.Host()
+	if host.Usable() < 2 {
+		return nil, errors.New("calibrating needs two CPUs, and this process may use one; copy a built-in profile and edit it instead")
+	}
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), host.Usable()+1))
+	o := &Outcome{Hardware: runner.Hardware(host).String()}
+	o.Profile.Machine = sim.Machine{
+		Sockets: min(host.Sockets(), sim.MaxNodes), Nodes: min(len(host.Homes()), sim.MaxNodes),
+		Prefetch: 8, Page: 3 * time.Microsecond, Write: 8 * time.Microsecond, WALFlush: 100 * time.Microsecond,
+	}
+	if err := j.measureFetchAdd(host, o); err != nil {
+		return nil, err
+	}
+	if err := j.fitAndCheck(host, o); err != nil {
+		return nil, err
+	}
+	o.Profile.Title, o.Profile.Source = o.Hardware, j.source(o)
+	return o, nil
+}
+
+func nanoseconds(ns, least float64) time.Duration { return time.Duration(math.Round(max(ns, least))) }
+
+func (j *Job) measureFetchAdd(host *numa.Topology, o *Outcome) error {
+	m := &o.Profile.Machine
+	j.Doing("fetch-add")
+	cpus := host.CPUs()[:host.Usable()]
+	for _, n := range slices.Compact([]int{1, 2, min(len(host.Homes()[0].CPUs), len(cpus)), len(cpus)}) {
+		ns, err := fetchAdd(cpus[:n])
+		if err != nil {
+			return err
+		}
+		what := fmt.Sprintf("fetch-add, contended by %d CPUs", n)
+		if n == 1 {
+			what, m.OwnLine = "fetch-add, uncontended", nanoseconds(ns, 1)
+		}
+		o.Readings = append(o.Readings, Reading{what, ns})
+	}
+
+	return nil
+}
+
+// setTransfers gives a distance that the machine lacks the cost of the nearest that it has.
+func (o *Outcome) setTransfers(t transfers) {
+	known := t[slices.IndexFunc(t[:], func(ns float64) bool { return ns > 0 })]
+	m := &o.Profile.Machine
+	for d, cost := range []*time.Duration{SameNode: &m.SameNode, SameSocket: &m.SameSocket, OtherSocket: &m.OtherSocket} {
+		if t[d] > 0 {
+			known, o.Readings = t[d], append(o.Readings, Reading{fmt.Sprint("line transfer, ", Distance(d)), t[d]})
+		}
+		*cost = nanoseconds(known, 1)
+	}
+}
+
+func (j *Job) source(o *Outcome) string {
+	v := &j.Scenario.Settings
+	text := fmt.Sprintf("Made by viz calibrate, coolclock %s. Measured:", j.Version)
+	for _, r := range o.Readings {
+		text += fmt.Sprintf(" %s %s ns;", r.What, number.Brief(r.Ns))
+	}
+	return text + fmt.Sprintf(" a distance that is not listed takes the nearest one's cost. row and read are fitted to one live stock backend "+
+		"with buffers=%d and live.pages=%s, and statement is live.work, so they describe this engine and not a PostgreSQL server. "+
+		"The other figures are assumed.", v.Buffers, v.LivePages)
+}

@@ -1,0 +1,115 @@
+package calibrate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/host/numa"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+)
+
+const (
+	rounds   = 60
+	passTime = 30 * time.Millisecond
+)
+
+// contender is a live run that is timed a short pass at a time.
+type contender struct {
+	*runner.Run
+	length int64 // of a pass, in accesses
+}
+
+func (c *contender) pass() (tps float64, err error) {
+	var before, after report.Tally
+	c.Tally(&before)
+	if _, err := c.Advance(c.Step()+c.length, time.Hour); err != nil {
+		return 0, err
+	}
+	c.Tally(&after)
+	during := after.Since(&before)
+	c.length = max(int64(float64(c.length)*passTime.Seconds()/during.Elapsed().Seconds()), 100)
+	return during.TPS(), nil
+}
+
+// round is a pass of every point, between two readings of the line transfers.
+type round struct {
+	before, after transfers
+	tps           []float64
+}
+
+// measure returns each point's median TPS, and sets the profile's transfer costs.
+//
+// A hypervisor may move virtual CPUs between chiplets at any time, which changes
+// a transfer fivefold. So everything is measured in turn, many times, and only
+// the rounds in which transfers cost what they usually do are used.
+func (j *Job) measure(host *numa.Topology, points []point, o *Outcome) ([]float64, error) {
+	var contenders []*contender
+	for _, p := range points {
+		j.Doing("warming the live runs up")
+		setup, err := runner.Prepare(j.scenario(p, settings.MaxSteps), runner.Options{Driver: runner.Live, Scratch: j.Scratch})
+		if err != nil {
+			return nil, err
+		}
+		run, err := setup.Start(p.policy, nil)
+		if err != nil {
+			return nil, err
+		}
+		defer run.Close()
+		if _, err := run.Advance(setup.Warmup(), 24*time.Hour); err != nil {
+			return nil, err
+		}
+		contenders = append(contenders, &contender{run, 1000})
+	}
+
+	all, picked := make([]round, rounds), pairs(host)
+	for n := range all {
+		j.Doing(fmt.Sprintf("round %d of %d", n+1, rounds))
+		r := &all[n]
+		var failures [3]error
+		r.before, failures[0] = measureTransfers(picked)
+		for _, c := range contenders {
+			tps, err := c.pass()
+			r.tps, failures[1] = append(r.tps, tps), errors.Join(failures[1], err)
+		}
+		if r.after, failures[2] = measureTransfers(picked); errors.Join(failures[:]...) != nil {
+			return nil, errors.Join(failures[:]...)
+		}
+	}
+	steady := usual(all)
+	o.Rounds, o.Steady = rounds, len(steady)
+	over := func(figure func(round) float64) float64 {
+		var values []float64
+		for _, r := range steady {
+			values = append(values, figure(r))
+		}
+		return median(values)
+	}
+	var t transfers
+	for d := range t {
+		t[d] = over(func(r round) float64 { return r.before[d] })
+	}
+	o.setTransfers(t)
+	tps := make([]float64, len(points))
+	for i := range tps {
+		tps[i] = over(func(r round) float64 { return r.tps[i] })
+	}
+	return tps, nil
+}
+
+// usual is the largest set of rounds whose transfers were alike, or all if no two readings are.
+func usual(all []round) (largest []round) {
+	for _, centre := range all {
+		alike := slices.DeleteFunc(slices.Clone(all), func(r round) bool { return !r.before.near(centre.before) || !r.after.near(centre.before) })
+		if len(alike) > len(largest) {
+			largest = alike
+		}
+	}
+	if largest == nil {
+		return all
+	}
+	return largest
+}

@@ -1,0 +1,96 @@
+package claims
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/number"
+)
+
+// Text is one claim's outcomes as tables that fit an email.
+func (c *Claim) Text(all []Outcome) string {
+	text := report.Wrap(c.Name+": "+c.Title) + "\n" + report.Wrap("("+c.Source+")") + "\n"
+	for i := range c.Figures {
+		f := &c.Figures[i]
+		outcomes := slices.DeleteFunc(slices.Clone(all), func(o Outcome) bool { return o.figure != f })
+		switch {
+		case len(outcomes) == 0:
+		case outcomes[0].Numbers == nil:
+			text += "\n" + report.Wrap(fmt.Sprintf("%s: %s, which has no %s.", f.Published, outcomes[0].Verdict, f.Needs)) + "\n"
+		default:
+			text += "\n" + report.Wrap(c.heading(f)) + "\n" + verdicts(outcomes) + "\n"
+			if f.Of == Change {
+				text += "\n" + ends(outcomes) + "\n"
+			}
+		}
+	}
+	return text
+}
+
+func (c *Claim) heading(f *Figure) string {
+	m, short := measures[f.Measure], strings.NewReplacer("policy=", "")
+	before, after := short.Replace(c.Before), short.Replace(c.After)
+	switch {
+	case f.Of == Before:
+		return m.label + ", " + before
+	case f.Of == After:
+		return m.label + ", " + after
+	case m.relative:
+		return fmt.Sprintf("%s, %% change from %s to %s", m.label, before, after)
+	}
+	return fmt.Sprintf("%s, change from %s to %s", m.label, before, after)
+}
+
+func (o *Outcome) format(v float64) string {
+	if o.Of == Change {
+		return fmt.Sprintf("%+.2f", v)
+	}
+	return fmt.Sprintf("%.2f", v)
+}
+
+func verdicts(outcomes []Outcome) string {
+	records := [][]string{{"at", "published", "within", "ours", "spread", "verdict"}}
+	for _, o := range outcomes {
+		records = append(records, []string{
+			o.At, o.format(o.Published), fmt.Sprintf("%.2f", o.Tolerance), o.format(o.Ours), fmt.Sprintf("%.2f", o.Most-o.Least), string(o.Verdict),
+		})
+	}
+	return report.Grid(records, 1)
+}
+
+// ends shows what a change was from and to, and for throughput what the cache lines did.
+func ends(outcomes []Outcome) string {
+	levels, lines := [][]string{{"at", "published", "to", "ours", "to"}}, [][]string{{"at", "lines -25%", "lines +25%", "hand's line busy", "to"}}
+	level := func(v float64) string {
+		switch {
+		case v == 0:
+			return "-"
+		case v < 1000:
+			return fmt.Sprintf("%.2f", v)
+		}
+		return number.Count(int64(v + 0.5))
+	}
+	for _, o := range outcomes {
+		levels = append(levels, []string{o.At, level(o.PublishedBefore), level(o.PublishedAfter), level(o.OursBefore), level(o.OursAfter)})
+		if o.Lines != nil {
+			busy := func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+			lines = append(lines, []string{o.At, o.format(o.Cheaper), o.format(o.Dearer), busy(o.HandBusyBefore), busy(o.HandBusyAfter)})
+		}
+	}
+	if len(lines) == 1 {
+		return report.Grid(levels, 1)
+	}
+	return report.Grid(levels, 1) + "\n\n" + report.Grid(lines, 1)
+}
+
+// Summary counts the verdicts.
+func Summary(outcomes []Outcome) string {
+	var parts []string
+	for _, v := range Verdicts {
+		n := len(slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Verdict != v }))
+		parts = append(parts, fmt.Sprint(n, " ", v))
+	}
+	return strings.Join(parts, ", ")
+}

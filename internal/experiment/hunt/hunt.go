@@ -1,0 +1,174 @@
+package hunt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/coolclock/coolclock/internal/run/parallel"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// Job is one search. Its outcome depends only on these fields, and not on the number of cores.
+type Job struct {
+	Policies [2]string // the first is to do worse
+	Measure  Measure
+	Tries    int
+	Seed     uint64
+	// Change is applied to every load last.
+	Change   func(*scenarios.Scenario) error
+	Progress func(doing string, done, score float64)
+
+	tried map[load]*trial
+}
+
+type trial struct {
+	load
+	scenario scenarios.Scenario
+	results  []report.Result
+	score    float64
+	refusal  error // it is no load for these policies and settings
+}
+
+// Find is the worst load, made as simple as it can be.
+type Find struct {
+	Scenario scenarios.Scenario
+	Tried    int
+	Seeds    []Figures // the search's own, and then fresh ones
+}
+
+// Figures is the measure under both policies.
+type Figures struct {
+	Seed  uint64  `json:"seed"`
+	A     int64   `json:"a"`
+	B     int64   `json:"b"`
+	Score float64 `json:"score"`
+}
+
+const (
+	generation = 16
+	parents    = 4
+	freshSeeds = 3
+	keptShare  = 0.8 // of the loss, by a simpler load
+)
+
+// Run tries random loads and then variants of the worst, and shrinks the worst of all.
+func (j *Job) Run(ctx context.Context) (*Find, error) {
+	j.tried = map[load]*trial{}
+	random := rand.New(rand.NewPCG(j.Seed, 0))
+	var ranked []*trial
+	for done := 0; done < j.Tries; done += generation {
+		loads := make([]load, min(generation, j.Tries-done))
+		for i := range loads {
+			changes := random.Perm(len(genes))
+			if 2*done >= j.Tries {
+				loads[i], changes = ranked[random.IntN(min(parents, len(ranked)))].load, changes[:1+random.IntN(3)]
+			}
+			for _, g := range changes {
+				loads[i][g] = random.IntN(len(genes[g].values))
+			}
+		}
+		trials, err := j.try(ctx, loads)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range trials {
+			if !slices.Contains(ranked, t) {
+				ranked = append(ranked, t)
+			}
+		}
+		slices.SortStableFunc(ranked, func(a, b *trial) int { return cmp.Compare(b.score, a.score) })
+		j.Progress("searching", float64(done+len(loads))/float64(j.Tries), ranked[0].score)
+	}
+	if ranked[0].refusal != nil {
+		return nil, fmt.Errorf("no load can be run: %w", ranked[0].refusal)
+	}
+	worst, err := j.shrink(ctx, ranked[0])
+	if err != nil {
+		return nil, err
+	}
+	return j.confirm(ctx, worst)
+}
+
+// shrink gives each gene in turn the simplest value that keeps most of the loss, until none changes.
+func (j *Job) shrink(ctx context.Context, t *trial) (*trial, error) {
+	least := min(1+keptShare*(t.score-1), t.score)
+	for before := (*trial)(nil); t != before; {
+		before = t
+		for g := range genes {
+			simpler := slices.Repeat([]load{t.load}, t.load[g])
+			for value := range simpler {
+				simpler[value][g] = value
+			}
+			trials, err := j.try(ctx, simpler)
+			if err != nil {
+				return nil, err
+			}
+			if i := slices.IndexFunc(trials, func(s *trial) bool { return s.score >= least }); i >= 0 {
+				t = trials[i]
+			}
+			j.Progress("shrinking", 1, t.score)
+		}
+	}
+	return t, nil
+}
+
+func (j *Job) try(ctx context.Context, loads []load) (trials []*trial, err error) {
+	var fresh []*trial
+	largest := 0
+	for _, l := range loads {
+		if j.tried[l] == nil {
+			// With a clock, a faster scan makes more of the accesses, so counts are compared on one sequence.
+			sc, err := l.scenario(j.Measure != Ticks)
+			sc.Policies, sc.Settings.Seed = j.Policies[:], j.Seed
+			if err = cmp.Or(err, j.Change(&sc)); err != nil {
+				return nil, err
+			}
+			j.tried[l] = &trial{load: l, scenario: sc}
+			fresh, largest = append(fresh, j.tried[l]), max(largest, sc.Settings.Buffers)
+		}
+		trials = append(trials, j.tried[l])
+	}
+	return trials, j.runAll(ctx, fresh, largest)
+}
+
+func (j *Job) runAll(ctx context.Context, trials []*trial, buffers int) error {
+	return parallel.Each(ctx, len(trials), buffers, nil, func(i int, note parallel.Note) (err error) {
+		t := trials[i]
+		switch t.results, err = parallel.Sim(t.scenario, note); {
+		case badinput.IsFault(err):
+			t.refusal, err = err, nil
+		case err == nil && t.results[0].NoBufferErrors+t.results[1].NoBufferErrors > 0:
+			t.refusal = badinput.Errorf("the backends pin every buffer; give more buffers, or fewer backends")
+		case err == nil:
+			t.score = j.Measure.score(&t.results[0], &t.results[1])
+		}
+		return err
+	})
+}
+
+// confirm runs the find again with seeds that the search has not seen.
+func (j *Job) confirm(ctx context.Context, t *trial) (*Find, error) {
+	trials := []*trial{t}
+	for n := range uint64(freshSeeds) {
+		again := &trial{scenario: t.scenario}
+		again.scenario.Settings.Seed += n + 1
+		trials = append(trials, again)
+	}
+	if err := j.runAll(ctx, trials[1:], t.scenario.Settings.Buffers); err != nil {
+		return nil, err
+	}
+	f := &Find{Scenario: t.scenario, Tried: len(j.tried)}
+	for _, t := range trials {
+		if t.refusal == nil {
+			f.Seeds = append(f.Seeds, Figures{t.scenario.Settings.Seed, j.Measure.of(&t.results[0]), j.Measure.of(&t.results[1]), t.score})
+		}
+	}
+	f.Scenario.Title = fmt.Sprintf("Worst found: %s against %s, in %s", j.Policies[0], j.Policies[1], j.Measure)
+	f.Scenario.Description = fmt.Sprintf("Of %d generated loads, this is the simplest that keeps most of the largest gap in %s.", f.Tried, j.Measure.Label())
+	return f, nil
+}

@@ -1,0 +1,59 @@
+package study
+
+import (
+	"bytes"
+	"embed"
+	"io"
+	"strings"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/run/parallel"
+	"github.com/coolclock/coolclock/internal/run/replay"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/scenarios"
+)
+
+// Trace is one that can be read many times at once.
+type Trace struct {
+	Name    string
+	Content *io.SectionReader
+	Options trace.Options
+	Sizes   []int // none for an eighth and a half of its pages
+}
+
+// recorded holds 500,000 accesses each of pgbench at scale 10 on PostgreSQL 18.6, with one client.
+//
+//go:embed recorded
+var recorded embed.FS
+
+// Recorded lists the built-in traces, with pools of an eighth and a half of pgbench's 19,139 pages.
+func Recorded() (all []Trace) {
+	files, _ := recorded.ReadDir("recorded") // embedded files always read
+	for _, file := range files {
+		data, _ := recorded.ReadFile("recorded/" + file.Name())
+		name, _, _ := strings.Cut(file.Name(), ".")
+		all = append(all, Trace{Name: name, Content: io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), Sizes: []int{2392, 9570}})
+	}
+	return all
+}
+
+// play gives the results in order of size, and within that of policy.
+func (t *Trace) play(sc scenarios.Scenario, note parallel.Note) ([]report.Result, error) {
+	job := replay.Job{
+		Name: t.Name, Relations: new(trace.Relations), Policies: sc.Policies, Settings: sc.Settings, Sizes: t.Sizes,
+		Span: func(pages int) []int {
+			return []int{max(pages/8, engine.MinBuffers), max(pages/2, engine.MinBuffers+1)}
+		},
+		Warn: func(string) {}, Progress: func(string, int64) {}, Pause: func() error { return note(0) },
+	}
+	job.Open = func() (*trace.Reader, error) {
+		return trace.Open(t.Name, io.NewSectionReader(t.Content, 0, t.Content.Size()), job.Relations, t.Options)
+	}
+	outcomes, err := job.Run()
+	results := make([]report.Result, len(outcomes))
+	for i, o := range outcomes {
+		results[i] = o.Result
+	}
+	return results, err
+}

@@ -1,0 +1,111 @@
+package numa_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/testenv"
+)
+
+// CPUs 0 and 1 are on node 0, and 2 and 3 on node 1.
+const machine = `-accel tcg -cpu max -m 1G -smp 4,sockets=2,cores=2
+	-object memory-backend-ram,id=m0,size=512M -numa node,nodeid=0,cpus=0-1,memdev=m0
+	-object memory-backend-ram,id=m1,size=512M -numa node,nodeid=1,cpus=2-3,memdev=m1 -numa dist,src=0,dst=1,val=21
+	-nic none -display none -serial stdio -monitor none -no-reboot -initrd initrd`
+
+type outcome struct {
+	Stdout, Stderr string
+	PinnedTo, Maps []string
+}
+
+// boot runs the released binary once for each line, in an emulated machine.
+func boot(t *testing.T, runs string) (outcomes []outcome) {
+	qemu, cpio, kernel := testenv.Program(t, "qemu-system-x86_64"), testenv.Program(t, "cpio"), os.Getenv("COOLCLOCK_KERNEL")
+	if kernel == "" {
+		testenv.Missing(t, "needs the path of an x86-64 Linux kernel in COOLCLOCK_KERNEL")
+	}
+	viz := testenv.Release(t, "amd64")
+	folder := filepath.Dir(viz)
+	must := func(out []byte, err error) []byte {
+		if t.Helper(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return out
+	}
+	build := exec.Command("go", "build", "-o", filepath.Join(folder, "init"), "./guest")
+	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0")
+	must(build.CombinedOutput())
+	must(nil, errors.Join(os.Rename(viz, filepath.Join(folder, "viz")), os.WriteFile(filepath.Join(folder, "runs"), []byte(runs), 0o600)))
+	pack := exec.Command(cpio, "-o", "-H", "newc", "-O", "initrd")
+	pack.Dir, pack.Stdin = folder, strings.NewReader("init\nviz\nruns\n")
+	must(pack.CombinedOutput())
+
+	ctx, cancel := context.WithTimeout(t.Context(), 6*time.Minute)
+	defer cancel()
+	guest := exec.CommandContext(ctx, qemu, append(strings.Fields(machine), "-kernel", kernel, "-append", "console=ttyS0 loglevel=1 panic=-1")...)
+	guest.Dir = folder
+	console := must(guest.CombinedOutput())
+	for line := range bytes.Lines(console) {
+		if text, found := bytes.CutPrefix(line, []byte("outcome ")); found {
+			outcomes = append(outcomes, outcome{})
+			must(console, json.Unmarshal(text, &outcomes[len(outcomes)-1]))
+		}
+	}
+	if len(outcomes) != strings.Count(runs, "\n") {
+		t.Fatalf("the guest said:\n%s", console)
+	}
+	return outcomes
+}
+
+// What viz reports is checked against the request, and against /proc as another process saw it.
+func TestPlacementOnTwoNodes(t *testing.T) {
+	cases := []struct {
+		settings, pinnedTo, policy string
+		onNode1                    float64 // the share of the descriptors
+		backends                   [2]int
+		huge                       bool
+	}{
+		{"backends=2", "0 2", "interleave:0-1", 0.5, [2]int{1, 1}, true},
+		{"backends=2 live.pin=packed live.memory=partitioned live.huge_pages=false", "0 1", ":1 ", 0.5, [2]int{2, 0}, false},
+		{"backends=6 live.pin=node live.memory=node live.node=1", "2 3", ":1 ", 1, [2]int{0, 6}, true},
+		{"backends=8 buffers=1024 ratio=2 live.pages=memory live.memory=partitioned live.huge_pages=false", "0 1 2 3", ":0 ", 0.5, [2]int{4, 4}, false},
+	}
+	var runs string
+	for _, c := range cases {
+		settings := strings.Fields("buffers=131072 ratio=8 warmup=0 accesses=30000 bgwriter.delay=10ms live.work=400us " + c.settings)
+		runs += "run uniform --driver live --policy cooling --format json --set " + strings.Join(settings, " --set ") + "\n"
+	}
+	for i, o := range boot(t, runs) {
+		c := cases[i]
+		var results []report.Result
+		if err := json.Unmarshal([]byte(o.Stdout), &results); err != nil || o.Stderr != "" {
+			t.Fatalf("%s: %v: %s", c.settings, err, o.Stderr)
+		}
+		r, maps := results[0], strings.Join(o.Maps, "\n")
+		t.Logf("%s\n%s\n%s", c.settings, strings.Join(r.Placement.Lines(), "\n"), maps)
+		if h := r.Hardware; h.Nodes != 2 || h.Sockets != 2 || h.CPUs != 4 || !strings.Contains(h.Distances, "21") {
+			t.Errorf("the hardware is %+v", h)
+		}
+		if !r.Placement.Pinned || strings.Join(o.PinnedTo, " ") != c.pinnedTo || [2]int{r.ByNode["0"].Backends, r.ByNode["1"].Backends} != c.backends {
+			t.Errorf("%s: threads were on %v, and backends %+v", c.settings, o.PinnedTo, r.ByNode)
+		}
+		if !strings.Contains(maps, c.policy) || !strings.Contains(maps, "N1=") || strings.Contains(maps, "N0=") != (c.onNode1 < 1) {
+			t.Errorf("%s: the kernel's map does not fit", c.settings)
+		}
+		for name, region := range r.Placement.Memory {
+			if !region.Verified || (name == "descriptors" || name == "pages") && (math.Abs(region.Nodes["1"]-c.onNode1) > 0.05 || region.HugePages > 0.5 != c.huge) {
+				t.Errorf("%s: %s are %+v", c.settings, name, region)
+			}
+		}
+	}
+}

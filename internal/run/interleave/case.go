@@ -1,0 +1,173 @@
+// Package interleave plays a few backends and the bgwriter on a tiny pool in any
+// order of the engine's atomic steps: in one that is given, or in all of them.
+package interleave
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
+)
+
+// Syntax explains a case in a sentence or two.
+const Syntax = "It is the pool, a colon, and each backend's pages with | between them. A* is dirty or is written, A^ is warm, and . is an empty buffer. " +
+	"The word evict evicts all capital pages, and drop drops the small ones, which only the pool may name."
+
+const (
+	letters      = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+	capitals     = 26
+	mostBuffers  = 8
+	mostBackends = 4
+	mostWords    = 8 // of a backend
+
+	kept, dropped engine.Relation = 100, 101
+)
+
+// Case is a starting pool, and what each backend does. The zero value is none.
+type Case struct {
+	pool     []string
+	backends [][]string
+}
+
+// Named is a built-in case.
+type Named struct{ Name, Text string }
+
+// Builtin lists the cases that viz check tries.
+var Builtin = []Named{
+	{"hit-and-claim", "A B : A* B | C"},
+	{"same-miss", "A* B : C* | C"},
+	{"dirty-victim", "A* B^ : C | A*"},
+	{"all-warm", "A^ B^ C^ : D | A* E"},
+	{"evict", "A* B : evict | A*"},
+	{"drop", "a* b^ A : drop | B"},
+	{"three", "A B^ . : C | A* | C"},
+}
+
+func pageOf(word string) engine.Page {
+	n := strings.IndexByte(letters, word[0])
+	if n >= capitals {
+		return engine.PageOf(dropped, uint32(n))
+	}
+	return engine.PageOf(kept, uint32(n))
+}
+
+func isPage(word, among string, marks ...string) bool {
+	return strings.IndexByte(among, word[0]) >= 0 && (len(word) == 1 || slices.Contains(marks, word[1:]))
+}
+
+// Parse reads a case, or the name of a built-in one. No text is no case.
+func Parse(text string) (c Case, err error) {
+	var names []string
+	for _, b := range Builtin {
+		if names = append(names, b.Name); text == b.Name {
+			text = b.Text
+		}
+	}
+	pool, scripts, found := strings.Cut(text, ":")
+	switch {
+	case text == "":
+		return c, nil
+	case !found:
+		return c, badinput.Errorf("race=%s is neither a case, such as %s, nor one of %s", usertext.Quote(text), Builtin[0].Text, strings.Join(names, ", "))
+	}
+	if c.pool = strings.Fields(pool); len(c.pool) < engine.MinBuffers || len(c.pool) > mostBuffers {
+		return Case{}, badinput.Errorf("the race has %d buffers before its colon; give it %d to %d", len(c.pool), engine.MinBuffers, mostBuffers)
+	}
+	for i, word := range c.pool {
+		if word != "." && (!isPage(word, letters, "*", "^", "*^", "^*") || slices.ContainsFunc(c.pool[:i], func(w string) bool { return w[0] == word[0] })) {
+			return Case{}, badinput.Errorf("in the race's pool, %s is no page or comes twice; write letters such as A, B* or C^, or a dot", usertext.Quote(word))
+		}
+	}
+	for script := range strings.SplitSeq(scripts, "|") {
+		words := strings.Fields(script)
+		if c.backends = append(c.backends, words); len(words) == 0 || len(words) > mostWords || len(c.backends) > mostBackends {
+			return Case{}, badinput.Errorf("a race has up to %d backends, each with 1 to %d words; backend %d has %d", mostBackends, mostWords, len(c.backends)-1, len(words))
+		}
+		for _, word := range words {
+			if word != "evict" && word != "drop" && !isPage(word, letters[:capitals], "*") {
+				return Case{}, badinput.Errorf("in the race, a backend cannot do %s; write a capital such as A or A*, evict or drop", usertext.Quote(word))
+			}
+		}
+	}
+	if c.Accesses() == 0 {
+		return Case{}, badinput.Errorf("no backend in the race asks for a page; give one a capital letter")
+	}
+	return c, nil
+}
+
+func (c Case) String() string {
+	var scripts []string
+	for _, words := range c.backends {
+		scripts = append(scripts, strings.Join(words, " "))
+	}
+	if scripts == nil {
+		return ""
+	}
+	return strings.Join(c.pool, " ") + " : " + strings.Join(scripts, " | ")
+}
+
+// Buffers is the size of the pool, and 0 if there is no case.
+func (c Case) Buffers() int { return len(c.pool) }
+
+// Backends is their number.
+func (c Case) Backends() int { return len(c.backends) }
+
+// Accesses is the number of pages that they ask for.
+func (c Case) Accesses() (n int64) {
+	for _, word := range slices.Concat(c.backends...) {
+		if word != "evict" && word != "drop" {
+			n++
+		}
+	}
+	return n
+}
+
+// Label is a page's letter.
+func (Case) Label(page engine.Page) string { return letters[int(page.Block())%len(letters):][:1] }
+
+// Describe names a page in a sentence.
+func (c Case) Describe(page engine.Page) string { return "page " + c.Label(page) }
+
+// Clients makes the backends, which take the nodes in turn.
+func (c Case) Clients(nodes int) (clients []*workload.Client) {
+	for i, words := range c.backends {
+		script := new(workload.Script)
+		for _, word := range words {
+			a := workload.Access{Request: engine.Request{Page: pageOf(word)}}
+			switch {
+			case word == "evict":
+				a.Page, a.Does = pageOf("A"), workload.Release|workload.Evict
+			case word == "drop":
+				a.Page, a.Does = pageOf("a"), workload.Release|workload.Drop
+			case len(word) > 1:
+				a.Does = workload.Write
+			}
+			script.Add(a)
+		}
+		clients = append(clients, &workload.Client{Source: script, Group: strings.Join(words, " "), Node: i % nodes})
+	}
+	return clients
+}
+
+// residents makes a warm page one that takes two coolings, under either kind of policy.
+// Under ghost every page but the last is on probation, and a warm one has earned promotion.
+func (c Case) residents(policy *engine.Policy) (list []engine.Resident) {
+	for buf, word := range c.pool {
+		r := engine.Resident{Buffer: engine.Buffer(buf), Page: pageOf(word), Dirty: strings.Contains(word, "*")}
+		switch warm := strings.Contains(word, "^"); {
+		case word == ".":
+			continue
+		case policy.HasProbation() && buf < len(c.pool)-1:
+			r.Usage = map[bool]engine.Usage{false: engine.OnProbation, true: engine.HitTwice}[warm]
+		case warm && policy.HotCool():
+			r.Usage = engine.HotRef
+		case warm:
+			r.Usage = 2
+		}
+		list = append(list, r)
+	}
+	return list
+}

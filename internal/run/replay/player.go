@@ -1,0 +1,124 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/report"
+)
+
+// Player plays a trace's rows on one pool, with one backend and no clock.
+type Player struct {
+	Pool     *engine.Pool
+	BgWriter *engine.BgWriter
+
+	backend *engine.Backend
+	kept    map[engine.Page]keptPin
+
+	paced bool // a round runs whenever one is due, besides those in the trace
+}
+
+type keptPin struct {
+	buf   engine.Buffer
+	count int
+}
+
+var errNotPinned = errors.New("unpin of a page that no earlier row pinned; remove the row, or add its pin")
+
+func allPinned(err error) error {
+	return fmt.Errorf("%w: the trace holds a pin on every buffer; give it more buffers", err)
+}
+
+// NewPlayer starts playing on a pool.
+func NewPlayer(pool *engine.Pool, paced bool) *Player {
+	return &Player{
+		Pool: pool, BgWriter: pool.NewBgWriter(engine.Driver{}),
+		backend: pool.NewBackend(engine.Driver{}), kept: map[engine.Page]keptPin{}, paced: paced,
+	}
+}
+
+// Play plays one row, and returns the buffer that it touched and whether it hit.
+func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) {
+	switch r.Op {
+	case trace.Round:
+		return 0, false, p.round()
+	case trace.Unpin:
+		buf, err = p.release(r.Page)
+		return buf, false, err
+	case trace.Read, trace.Write, trace.Pin:
+	}
+	if buf, hit, err = p.backend.Pin(r.Request); err != nil {
+		return 0, false, allPinned(err)
+	}
+	if r.Op == trace.Write {
+		p.backend.Update(buf)
+	}
+	if r.Op == trace.Pin {
+		p.kept[r.Page] = keptPin{buf, p.kept[r.Page].count + 1}
+	} else {
+		p.backend.Unpin(buf)
+	}
+	if p.paced && !hit && p.BgWriter.RoundDue() {
+		err = p.round()
+	}
+	return buf, hit, err
+}
+
+func (p *Player) release(page engine.Page) (engine.Buffer, error) {
+	pin, held := p.kept[page]
+	if !held {
+		return 0, errNotPinned
+	}
+	if pin.count--; pin.count == 0 {
+		delete(p.kept, page)
+	} else {
+		p.kept[page] = pin
+	}
+	p.backend.Unpin(pin.buf)
+	return pin.buf, nil
+}
+
+func (p *Player) round() error {
+	if p.Pool.Config().BgWriter.MaxPages == 0 {
+		return nil
+	}
+	return p.BgWriter.Round()
+}
+
+// Stats sums the backend's and the bgwriter's counters.
+func (p *Player) Stats() *engine.Stats {
+	sum := *p.backend.Stats()
+	sum.Add(p.BgWriter.Stats())
+	return &sum
+}
+
+func (p *Player) resetStats() {
+	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
+}
+
+// ahead is the distance between the rows whose memory is asked for in advance.
+const ahead = 6
+
+func (p *Player) play(rows []trace.Record) error {
+	for i := range rows {
+		if i+3*ahead < len(rows) {
+			p.backend.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
+		}
+		if _, _, err := p.Play(&rows[i]); err != nil {
+			return fmt.Errorf("%d: %w", rows[i].Line, err)
+		}
+	}
+	return nil
+}
+
+func (p *Player) finish() (*report.Tally, engine.Buffer) {
+	var t report.Tally
+	t.SetStats(p.Stats())
+	hand, _ := p.Pool.Hand()
+	return &t, hand
+}
+
+func (p *Player) buffer(buf engine.Buffer) frame.Buffer { return frame.BufferOf(p.Pool.Header(buf)) }

@@ -1,0 +1,275 @@
+// Package replay plays a recorded trace through the engine, under several
+// policies and pool sizes in one pass.
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/host/memory"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+)
+
+// What a job has done with some accesses.
+const (
+	Read   = "read"
+	Played = "played"
+)
+
+// Job describes a replay.
+type Job struct {
+	Name string
+	// Open starts the trace from its beginning. It is called a second time only if [Job.NeedsTwoPasses].
+	Open      func() (*trace.Reader, error)
+	Relations *trace.Relations
+	Start     *trace.Snapshot // nil for an empty pool
+	Hand      engine.Buffer
+	Policies  []string
+	Sizes     []int                 // if none, Span chooses
+	Span      func(pages int) []int // gives sizes for a trace of so many pages
+	Settings  settings.Values       // from Defaults
+
+	Warn     func(string)
+	Progress func(doing string, accesses int64)
+	// Pause, if set, is called between blocks, and its error ends the job. All work is then on the caller's goroutine.
+	Pause func() error
+
+	reader *trace.Reader
+	future *textbook.NextUses
+}
+
+// Outcome is one finished run.
+type Outcome struct {
+	Result report.Result
+	Pool   *engine.Pool // nil under a textbook policy
+}
+
+// Defaults gives the settings that a replay starts from.
+func Defaults() settings.Values {
+	v := settings.Defaults()
+	v.WALLogged, v.Accesses = false, settings.MaxSteps
+	return v
+}
+
+// player is a pool of either kind.
+type player interface {
+	// play's error starts with the row's line.
+	play(rows []trace.Record) error
+	resetStats()
+	finish() (t *report.Tally, hand engine.Buffer)
+	buffer(engine.Buffer) frame.Buffer
+}
+
+type run struct {
+	player
+	policy   policy.Policy
+	settings settings.Values
+}
+
+// NeedsTwoPasses reports whether the trace is read once before it is played.
+func (j *Job) NeedsTwoPasses() bool {
+	return j.Sizes == nil || slices.ContainsFunc(j.Policies, func(name string) bool { return policy.Named(name).NeedsFuture() })
+}
+
+func (j *Job) limit() int64 { return j.Settings.Warmup.Value + j.Settings.Accesses }
+
+func (j *Job) report(doing string, accesses int64) error {
+	if j.Progress(doing, accesses); j.Pause != nil {
+		return j.Pause()
+	}
+	return nil
+}
+
+// Run plays the trace, on all cores. The outcomes are in order of size, and within that of policy.
+func (j *Job) Run() (_ []Outcome, err error) {
+	j.Settings.BgWriterDelay.Default(engine.DefaultBgWriter().Delay)
+	warmup := j.Settings.Warmup.Default(0)
+	if j.NeedsTwoPasses() {
+		if err := j.learnFuture(); err != nil {
+			return nil, err
+		}
+	}
+	if j.Sizes == nil {
+		j.Sizes = j.Span(j.future.Pages())
+	}
+	if j.reader, err = j.Open(); err != nil {
+		return nil, err
+	}
+	var runs []run
+	var played int64
+	err = each(j.reader, j.Pause == nil, func(block []trace.Record) (_ bool, err error) {
+		if runs == nil {
+			if runs, err = j.start(); err != nil {
+				return false, err
+			}
+		}
+		if played, err = j.playAll(runs, block, played); err != nil {
+			return false, err
+		}
+		return played < j.limit(), j.report(Played, played)
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case played == 0:
+		return nil, badinput.Errorf("%s: the trace has no accesses; it was read as %s", j.Name, j.reader)
+	case played <= warmup:
+		return nil, badinput.Errorf("%s: warmup=%d leaves none of its %d accesses to count; lower it", j.Name, warmup, played)
+	}
+	return j.finish(runs, played-warmup), nil
+}
+
+// playAll plays a block on every pool, and returns the accesses played in all.
+func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int64, err error) {
+	warm, played := -1, from // the rows up to the end of the warm-up, if that is here
+	for i := range block {
+		if !block[i].Op.IsAccess() {
+			continue
+		}
+		if played++; played == j.Settings.Warmup.Value {
+			warm = i + 1
+		}
+		if played == j.limit() {
+			block = block[:i+1]
+			break
+		}
+	}
+	if j.future != nil && played > j.future.Requests() {
+		return 0, badinput.Errorf("%s has grown since it was first read; let its writer finish, or play a copy", j.Name)
+	}
+	failures, next := make([]error, len(runs)), new(atomic.Int64)
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(runs)); i = next.Add(1) - 1 {
+			if warm >= 0 {
+				failures[i] = runs[i].play(block[:warm])
+				runs[i].resetStats()
+			}
+			if failures[i] == nil {
+				failures[i] = runs[i].play(block[max(warm, 0):])
+			}
+			if j.Pause != nil && failures[i] == nil {
+				err = cmp.Or(err, j.Pause())
+			}
+		}
+	}
+	var helpers sync.WaitGroup
+	for n := 1; j.Pause == nil && n < min(runtime.GOMAXPROCS(0), len(runs)); n++ {
+		helpers.Go(work)
+	}
+	work()
+	if helpers.Wait(); cmp.Or(failures...) != nil {
+		return 0, badinput.Errorf("%s:%w", j.Name, cmp.Or(failures...))
+	}
+	return played, err
+}
+
+func (j *Job) start() ([]run, error) {
+	var needed int64
+	largest := 0
+	for _, size := range j.Sizes {
+		for _, name := range j.Policies {
+			needed, largest = needed+policy.Named(name).Footprint(size), max(largest, size)
+		}
+	}
+	if err := memory.Check(largest, needed); err != nil {
+		return nil, err
+	}
+	if j.Start != nil && j.Start.Pinned > 0 {
+		j.Warn(fmt.Sprintf("%d buffers are pinned in the snapshot; they start unpinned, since the trace cannot release them", j.Start.Pinned))
+	}
+	var runs []run
+	for _, size := range j.Sizes {
+		v := j.Settings
+		v.Buffers = size
+		if err := runner.ResolvePool(&v, 1); err != nil {
+			return nil, err
+		}
+		for _, name := range j.Policies {
+			p, err := j.newPlayer(policy.Named(name), &v)
+			if err != nil {
+				return nil, err
+			}
+			runs = append(runs, run{p, policy.Named(name), v})
+		}
+	}
+	return runs, nil
+}
+
+type largePages struct{}
+
+func (largePages) Allocate(_ engine.Region, bytes int) ([]byte, error) {
+	return memory.Large[byte](bytes), nil
+}
+
+func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
+	if p.Engine != nil {
+		config := runner.PoolConfig(v, p)
+		config.Memory = largePages{}
+		pool, err := engine.New(config)
+		if err != nil {
+			return nil, err
+		}
+		return NewPlayer(pool, j.Start == nil), j.restore(pool)
+	}
+	if j.Start != nil {
+		return nil, badinput.Errorf("a snapshot does not hold the state of policy %s; leave out --start, and set warmup instead", p.Name)
+	}
+	pool, err := textbook.New(p.Textbook, v.Buffers)
+	if !p.NeedsFuture() {
+		return &textbookPlayer{pool: pool}, err
+	}
+	return &textbookPlayer{pool: pool, future: j.future}, err
+}
+
+func (j *Job) restore(pool *engine.Pool) error {
+	var residents []engine.Resident
+	if j.Start != nil {
+		var note string
+		if residents, note = dataset.Startable(j.Start, pool.Config().Policy); note != "" {
+			j.Warn(note)
+		}
+	}
+	for i := range residents {
+		residents[i].Kind = j.Relations.Kind(residents[i].Page.Relation())
+	}
+	if err := pool.Restore(residents, j.Hand); err != nil {
+		return badinput.Errorf("cannot start the pool: %w", err)
+	}
+	return nil
+}
+
+func (j *Job) finish(runs []run, counted int64) []Outcome {
+	outcomes := make([]Outcome, len(runs))
+	for i, r := range runs {
+		var digest report.Digest
+		for buf := range engine.Buffer(r.settings.Buffers) {
+			digest.AddBuffer(new(r.buffer(buf)))
+		}
+		tally, hand := r.finish()
+		result := report.New(r.policy, r.settings.Buffers, tally, hand, digest)
+		result.Trace, r.settings.Accesses = j.Name, counted
+		result.TraceFormat, result.WritesOnly = string(j.reader.Format()), j.reader.Format() == trace.WALDump
+		result.SetSettings(&r.settings, settings.Everywhere)
+		if !j.reader.HasKinds() {
+			result.ByKind = nil
+		}
+		outcomes[i].Result = result
+		if p, ok := r.player.(*Player); ok {
+			outcomes[i].Pool = p.Pool
+		}
+	}
+	return outcomes
+}

@@ -1,0 +1,79 @@
+package replay
+
+import (
+	"errors"
+	"io"
+
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/host/memory"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+)
+
+// blockRows is how much of a trace is held at once. The first block also tells
+// the kinds of the relations in the starting snapshot.
+const blockRows = 1 << 14
+
+// each calls use for every block of the trace, until that returns false or an error.
+// With ahead, the next block is read meanwhile.
+func each(r *trace.Reader, ahead bool, use func([]trace.Record) (more bool, err error)) error {
+	type filled struct {
+		block []trace.Record
+		err   error
+	}
+	rooms, next := [2][]trace.Record{make([]trace.Record, blockRows), make([]trace.Record, blockRows)}, make(chan filled, 1)
+	read := func(room []trace.Record) {
+		n, err := r.Read(room)
+		next <- filled{room[:n], err}
+	}
+	read(rooms[0])
+	for i := 1; ; i++ {
+		got := <-next
+		if errors.Is(got.err, io.EOF) {
+			return nil
+		} else if got.err != nil {
+			return got.err
+		}
+		// The first block is used alone, since that may look at the relations.
+		overlaps := ahead && i > 1
+		if overlaps {
+			go read(rooms[i%2])
+		}
+		more, err := use(got.block)
+		if !more || err != nil {
+			if overlaps {
+				<-next
+			}
+			return err
+		}
+		if !overlaps {
+			read(rooms[i%2])
+		}
+	}
+}
+
+// learnFuture reads the trace once through, for opt.
+func (j *Job) learnFuture() error {
+	const accessBytes, pageBytes = 20, 60 // as the list and the map grow
+	reader, err := j.Open()
+	if err != nil {
+		return err
+	}
+	j.future = new(textbook.NextUses)
+	var accesses, checked int64
+	return each(reader, j.Pause == nil, func(block []trace.Record) (bool, error) {
+		for i := 0; i < len(block) && accesses < j.limit(); i++ {
+			if block[i].Op.IsAccess() {
+				j.future.Add(block[i].Page)
+				accesses++
+			}
+		}
+		if accesses > checked+checked/8 {
+			if checked = accesses; !memory.Fits(accesses*accessBytes + int64(j.future.Pages())*pageBytes) {
+				return false, badinput.Errorf("%s: opt must know every access in advance, and more than %d do not fit in memory; "+
+					"leave opt out (--no-bound in a curve), or set accesses", j.Name, accesses)
+			}
+		}
+		return accesses < j.limit(), j.report(Read, accesses)
+	})
+}

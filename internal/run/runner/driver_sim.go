@@ -1,0 +1,124 @@
+package runner
+
+import (
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+)
+
+type simDriver struct {
+	*watch
+	run       *sim.Run
+	pool      *engine.Pool
+	writers   []engine.BgWriterView
+	probation probationWatch
+
+	elapsedAtReset, busyAtReset, probationAtReset time.Duration
+	servedAtReset                                 []sim.Served
+}
+
+func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDriver, error) {
+	d := &simDriver{watch: newWatch(s), probation: probationWatch{pages: s.Settings.Reference.Pages()}}
+	config := PoolConfig(&s.Settings, p)
+	if d.watch != nil {
+		config.Storage = loadWatcher{d}
+	}
+	var err error
+	if d.pool, err = engine.New(config); err != nil {
+		return nil, err
+	}
+	if err := s.restore(d.pool, d.watch); err != nil {
+		return nil, err
+	}
+	d.run, err = sim.New(sim.Config{
+		Pool: d.pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps(), InTurns: s.InTurns(),
+	})
+	if err == nil && d.watch != nil {
+		d.run.Touched = d.touch
+	}
+	return d, err
+}
+
+// loadWatcher is a storage that only notes who reads what.
+type loadWatcher struct{ *simDriver }
+
+func (w loadWatcher) Read(buf engine.Buffer, _ engine.Page) error {
+	w.loaded(buf, w.run.Step()+1, w.run.Current().Node)
+	return nil
+}
+
+func (loadWatcher) Modify(engine.Buffer, engine.Page)      {}
+func (loadWatcher) Write(engine.Buffer, engine.Page) error { return nil }
+func (loadWatcher) FlushWAL() error                        { return nil }
+
+func (d *simDriver) advance(step int64, deadline time.Time) (bool, error) {
+	const stepsPerLook = 2048 // under a millisecond even in a browser
+	for {
+		if reached, err := d.run.Advance(step, stepsPerLook); reached || err != nil || time.Now().After(deadline) {
+			return reached && err == nil, err
+		}
+	}
+}
+
+func (d *simDriver) tick(step int64) (Event, bool, error) {
+	e, before := Event{Before: d.run.Current()}, d.run.Step()
+	reached, err := d.run.Advance(step, 1)
+	if e.After = d.run.Current(); reached || d.run.Step() != before {
+		e.After = d.run.Latest()
+	}
+	return e, reached, err
+}
+
+func (d *simDriver) tally(t *report.Tally) {
+	t.SetStats(d.run.Stats())
+	t[report.ElapsedNs], t[report.HandBusyNs] = int64(d.run.Elapsed()-d.elapsedAtReset), int64(d.run.HandBusy()-d.busyAtReset)
+	t[report.ProbationBusyNs] = int64(d.run.ProbationBusy() - d.probationAtReset)
+}
+
+func (d *simDriver) resetStats() {
+	*d.run.Stats(), d.elapsedAtReset, d.busyAtReset = engine.Stats{}, d.run.Elapsed(), d.run.HandBusy()
+	d.probationAtReset = d.run.ProbationBusy()
+	d.servedAtReset = make([]sim.Served, d.run.Backends())
+	for i := range d.servedAtReset {
+		d.servedAtReset[i] = d.run.Served(i)
+	}
+}
+
+func (d *simDriver) detail(r *report.Result) {
+	addLatency(r, d.run.Stats())
+	for i := range d.run.Backends() {
+		served := d.run.Served(i)
+		if i < len(d.servedAtReset) {
+			before := d.servedAtReset[i]
+			served = sim.Served{Hits: served.Hits - before.Hits, Misses: served.Misses - before.Misses, Commits: served.Commits - before.Commits}
+		}
+		addBackend(r, d.run.Status(sim.Process(i)).Node, served)
+	}
+}
+
+func (d *simDriver) Buffer(buf engine.Buffer) frame.Buffer {
+	return d.annotate(buf, frame.BufferOf(d.pool.Header(buf)))
+}
+
+func (d *simDriver) Observe(v *View) {
+	*v = View{HandNode: d.run.HandNode(), Backends: d.run.Backends(), Probation: d.probation.look(d.pool)}
+	d.writers = d.run.Parts(d.writers[:0])
+	v.see(d.pool, d.writers)
+}
+
+func (d *simDriver) Backend(i int, b *Backend) {
+	b.Status = d.run.Status(sim.Process(i))
+	d.run.Backend(i, &b.BackendView)
+}
+
+func (d *simDriver) Step() int64                  { return d.run.Step() }
+func (d *simDriver) Halt()                        {}
+func (d *simDriver) Close()                       { d.run.Close() }
+func (d *simDriver) add(c *workload.Client) error { return d.run.Add(c) }
+func (d *simDriver) rouse()                       { d.run.Rouse() }
+func (d *simDriver) stall(stalled bool)           { d.run.Stall(stalled) }

@@ -1,0 +1,153 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+)
+
+// sequence is the fixed order of a run in turns.
+type sequence struct {
+	turns workload.Turns
+	step  int64
+}
+
+// next returns the next access, after passing any unpins before it to release.
+func (s *sequence) next(release func(engine.Page)) (int, *workload.Access, error) {
+	for {
+		client, access := s.turns.Next(s.step)
+		switch {
+		case access == nil:
+			return 0, nil, fmt.Errorf("no backend has an access at step %d", s.step)
+		case access.Does&workload.Release != 0:
+			release(access.Page)
+		default:
+			s.step++
+			return client, access, nil
+		}
+	}
+}
+
+func (s *sequence) add(c *workload.Client) error {
+	s.turns.Clients = append(s.turns.Clients, c)
+	return nil
+}
+
+func (s *sequence) Step() int64 { return s.step }
+func (s *sequence) Halt()       {}
+func (s *sequence) rouse()      {}
+func (s *sequence) stall(bool)  {}
+
+// accessesPerLook is how much is played between looks at the clock.
+const accessesPerLook = 1024
+
+// rehearse plays the whole sequence with no pool, to learn the future.
+func rehearse(s *Setup, pause func() error) (*textbook.NextUses, error) {
+	c, err := newCast(s)
+	if err != nil {
+		return nil, err
+	}
+	seq, future := &sequence{turns: workload.Turns{Clients: slices.Clone(c.clients)}}, new(textbook.NextUses)
+	for seq.step < s.Steps() {
+		if err := c.applyDue(seq); err != nil {
+			return nil, err
+		}
+		_, access, err := seq.next(func(engine.Page) {})
+		if err == nil && pause != nil && seq.step%accessesPerLook == 0 {
+			err = pause()
+		}
+		if err != nil {
+			return nil, err
+		}
+		future.Add(access.Page)
+	}
+	return future, nil
+}
+
+type textbookDriver struct {
+	sequence
+	*watch
+	pool     *textbook.Pool
+	future   *textbook.NextUses // nil unless the policy needs it
+	counts   report.Tally
+	statuses []sim.Status
+}
+
+func newTextbookDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause func() error) (*textbookDriver, error) {
+	pool, err := textbook.New(p.Textbook, s.Settings.Buffers)
+	if err != nil {
+		return nil, err
+	}
+	d := &textbookDriver{pool: pool, watch: newWatch(s)}
+	if d.watch != nil {
+		pool.Touched = d.touch
+	}
+	for _, c := range clients {
+		_ = d.add(c) // it cannot fail
+	}
+	if p.NeedsFuture() {
+		d.future, err = rehearse(s, pause)
+	}
+	return d, err
+}
+
+func (d *textbookDriver) add(c *workload.Client) error {
+	d.statuses = append(d.statuses, sim.Status{Process: sim.Process(len(d.statuses)), Node: c.Node})
+	return d.sequence.add(c)
+}
+
+func (d *textbookDriver) advance(step int64, deadline time.Time) (bool, error) {
+	for d.step < step {
+		if _, _, err := d.tick(step); err != nil || d.step%accessesPerLook == 0 && time.Now().After(deadline) {
+			return d.step == step, err
+		}
+	}
+	return true, nil
+}
+
+func (d *textbookDriver) tick(int64) (Event, bool, error) {
+	client, access, err := d.next(func(page engine.Page) { d.pool.Unpin(page) })
+	if err != nil {
+		return Event{}, false, err
+	}
+	request := textbook.Request{Page: access.Page, Kind: access.Kind, Write: access.Does&workload.Write != 0}
+	if d.future != nil {
+		request.NextUse = d.future.After(d.step - 1)
+	}
+	outcome, err := d.pool.Access(request)
+	d.counts.AddOutcome(access.Kind, &outcome, err)
+
+	status := &d.statuses[client]
+	status.Access, status.Buffer, status.Hit = *access, outcome.Frame, outcome.Hit
+	if err == nil && access.Does&workload.Keep != 0 {
+		d.pool.Pin(outcome.Frame)
+	}
+	if err == nil && !outcome.Hit && d.watch != nil {
+		d.loaded(outcome.Frame, d.step, status.Node)
+	}
+	return Event{*status, *status, outcome.Why}, true, nil
+}
+
+func (d *textbookDriver) Observe(v *View) {
+	const itemsShown = 32
+	structure := d.pool.Structure(itemsShown)
+	*v = View{Hand: structure.Hand, HandNode: -1, Backends: len(d.statuses), Structure: structure}
+}
+
+func (d *textbookDriver) Buffer(buf engine.Buffer) frame.Buffer {
+	return d.annotate(buf, frame.BufferOfFrame(d.pool.Frame(buf)))
+}
+
+func (d *textbookDriver) Backend(i int, b *Backend) { *b = Backend{Status: d.statuses[i]} }
+func (d *textbookDriver) tally(t *report.Tally)     { *t = d.counts }
+func (d *textbookDriver) resetStats()               { d.counts = report.Tally{} }
+func (d *textbookDriver) detail(*report.Result)     {}
+func (d *textbookDriver) Close()                    {}

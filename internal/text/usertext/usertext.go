@@ -1,0 +1,54 @@
+// Package usertext decodes the text that users give, and makes it safe to show.
+package usertext
+
+import (
+	"bufio"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode reads text as editors and spreadsheets save it, and gives UTF-8: it
+// drops a byte-order mark, and converts UTF-16 with or without one.
+func Decode(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	head, _ := buffered.Peek(4) // a short file is not UTF-16, and Read reports any error again
+	var fallback transform.Transformer = transform.Nop
+	switch {
+	case len(head) < 4:
+	case head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0:
+		fallback = xunicode.UTF16(xunicode.LittleEndian, xunicode.IgnoreBOM).NewDecoder()
+	case head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
+		fallback = xunicode.UTF16(xunicode.BigEndian, xunicode.IgnoreBOM).NewDecoder()
+	}
+	return transform.NewReader(buffered, xunicode.BOMOverride(fallback))
+}
+
+// Shorten cuts users' text to a length that a message can carry.
+func Shorten(text string) string {
+	const longest = 60
+	count := 0
+	for i := range text {
+		if count++; count > longest {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// Quote shows users' text inside a message.
+func Quote(text string) string { return strconv.Quote(Shorten(text)) }
+
+// Printable replaces the characters that a terminal would obey, except newlines.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
