@@ -29,7 +29,7 @@ func (a *arc) hit(n ref) { a.push(t2, n) }
 func (a *arc) miss(ghost ref) {
 	if ghost == none {
 		if a.full() {
-			a.makeRoomForStranger()
+			a.makeRoomForNewPage()
 		}
 		a.push(t1, a.admit(none))
 		return
@@ -45,7 +45,7 @@ func (a *arc) miss(ghost ref) {
 	a.push(t2, a.admit(ghost))
 }
 
-func (a *arc) makeRoomForStranger() {
+func (a *arc) makeRoomForNewPage() {
 	switch {
 	case a.lengths[t1] == a.size:
 		a.discard(a.oldest(t1), "it was the least recent in T1, which filled the pool")

@@ -7,10 +7,18 @@ import (
 
 var clockPolicy = Policy{
 	name: "clock", summary: "second chance: one reference bit and a hand",
-	rules: "A page is loaded with its bit clear; many textbooks set it. The hand starts at frame 0, " +
-		"steps past the frame it fills, and leaves a pinned page's bit alone.",
-	levels: []string{"bit clear", "bit set"},
-	start:  func(p *Pool) evictor { return &clock{referenceBit: referenceBit{p}} },
+	varyingRules: clockRules,
+	heedsUnpins:  true,
+	levels:       []string{"bit clear", "bit set"},
+	start:        func(p *Pool) evictor { return &clock{referenceBit: referenceBit{p}} },
+}
+
+func clockRules(c Conventions) string {
+	load := "A page is loaded with its bit clear, where many books set it."
+	if c.ClockLoadsBitSet {
+		load = "A page is loaded with its bit set."
+	}
+	return load + " The hand starts at frame 0, steps past the frame it fills, and leaves a pinned page's bit alone. " + c.unpinRule()
 }
 
 // referenceBit is the part that CLOCK and SIEVE share.
@@ -42,7 +50,8 @@ func (c *clock) miss(ref) {
 		if n := c.frames[c.hand]; !c.spare(n) {
 			c.discard(n, firstClear)
 		}
-		if c.hand++; c.hand == c.size {
+		c.hand++
+		if c.hand == c.size {
 			c.hand = 0
 		}
 	}
@@ -50,15 +59,20 @@ func (c *clock) miss(ref) {
 	if next := c.hand + ahead; next < len(c.frames) {
 		hint.Fetch(c.bucket(c.nodes[c.frames[next]].page))
 	}
-	c.admit(none)
+	loaded := c.admit(none)
+	if c.conventions.ClockLoadsBitSet {
+		c.hit(loaded)
+	}
 }
 
 func (c *clock) describe(d *describer) {
 	d.Hand = engine.Buffer(c.hand)
 	out := List{Name: "clock", Order: "from the hand", Length: len(c.frames), Target: noTarget}
 	d.markCounts()
-	for i := range min(out.Length, d.limit) {
+	if len(c.frames) > 0 {
 		d.pointAt(c.frames[c.hand])
+	}
+	for i := range min(out.Length, d.limit) {
 		out.Items = append(out.Items, d.item(c.frames[(c.hand+i)%out.Length]))
 	}
 	d.Lists = []List{out}

@@ -73,7 +73,8 @@ func (c *clockPro) leave(n ref) {
 }
 
 func (c *clockPro) moveToHead(n ref) {
-	if c.hotHand == none {
+	isAlone := c.lengths[firstList] == 0 || c.lengths[firstList] == 1 && c.in(firstList, n)
+	if isAlone {
 		c.push(firstList, n)
 		c.hotHand, c.coldHand, c.testHand = n, n, n
 		return
@@ -114,9 +115,11 @@ func (c *clockPro) runColdHand() {
 
 // promote rewards a page that was used again on test, and cold pages in general.
 func (c *clockPro) promote(n ref) {
-	c.nodes[n].count, c.coldTarget = isHot, min(c.coldTarget+1, c.size-1)
+	c.nodes[n].count = isHot
+	c.coldTarget = min(c.coldTarget+1, c.size-1)
 	c.touch(n)
-	for c.hot++; c.hot > c.size-c.coldTarget; {
+	c.hot++
+	for c.hot > c.size-c.coldTarget {
 		c.demoteOne()
 	}
 }
@@ -148,7 +151,8 @@ func (c *clockPro) endTest(n ref) {
 	if at.count == inTest {
 		c.coldTarget = max(c.coldTarget-1, c.size/100, 1)
 	}
-	if at.count &^= inTest; at.frame == noFrame {
+	at.count &^= inTest
+	if at.frame == noFrame {
 		c.leave(n)
 		c.forget(n)
 		c.absent--

@@ -37,7 +37,7 @@ func (l lruK) miss(ghost ref) {
 			why = "it was the least recent of the pages requested only once"
 		}
 		l.evict(victim, why)
-		l.haunt(history, victim, l.size)
+		l.keepGhost(history, victim, l.size)
 	}
 	l.ranking.set(l.admit(ghost), times, place)
 }

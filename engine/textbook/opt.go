@@ -9,10 +9,22 @@ import (
 
 var optPolicy = Policy{
 	name: "opt", summary: "Belady's optimum: evict the page needed furthest ahead",
-	rules:  "The missed page is always loaded. Among pages that are never requested again, the one loaded first goes.",
-	levels: []string{"not needed again", "needed again"},
-	future: true,
-	start:  func(p *Pool) evictor { return opt{p, newRanking(p)} },
+	varyingRules: optRules,
+	levels:       []string{"not needed again", "needed again"},
+	future:       true,
+	start:        func(p *Pool) evictor { return opt{p, newRanking(p)} },
+}
+
+func optRules(c Conventions) string {
+	victim := "the one loaded first"
+	switch c.OptTie {
+	case LeastRecent:
+		victim = "the one requested longest ago"
+	case LowestFrame:
+		victim = "the one in the lowest frame"
+	default:
+	}
+	return "The missed page is always loaded. Among pages that are never requested again, " + victim + " goes."
 }
 
 // Never is the next use of a page that is not asked for again.
@@ -33,20 +45,25 @@ func (u *NextUses) Add(page engine.Page) {
 	if i, seen := u.last[page]; seen {
 		u.next[i] = int64(len(u.next)) + 1
 	}
-	u.last[page], u.next = len(u.next), append(u.next, Never)
+	u.last[page] = len(u.next)
+	u.next = append(u.next, Never)
 }
 
 // After is the next use of the page in the request at an index, from 0.
 func (u *NextUses) After(index int64) int64 { return u.next[index] }
 
-// opt is Belady's MIN, 1966. A rank is minus the next use, then the time of loading.
+// opt is Belady's MIN, 1966. A rank is minus the next use, and then what breaks a tie.
 type opt struct {
 	*Pool
 	ranking *ranking
 }
 
 func (o opt) hit(n ref) {
-	o.ranking.set(n, rank{-o.request.NextUse, o.ranking.ranks[n].second}, int(o.ranking.at[n]))
+	tie := o.ranking.ranks[n].second
+	if o.conventions.OptTie == LeastRecent {
+		tie = o.clock
+	}
+	o.ranking.set(n, rank{-o.request.NextUse, tie}, int(o.ranking.at[n]))
 }
 
 func (o opt) miss(ref) {
@@ -58,7 +75,11 @@ func (o opt) miss(ref) {
 		}
 		o.discard(victim, why)
 	}
-	o.ranking.set(o.admit(none), rank{-o.request.NextUse, o.clock}, place)
+	tie := o.clock
+	if o.conventions.OptTie == LowestFrame {
+		tie = int64(o.outcome.Frame)
+	}
+	o.ranking.set(o.admit(none), rank{-o.request.NextUse, tie}, place)
 }
 
 func (o opt) level(n ref) uint8 { return bit(o.ranking.ranks[n].first != -Never) }

@@ -12,6 +12,9 @@ const MaxFrames = 1 << 29
 type Policy struct {
 	name, summary string
 	rules         string
+	varyingRules  func(Conventions) string // in place of rules, for a policy that conventions change
+	conventions   Conventions
+	heedsUnpins   bool // it follows Conventions.UnpinIsUse
 	levels        []string
 	ghosts        bool // it remembers up to a poolful of evicted pages
 	future        bool
@@ -42,7 +45,12 @@ func (p *Policy) Name() string { return p.name }
 func (p *Policy) Summary() string { return p.summary }
 
 // Rules states the choices on which versions of the policy differ, and how ties are broken.
-func (p *Policy) Rules() string { return p.rules }
+func (p *Policy) Rules() string {
+	if p.varyingRules != nil {
+		return p.varyingRules(p.conventions)
+	}
+	return p.rules
+}
 
 // Levels names the values of [Frame].Level, from the most to the least at risk.
 func (p *Policy) Levels() []string { return slices.Clone(p.levels) }

@@ -8,6 +8,7 @@ package textbook
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/host/memory"
@@ -61,6 +62,8 @@ type Pool struct {
 	outcome  Outcome
 	admitted ref
 	relinks  bool
+
+	conventions Conventions
 }
 
 // evictor is one policy's bookkeeping.
@@ -77,10 +80,21 @@ type evictor interface {
 
 // New makes an empty pool.
 func New(policy *Policy, frames int) (*Pool, error) {
-	if policy == nil || policy.start == nil || frames < engine.MinBuffers || frames > MaxFrames {
-		return nil, fmt.Errorf("textbook: a pool needs a policy from PolicyNamed and %d to %d frames", engine.MinBuffers, MaxFrames)
+	if policy == nil || policy.start == nil || frames < 1 || frames > MaxFrames {
+		return nil, fmt.Errorf("textbook: a pool needs a policy from PolicyNamed and 1 to %d frames", MaxFrames)
 	}
-	p := &Pool{size: frames, ghosts: policy.ghosts, relinks: policy.relinks, frames: memory.Large[ref](frames)[:0], store: newStore(policy.nodes(frames))}
+	if tie := policy.conventions.OptTie; tie != "" && !slices.Contains(Ties(), tie) {
+		return nil, fmt.Errorf("textbook: Conventions.OptTie is %q; use one of %v", tie, Ties())
+	}
+	p := &Pool{
+		store:       newStore(policy.nodes(frames)),
+		frames:      memory.Large[ref](frames)[:0],
+		size:        frames,
+		ghosts:      policy.ghosts,
+		relinks:     policy.relinks,
+		conventions: policy.conventions,
+	}
+	p.conventions.UnpinIsUse = p.conventions.UnpinIsUse && policy.heedsUnpins
 	p.evictor = policy.start(p)
 	return p, nil
 }
@@ -98,7 +112,8 @@ func (p *Pool) Serve(r *Request) (*Outcome, error) {
 		*o = Outcome{}
 	}
 	p.request.NextUse = r.NextUse
-	switch o.Hit = n != none && p.nodes[n].frame != noFrame; {
+	o.Hit = n != none && p.nodes[n].frame != noFrame
+	switch {
 	case o.Hit:
 		p.clock++
 		o.Frame = p.nodes[n].frame
@@ -108,7 +123,8 @@ func (p *Pool) Serve(r *Request) (*Outcome, error) {
 		return o, engine.ErrNoUnpinnedBuffers
 	default:
 		p.clock++
-		p.request.Page, p.request.Kind, o.Frame = r.Page, r.Kind, engine.Buffer(len(p.frames))
+		p.request.Page, p.request.Kind = r.Page, r.Kind
+		o.Frame = engine.Buffer(len(p.frames))
 		p.evictor.miss(n)
 		n = p.admitted
 	}
@@ -122,7 +138,8 @@ func (p *Pool) Serve(r *Request) (*Outcome, error) {
 // Pin keeps the page in a used frame until a matching Unpin.
 func (p *Pool) Pin(frame engine.Buffer) {
 	n := p.frames[frame]
-	if p.nodes[n].pins++; p.nodes[n].pins == 1 {
+	p.nodes[n].pins++
+	if p.nodes[n].pins == 1 {
 		p.pinned++
 	}
 	p.touch(n)
@@ -134,8 +151,12 @@ func (p *Pool) Unpin(page engine.Page) bool {
 	if n == none || p.nodes[n].pins == 0 {
 		return false
 	}
-	if p.nodes[n].pins--; p.nodes[n].pins == 0 {
+	p.nodes[n].pins--
+	if p.nodes[n].pins == 0 {
 		p.pinned--
+	}
+	if p.conventions.UnpinIsUse {
+		p.evictor.hit(n)
 	}
 	p.touch(n)
 	return true
@@ -178,7 +199,8 @@ func (p *Pool) admit(n ref) ref {
 	if n == none {
 		n = p.remember(p.request.Page)
 	}
-	p.nodes[n].frame, p.nodes[n].kind, p.admitted = p.outcome.Frame, p.request.Kind, n
+	p.nodes[n].frame, p.nodes[n].kind = p.outcome.Frame, p.request.Kind
+	p.admitted = n
 	if p.outcome.Evicted {
 		p.frames[p.outcome.Frame] = n
 	} else {

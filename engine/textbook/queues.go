@@ -11,17 +11,23 @@ var fifoPolicy = Policy{
 
 var lruPolicy = Policy{
 	name: "lru", summary: "evict the page requested longest ago",
-	rules:   "Loading counts as a request, and unpinning does not. There are no ties.",
-	levels:  []string{"resident"},
-	relinks: true,
-	start:   func(p *Pool) evictor { return lru{fifo{p}} },
+	varyingRules: recencyRules,
+	heedsUnpins:  true,
+	levels:       []string{"resident"},
+	relinks:      true,
+	start:        func(p *Pool) evictor { return lru{fifo{p}} },
 }
 
 var mruPolicy = Policy{
 	name: "mru", summary: "evict the page requested last",
-	rules:  "Loading counts as a request, and unpinning does not. There are no ties.",
-	levels: []string{"resident"},
-	start:  func(p *Pool) evictor { return mru{fifo{p}} },
+	varyingRules: recencyRules,
+	heedsUnpins:  true,
+	levels:       []string{"resident"},
+	start:        func(p *Pool) evictor { return mru{fifo{p}} },
+}
+
+func recencyRules(c Conventions) string {
+	return "Loading a page counts as a use. " + c.unpinRule() + " There are no ties."
 }
 
 type fifo struct{ *Pool }

@@ -32,7 +32,8 @@ func (s s3fifo) miss(ghost ref) {
 		into = mainQueue
 	}
 	for s.full() && !s.outcome.Evicted {
-		if over := s.lengths[mainQueue] > s.size-s.smallTarget; s.oldest(small) == none || over && s.oldest(mainQueue) != none {
+		mainIsOver := s.lengths[mainQueue] > s.size-s.smallTarget
+		if s.oldest(small) == none || mainIsOver && s.oldest(mainQueue) != none {
 			s.evictMain()
 		} else {
 			s.evictSmall()
@@ -45,7 +46,7 @@ func (s s3fifo) evictSmall() {
 	for n := s.oldest(small); n != none; n = s.oldest(small) {
 		if s.nodes[n].count < 2 {
 			s.evict(n, "it was the oldest in the small queue with fewer than two hits")
-			s.haunt(ghosts, n, s.size*9/10)
+			s.keepGhost(ghosts, n, s.size*9/10)
 			return
 		}
 		s.nodes[n].count = 0

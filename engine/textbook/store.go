@@ -50,7 +50,12 @@ type store struct {
 
 func newStore(nodes int) store {
 	width := bits.Len(uint(nodes + nodes/2))
-	s := store{nodes: memory.Large[node](int(firstList) + lists + nodes)[:firstList+lists], buckets: memory.Large[ref](1 << width), shift: uint8(64 - width)}
+	const heads = int(firstList) + lists
+	s := store{
+		nodes:   memory.Large[node](heads + nodes)[:heads],
+		buckets: memory.Large[ref](1 << width),
+		shift:   uint8(64 - width),
+	}
 	for l := firstList; l < firstList+lists; l++ {
 		s.nodes[l] = node{prev: l, next: l, frame: noFrame}
 	}
@@ -135,9 +140,10 @@ func (s *store) after(l list, n ref) ref {
 	return n
 }
 
-// haunt makes n the newest of a list of ghosts, which keeps at most limit.
-func (s *store) haunt(l list, n ref, limit int) {
-	if s.push(l, n); s.lengths[l] > limit {
+// keepGhost makes n the newest of a list of ghosts, which keeps at most limit.
+func (s *store) keepGhost(l list, n ref, limit int) {
+	s.push(l, n)
+	if s.lengths[l] > limit {
 		s.forget(s.oldest(l))
 	}
 }

@@ -79,8 +79,9 @@ func TestVictimsWorkedByHand(t *testing.T) {
 
 func TestNothingBeatsOpt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		frames := rapid.IntRange(2, 12).Draw(t, "frames")
-		pages := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 3*frames), func(n int) engine.Page { return engine.Page(n) }), 50, 400).Draw(t, "pages")
+		frames := rapid.IntRange(1, 12).Draw(t, "frames")
+		page := rapid.Map(rapid.IntRange(0, 3*frames), func(n int) engine.Page { return engine.Page(n) })
+		pages := rapid.SliceOfN(page, 50, 400).Draw(t, "pages")
 		future := futureOf(pages)
 		best, _ := play(t, "opt", frames, pages, future)
 		for _, p := range textbook.Policies() {
@@ -96,8 +97,13 @@ func TestNothingBeatsOpt(t *testing.T) {
 func TestPinsAndFramesUnderAnyRequests(t *testing.T) {
 	for _, policy := range textbook.Policies() {
 		t.Run(policy.Name(), rapid.MakeCheck(func(t *rapid.T) {
-			frames := rapid.IntRange(2, 7).Draw(t, "frames")
-			pool, _ := textbook.New(policy, frames)
+			frames := rapid.IntRange(1, 7).Draw(t, "frames")
+			conventions := textbook.Conventions{
+				ClockLoadsBitSet: rapid.Bool().Draw(t, "load bit"),
+				OptTie:           rapid.SampledFrom(textbook.Ties()).Draw(t, "tie"),
+				UnpinIsUse:       rapid.Bool().Draw(t, "unpin is use"),
+			}
+			pool, _ := textbook.New(policy.With(conventions), frames)
 			mirror, pins := make([]textbook.Frame, frames), map[engine.Page]int{}
 			var touched []engine.Buffer
 			pool.Touched = func(frame engine.Buffer) { touched = append(touched, frame) }
@@ -105,7 +111,8 @@ func TestPinsAndFramesUnderAnyRequests(t *testing.T) {
 			for _, move := range rapid.SliceOfN(rapid.IntRange(0, 8*3*frames-1), 100, 300).Draw(t, "moves") {
 				page, what := engine.Page(move/8), move%8
 				if what >= 5 && pins[page] > 0 {
-					if pins[page]--; pins[page] == 0 {
+					pins[page]--
+					if pins[page] == 0 {
 						delete(pins, page)
 					}
 					pool.Unpin(page)

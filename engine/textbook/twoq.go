@@ -47,7 +47,7 @@ func (q twoQ) makeRoom() {
 	default:
 		q.evict(newcomer, "it was the oldest in A1in, which was over its target")
 	}
-	q.haunt(a1out, newcomer, q.size/2)
+	q.keepGhost(a1out, newcomer, q.size/2)
 }
 
 func (q twoQ) level(n ref) uint8 { return bit(q.in(am, n)) }

@@ -31,7 +31,7 @@ func (s *scene) valid() bool {
 }
 
 func (p paneScene) valid() bool {
-	return p.Summary != "" && within(p.Size, engine.MinBuffers, engine.MaxBuffers) && within(p.Batch, 0, p.Size) &&
+	return p.Summary != "" && within(p.Size, 1, engine.MaxBuffers) && within(p.Batch, 0, p.Size) &&
 		within(len(p.Levels), 1, mostOfAny) && within(len(p.Shades), 2, int(frame.CellShade)+1) &&
 		all(p.Shades, func(s frame.Shade) bool {
 			return within(s.At, 0, 1) || s.Scale != frame.ScaleHeat && s.Scale != frame.ScaleAge && s.Scale != frame.ScaleProbation && within(s.At, 0, mostOfAny)

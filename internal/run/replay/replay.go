@@ -198,6 +198,9 @@ func (j *Job) start() ([]run, error) {
 			return nil, err
 		}
 		for _, name := range j.Policies {
+			if err := policy.Named(name).CheckSize(size); err != nil {
+				return nil, err
+			}
 			p, err := j.newPlayer(policy.Named(name), &v)
 			if err != nil {
 				return nil, err
@@ -227,7 +230,7 @@ func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
 	if j.Start != nil {
 		return nil, badinput.Errorf("a snapshot does not hold the state of policy %s; leave out --start, and set warmup instead", p.Name)
 	}
-	pool, err := textbook.New(p.Textbook, v.Buffers)
+	pool, err := textbook.New(p.Under(v.Conventions).Textbook, v.Buffers)
 	if !p.NeedsFuture() {
 		return &textbookPlayer{pool: pool}, err
 	}

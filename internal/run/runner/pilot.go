@@ -84,6 +84,7 @@ func (s *Setup) miniature() (*Setup, error) {
 		limit = livePilotBuffers
 	}
 	v.Buffers = min(v.Buffers, max(limit, 4*s.Backends()))
+	v.Buffers = max(v.Buffers, engine.MinBuffers) // A textbook policy may have fewer than stock can.
 	v.IndexLevels, v.Batch.Value = s.Plan.Data.IndexLevels(), 1
 	v.Warmup.Value, v.Accesses = 0, settings.MaxSteps
 	v.BgWriterMaxPages, v.CheckpointTimeout, v.InTurns.Value = 0, 0, false

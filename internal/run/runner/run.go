@@ -25,7 +25,7 @@ type Run struct {
 // Start makes a run at step 0. Close it when done. With real pages, or a policy that
 // needs the future, this takes a while, during which pause, if set, is called as in Options.
 func (s *Setup) Start(name string, pause func() error) (*Run, error) {
-	r := &Run{Policy: policy.Named(name), setup: s, counting: s.Warmup() == 0}
+	r := &Run{Policy: policy.Named(name).Under(s.Settings.Conventions), setup: s, counting: s.Warmup() == 0}
 	var err error
 	if r.cast, err = newCast(s); err != nil {
 		return nil, err

@@ -119,6 +119,11 @@ func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	if err := cmp.Or(s.resolveData(sc.Policies), s.resolveRace(sc.Policies)); err != nil {
 		return nil, err
 	}
+	for _, name := range sc.Policies {
+		if err := policy.Named(name).CheckSize(v.Buffers); err != nil {
+			return nil, err
+		}
+	}
 	if o.Driver == Live {
 		s.host = numa.Host()
 		if err := s.resolveHost(); err != nil {

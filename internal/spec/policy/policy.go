@@ -38,6 +38,9 @@ func Named(name string) Policy {
 	return Policy{}
 }
 
+// aliases are the names that books use for some policies.
+var aliases = map[string]string{"belady": "opt", "min": "opt", "optimal": "opt", "second-chance": "clock"}
+
 // Parse reads policy names separated by commas.
 func Parse(text string) ([]string, error) {
 	var known []string
@@ -46,11 +49,32 @@ func Parse(text string) ([]string, error) {
 	}
 	names := strings.Split(text, ",")
 	for i, name := range names {
-		if names[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(known, names[i]) {
+		names[i] = strings.ToLower(strings.TrimSpace(name))
+		if usual, isAlias := aliases[names[i]]; isAlias {
+			names[i] = usual
+		}
+		if !slices.Contains(known, names[i]) {
 			return nil, badinput.Unknown("policy", strings.TrimSpace(name), known)
 		}
 	}
 	return names, nil
+}
+
+// Under gives a textbook policy the conventions of a course. Any other policy stays as it is.
+func (p Policy) Under(c textbook.Conventions) Policy {
+	if p.Textbook != nil {
+		p.Textbook = p.Textbook.With(c)
+	}
+	return p
+}
+
+// CheckSize fails if a pool is too small for the policy.
+func (p Policy) CheckSize(buffers int) error {
+	if p.Engine != nil && buffers < engine.MinBuffers {
+		return badinput.Errorf("policy %s needs at least %d buffers; raise buffers, or choose a textbook policy such as lru",
+			p.Name, engine.MinBuffers)
+	}
+	return nil
 }
 
 // NeedsFuture reports whether the policy must know every access in advance.

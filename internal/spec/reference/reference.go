@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
@@ -31,13 +30,9 @@ type String struct {
 
 var token = regexp.MustCompile(`^([-+]?)([\pL\pN_]{1,8})(\*?)$`)
 
-// Parse reads page names separated by spaces, commas or semicolons. Brackets and
-// quotes, which come along when a string is pasted from a slide, are ignored.
+// Parse reads page names, as they are typed or as they are pasted from a book or a slide.
 func Parse(text string) (String, error) {
-	text = strings.NewReplacer("−", "-", "–", "-").Replace(text)
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(",;→[](){}\"“”\ufeff\u200b", r)
-	})
+	words := split(text)
 	if len(words) > 2*MaxAccesses {
 		words = words[:2*MaxAccesses+1] // enough to find that it is too long
 	}
@@ -52,7 +47,8 @@ func Parse(text string) (String, error) {
 			return String{}, badinput.Errorf("item %d of the reference string, %s, is not a page: use up to 8 letters or digits. %s",
 				i+1, usertext.Quote(word), Syntax)
 		case parts[1] == "-" && pins[parts[2]] == 0:
-			return String{}, badinput.Errorf("item %d of the reference string unpins %s, which is not pinned; pin it first with +%[2]s", i+1, parts[2])
+			return String{}, badinput.Errorf("item %d of the reference string unpins %s, which is not pinned; pin it first with +%[2]s",
+				i+1, parts[2])
 		}
 		does := workload.Commit
 		switch parts[1] {
@@ -62,13 +58,16 @@ func Parse(text string) (String, error) {
 		case "-":
 			does = workload.Release
 			pins[parts[2]]--
-			accesses--
 		}
 		if parts[3] != "" {
 			does |= workload.Write
 		}
-		if accesses++; accesses > MaxAccesses {
-			return String{}, badinput.Errorf("the reference string is longer than the limit of %d accesses; use viz replay for a long trace", MaxAccesses)
+		if does != workload.Release {
+			accesses++
+		}
+		if accesses > MaxAccesses {
+			return String{}, badinput.Errorf("the reference string is longer than the limit of %d accesses; use viz replay for a long trace",
+				MaxAccesses)
 		}
 		s.script = append(s.script, workload.Access{Request: engine.Request{Page: s.intern(parts[2])}, Does: does})
 	}
@@ -78,7 +77,8 @@ func Parse(text string) (String, error) {
 func (s *String) intern(label string) engine.Page {
 	page, known := s.Page(label)
 	if !known {
-		page, s.labels = engine.PageOf(Relation, uint32(len(s.labels))), append(s.labels, label)
+		page = engine.PageOf(Relation, uint32(len(s.labels)))
+		s.labels = append(s.labels, label)
 	}
 	return page
 }
@@ -127,8 +127,10 @@ func (s String) Token(a workload.Access) string {
 func (s String) Steps() (steps []string) {
 	before := ""
 	for _, a := range s.script {
-		if before += s.Token(a) + " "; a.Does&workload.Release == 0 {
-			steps, before = append(steps, strings.TrimSpace(before)), ""
+		before += s.Token(a) + " "
+		if a.Does&workload.Release == 0 {
+			steps = append(steps, strings.TrimSpace(before))
+			before = ""
 		}
 	}
 	return steps

@@ -25,6 +25,14 @@ type codec[T any] struct {
 
 func (c codec[T]) read(name, text string) (T, error) {
 	text = strings.TrimSpace(text)
+	if c.Type == Integer && pointAndThreeZeros.MatchString(text) {
+		var none T
+		return none, badinput.Errorf("%s is %s, which could be %s or %s; write one of those",
+			name, text, strings.TrimSuffix(text, ".000"), strings.ReplaceAll(text, ".", ""))
+	}
+	if c.Type != Name {
+		text = withoutGrouping(text, c.Type)
+	}
 	value, ok := c.parse(text)
 	switch {
 	case ok:
@@ -34,7 +42,8 @@ func (c codec[T]) read(name, text string) (T, error) {
 	case c.Type == Name && c.Choices != nil:
 		return value, badinput.Unknown(name, text, c.Choices)
 	case c.Type != Name && strings.Contains(text, ","):
-		return value, badinput.Errorf("%s cannot be %s; use %s, written without commas", name, usertext.Quote(text), c.Range)
+		return value, badinput.Errorf("%s cannot be %s; use %s, with a point before any decimals and without commas",
+			name, usertext.Quote(text), c.Range)
 	}
 	return value, badinput.Errorf("%s cannot be %s; use %s", name, usertext.Quote(text), c.Range)
 }
@@ -217,7 +226,8 @@ func choice[T ~string](choices []T) codec[T] {
 }
 
 func auto[T any](c codec[T]) codec[Auto[T]] {
-	if c.Range = "auto, or " + c.Range; c.Choices != nil {
+	c.Range = "auto, or " + c.Range
+	if c.Choices != nil {
 		c.Choices = append([]string{autoText}, c.Choices...)
 	}
 	return codec[Auto[T]]{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/host/numa"
 	"github.com/coolclock/coolclock/internal/host/pagestore"
@@ -20,14 +21,14 @@ const (
 )
 
 var (
-	poolSize = buffers(engine.MinBuffers, engine.MaxBuffers)
+	poolSize = buffers(1, engine.MaxBuffers)
 	ringSize = auto(buffers(0, engine.MaxBuffers))
 	ioCost   = auto(duration(0, time.Second, 0))
 )
 
 var table = []Setting{
 	define("buffers", "16384", Everywhere, poolSize, func(v *Values) *int { return &v.Buffers },
-		"Pool size: a count of 8 kB buffers, or a size such as 4GB."),
+		"Pool size: a count of 8 kB buffers, or a size such as 4GB. Only the textbook policies can have a single one."),
 	define("ratio", "2", Generated, number(0.001, 10000), func(v *Values) *float64 { return &v.Ratio },
 		"Heap and index pages together, divided by buffers."),
 	define("index_levels", "0", Generated, integer("levels", 0, 16), func(v *Values) *int { return &v.IndexLevels },
@@ -66,6 +67,13 @@ var table = []Setting{
 		"Under partitioned, have the bgwriter send a busy partition's allocations to idle ones."),
 	define("partition.least_requests", "auto", Everywhere, auto(integer("allocations", 1, 1<<30)), func(v *Values) *Auto[int] { return &v.PartitionLeastRequests },
 		"Allocations for each partition in a round below which nothing is balanced. Auto is the patch's 100, or in a small pool 1% of a partition."),
+
+	define("clock.load_bit", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.Conventions.ClockLoadsBitSet },
+		"Under clock, load a page with its reference bit set, as many books do."),
+	define("opt.ties", "fifo", Everywhere, choice(textbook.Ties()), func(v *Values) *textbook.Tie { return &v.Conventions.OptTie },
+		"Which page opt evicts among those never needed again: the first loaded, the least recently used, or the one in the lowest frame."),
+	define("unpin_is_use", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.Conventions.UnpinIsUse },
+		"Under lru, mru and clock, count an unpin as a use of the page."),
 
 	define("race", "", Modelled, parsed("a case such as A* B : C | A*, or a built-in one's name", interleave.Parse), func(v *Values) *interleave.Case { return &v.Race },
 		"A race to play by schedule, in place of the workload and the pool. "+interleave.Syntax),

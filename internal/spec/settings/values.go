@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/host/numa"
 	"github.com/coolclock/coolclock/internal/host/pagestore"
@@ -48,6 +49,8 @@ type Values struct {
 	OneDemotion, DoubleCounts bool
 	PartitionBalance          bool
 	PartitionLeastRequests    Auto[int]
+
+	Conventions textbook.Conventions
 
 	Race     interleave.Case
 	Schedule interleave.Schedule

@@ -24,7 +24,8 @@ func (b *builder) add(table *Value, expression *unstable.Node) *Value {
 		key := expression.Key()
 		key.Next()
 		table = &Value{File: list.File, Line: b.line(key.Node()), Key: list.Key, IsMap: true}
-		list.IsList, list.Items = true, append(list.Items, table)
+		list.IsList = true
+		list.Items = append(list.Items, table)
 	default:
 		b.fill(b.descend(table, expression.Key()), expression.Value(), 0)
 	}
@@ -41,7 +42,8 @@ func (b *builder) descend(at *Value, key unstable.Iterator) *Value {
 		next := at.Field(name)
 		if next == nil {
 			next = &Value{File: at.File, Line: b.line(key.Node()), Key: name}
-			at.IsMap, at.Items = true, append(at.Items, next)
+			at.IsMap = true
+			at.Items = append(at.Items, next)
 		}
 		at = next
 	}
@@ -52,13 +54,17 @@ func (b *builder) fill(v *Value, node *unstable.Node, depth int) {
 	v.IsList, v.IsMap = node.Kind == unstable.Array, node.Kind == unstable.InlineTable
 	if !v.IsList && !v.IsMap {
 		v.Text = string(node.Data)
+		if node.Kind == unstable.String {
+			v.source = string(b.parser.Raw(node.Raw))
+		}
 		if n, err := strconv.ParseInt(v.Text, 0, 64); err == nil && node.Kind == unstable.Integer {
 			v.Text = strconv.FormatInt(n, 10) // TOML also has 0x, 0o and 0b
 		}
 		return
 	}
 	for children := node.Children(); children.Next() && b.within(v, depth); {
-		if child := children.Node(); v.IsMap {
+		child := children.Node()
+		if v.IsMap {
 			b.fill(b.descend(v, child.Key()), child.Value(), depth+1)
 		} else {
 			item := &Value{File: v.File, Line: v.Line, Key: v.Key}

@@ -31,6 +31,17 @@ type Value struct {
 	Items  []*Value // a list's items, or a table's fields in order
 	IsList bool
 	IsMap  bool
+
+	source string // a string as the file has it, quotes included
+}
+
+// LineOf is the line on which a part of a string stands, since a string may run over many.
+func (v *Value) LineOf(part string) int {
+	before, _, found := strings.Cut(v.source, part)
+	if !found {
+		return v.Line
+	}
+	return v.Line + strings.Count(before, "\n")
 }
 
 // Errorf blames the value's line.
@@ -192,5 +203,6 @@ func syntaxError(name string, data []byte, err error) error {
 	line, column := located.Position()
 	text := strings.Split(string(data)+"\n", "\n")[line-1]
 	hint := `each line is key = value, with text in straight quotes, as in buffers = "4GB"`
-	return badinput.Errorf("%s:%d:%d: not valid TOML: %s, in %s; %s", name, line, column, message, usertext.Quote(strings.TrimSpace(text)), hint)
+	quoted := usertext.Quote(strings.TrimSpace(text))
+	return badinput.Errorf("%s:%d:%d: not valid TOML: %s, in %s; %s", name, line, column, message, quoted, hint)
 }
