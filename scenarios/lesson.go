@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -35,6 +36,7 @@ type Lesson struct {
 type Page struct {
 	Place    string    // the file and line, for messages
 	Scenario *Scenario // nil to go on with the page before
+	RunPlace string    // the line that sets the scenario up
 	Scene
 	Point    string  // the part of the picture to mark
 	Speed    float64 // if not 0, the run plays on at so many accesses a second
@@ -51,8 +53,9 @@ type Scene struct {
 // Question is a prediction. Its scene is played after the reader has chosen,
 // and the right choice is the one whose condition then holds.
 type Question struct {
-	Prompt  string
-	Choices []Choice
+	Prompt       string
+	Choices      []Choice
+	ChoicesPlace string // the file and line, for messages
 	Scene
 }
 
@@ -124,6 +127,7 @@ func (l *Lesson) readPages(list *tomlfile.Value) error {
 		}
 		if page.Scenario != nil {
 			panes = len(page.Scenario.Policies)
+			page.RunPlace = cmp.Or(v.Field("set"), v.Field("policy"), v.Field("scenario")).Place()
 		}
 		if panes == 0 {
 			return v.Errorf(`the first page needs a run; give it a line such as scenario = "uniform"`)
@@ -141,7 +145,7 @@ func readPageScenario(page *tomlfile.Value) (*Scenario, error) {
 	name, policies, set := page.Field("scenario"), page.Field("policy"), page.Field("set")
 	if name == nil {
 		if policies != nil || set != nil {
-			return nil, page.Errorf("policy and set start a new run, so this page needs a scenario too")
+			return nil, cmp.Or(policies, set).Errorf("policy and set start a new run, so this page needs a scenario too")
 		}
 		return nil, nil //nolint:nilnil // the page goes on with the one before
 	}
@@ -152,11 +156,14 @@ func readPageScenario(page *tomlfile.Value) (*Scenario, error) {
 	if policies != nil {
 		err = s.readPolicies(policies)
 	}
+	if policies != nil && err == nil {
+		err = policies.Blame(s.CheckShareable())
+	}
 	if set != nil && err == nil {
 		err = tomlfile.Readers{}.Read(set, func(v *tomlfile.Value) error { return s.readSettings("", v, settings.Names()) })
 	}
 	if err == nil {
-		err = page.Blame(s.CheckShareable())
+		err = cmp.Or(set, name).Blame(s.CheckShareable())
 	}
 	return &s, err
 }
@@ -198,13 +205,15 @@ func (p *Page) read(v *tomlfile.Value, panes int) error {
 func (s *Scene) readers(textKey string, panes int) tomlfile.Readers {
 	return tomlfile.Readers{
 		prose(textKey, &s.Text, panes),
-		each("do", func(text string) error {
-			action, err := lesson.ParseAction(text)
+		each("do", func(text, place string) error {
+			action, err := lesson.ParseAction(text, panes)
+			action.Place = place
 			s.Do = append(s.Do, action)
 			return err
 		}),
-		each("expect", func(text string) error {
+		each("expect", func(text, place string) error {
 			condition, err := lesson.ParseCondition(text, panes)
+			condition.Place = place
 			s.Expect = append(s.Expect, condition)
 			return err
 		}),
@@ -216,13 +225,17 @@ func (q *Question) read(v *tomlfile.Value, panes int) error {
 		prose("prompt", &q.Prompt, panes),
 		tomlfile.Reader{Key: "choices", Read: func(list *tomlfile.Value) error { return q.readChoices(list, panes) }},
 	).Read(v, nil)
-	if err == nil && (q.Prompt == "" || len(q.Choices) < 2 || len(q.Choices) > maxChoices) {
+	if err == nil && (q.Prompt == "" || len(q.Choices) == 0) {
 		return v.Errorf("a question needs a prompt and 2 to %d choices", maxChoices)
 	}
 	return err
 }
 
 func (q *Question) readChoices(list *tomlfile.Value, panes int) error {
+	q.ChoicesPlace = list.Place()
+	if n := len(list.List()); n < 2 || n > maxChoices {
+		return list.Errorf("a question needs 2 to %d choices, and this one has %d", maxChoices, n)
+	}
 	for _, v := range list.List() {
 		if v.Field("text") == nil || v.Field("when") == nil {
 			return v.Errorf(`a choice is like { text = "Fewer", when = "A.misses < 9" }`)
@@ -232,6 +245,7 @@ func (q *Question) readChoices(list *tomlfile.Value, panes int) error {
 			prose("text", &c.Text, panes),
 			tomlfile.Scalar("when", func(text string) (err error) {
 				c.When, err = lesson.ParseCondition(text, panes)
+				c.When.Place = v.Field("when").Place()
 				return err
 			}),
 		}.Read(v, nil)
@@ -245,20 +259,31 @@ func (q *Question) readChoices(list *tomlfile.Value, panes int) error {
 
 // prose reads text whose line breaks are only the file's, except for blank lines.
 func prose(key string, into *string, panes int) tomlfile.Reader {
-	return tomlfile.Scalar(key, func(text string) error {
+	return tomlfile.Reader{Key: key, Read: func(v *tomlfile.Value) error {
+		text, err := v.Scalar()
+		if err != nil {
+			return err
+		}
+		for _, placeholder := range lesson.Placeholders(text) {
+			if err := lesson.CheckPlaceholder(placeholder, panes); err != nil {
+				return v.At(placeholder).Blame(err)
+			}
+		}
 		paragraphs := strings.Split(strings.TrimSpace(text), "\n\n")
 		for i, p := range paragraphs {
 			paragraphs[i] = strings.Join(strings.Fields(p), " ")
 		}
 		*into = strings.Join(paragraphs, "\n")
-		return lesson.CheckText(text, panes)
-	})
+		return nil
+	}}
 }
 
-func each(key string, parse func(string) error) tomlfile.Reader {
+// each reads a list of texts, and tells parse the file and line of each.
+func each(key string, parse func(text, place string) error) tomlfile.Reader {
 	return tomlfile.Reader{Key: key, Read: func(list *tomlfile.Value) error {
 		for _, v := range list.List() {
-			if err := tomlfile.Scalar(key, parse).Read(v); err != nil {
+			item := tomlfile.Scalar(key, func(text string) error { return parse(text, v.Place()) })
+			if err := item.Read(v); err != nil {
 				return err
 			}
 		}

@@ -3,7 +3,6 @@
 package lesson
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ import (
 type Action struct {
 	Command frame.Command
 	IsMark  bool
+	Place   string // the file and line, for messages
 }
 
 // SelectTouched is the N of a command to select the buffer that the last step touched.
@@ -27,8 +27,8 @@ var actionWords = []string{
 	"scan", "vacuum", "stall", "resume", "backends", "touch", "pin", "unpin",
 }
 
-// ParseAction reads a word and its argument, such as "step 100" or "until fallback".
-func ParseAction(text string) (Action, error) {
+// ParseAction reads a word and its argument, such as "step 100" or "until fallback", for a page with so many panes.
+func ParseAction(text string, panes int) (Action, error) {
 	word, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
 	argument = strings.TrimSpace(argument)
 	number := func(c frame.Command, least, most int64) (a Action, err error) {
@@ -51,12 +51,14 @@ func ParseAction(text string) (Action, error) {
 		}
 		return number(frame.Command{Do: frame.SelectBuffer}, -1, settings.MaxSteps)
 	case "pane":
-		pane := slices.Index(paneNames, argument)
-		return Action{Command: frame.Command{Do: frame.Activate, N: int64(pane)}}, badinput.OneOf("pane", argument, paneNames)
+		pane, err := paneNamed(argument, panes)
+		return Action{Command: frame.Command{Do: frame.Activate, N: int64(pane)}}, err
 	case "until":
-		return Action{Command: frame.Command{Do: frame.Until, Name: argument}}, badinput.OneOf("happening", frame.Happening(argument), frame.Happenings)
+		err := badinput.OneOf("happening", frame.Happening(argument), frame.Happenings)
+		return Action{Command: frame.Command{Do: frame.Until, Name: argument}}, err
 	case "colour":
-		return Action{Command: frame.Command{Do: frame.Colour, Name: argument}}, badinput.OneOf("colouring", frame.Colouring(argument), frame.Colourings)
+		err := badinput.OneOf("colouring", frame.Colouring(argument), frame.Colourings)
+		return Action{Command: frame.Command{Do: frame.Colour, Name: argument}}, err
 	}
 	switch {
 	case !slices.Contains(actionWords, word):
@@ -67,27 +69,4 @@ func ParseAction(text string) (Action, error) {
 		return Action{Command: frame.Command{Do: frame.Intervene, Name: word}}, nil
 	}
 	return Action{Command: frame.Command{Do: frame.Finish}, IsMark: word == "mark"}, nil
-}
-
-var placeholder = regexp.MustCompile(`\{[A-Za-z]\.[^{}\s]+\}`)
-
-// CheckText finds what is wrong with the measures in braces in a text.
-func CheckText(text string, panes int) error {
-	for _, found := range placeholder.FindAllString(text, -1) {
-		if _, err := parseMeasure(strings.Trim(found, "{}"), panes); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Fill replaces the measures in a checked text with their values.
-func Fill(text string, panes []Readings) string {
-	return placeholder.ReplaceAllStringFunc(text, func(found string) string {
-		m, err := parseMeasure(strings.Trim(found, "{}"), len(panes))
-		if err != nil {
-			return found
-		}
-		return m.read(panes).text
-	})
 }

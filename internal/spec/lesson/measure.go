@@ -1,11 +1,8 @@
 package lesson
 
 import (
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
@@ -29,38 +26,26 @@ type Readings struct {
 	Lead    int
 }
 
-// value is a number with its text, or with NaN only a text.
-type value struct {
-	number float64
-	text   string
-}
-
-func count(n int64) value      { return value{float64(n), number.Count(n)} }
-func mean(x float64) value     { return value{x, fmt.Sprintf("%.1f", x)} }
-func percent(of float64) value { return value{100 * of, fmt.Sprintf("%.1f%%", 100*of)} }
-
-func word(text string) value {
-	if number, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(number, 0) {
-		return value{number, text}
-	}
-	return value{math.NaN(), text}
-}
-
 type definition struct {
 	name string
+	unit unit
 	read func(r *Readings, page string) value
 }
 
 func counter(name string, c engine.Counter) definition {
-	return definition{name, func(r *Readings, _ string) value { return count(r.Since.Count(c)) }}
+	return definition{name, plain, func(r *Readings, _ string) value { return count(r.Since.Count(c)) }}
 }
 
 func figure(name string, read func(*report.Tally) value) definition {
-	return definition{name, func(r *Readings, _ string) value { return read(r.Since) }}
+	return definition{name, plain, func(r *Readings, _ string) value { return read(r.Since) }}
+}
+
+func ratio(name string, read func(*report.Tally) float64) definition {
+	return definition{name, percentage, func(r *Readings, _ string) value { return percent(read(r.Since)) }}
 }
 
 func share(name string, is func(*frame.Buffer) bool) definition {
-	return definition{name, func(r *Readings, _ string) value {
+	return definition{name, percentage, func(r *Readings, _ string) value {
 		var n int64
 		for i := range r.Buffers {
 			if r.Buffers[i].Is(frame.Used) && is(&r.Buffers[i]) {
@@ -76,7 +61,7 @@ const stateMeasure = "state"
 var definitions = []definition{
 	figure("hits", func(t *report.Tally) value { return count(t.Total().Hits) }),
 	figure("misses", func(t *report.Tally) value { return count(t.Total().Misses()) }),
-	figure("hit_ratio", func(t *report.Tally) value { return percent(t.HitRatio()) }),
+	ratio("hit_ratio", (*report.Tally).HitRatio),
 	figure("evictions", func(t *report.Tally) value { return count(t.Total().Evictions) }),
 	figure("ring_reuses", func(t *report.Tally) value { return count(t.Total().Reuses) }),
 	figure("backend_writes", func(t *report.Tally) value { return count(t.Total().Writes) }),
@@ -84,7 +69,7 @@ var definitions = []definition{
 	figure("index_evictions", func(t *report.Tally) value { return count(t.ByKind(engine.Index).Evictions) }),
 	figure("ticks_per_victim", func(t *report.Tally) value { return mean(number.Ratio(t.Count(engine.Ticks), t[report.Victims])) }),
 	figure("tps", func(t *report.Tally) value { return count(int64(t.TPS())) }),
-	figure("hand_busy", func(t *report.Tally) value { return percent(t.HandBusy()) }),
+	ratio("hand_busy", (*report.Tally).HandBusy),
 	counter("ticks", engine.Ticks),
 	counter("hand_claims", engine.HandClaims),
 	counter("hand_coolings", engine.HandCoolings),
@@ -101,11 +86,11 @@ var definitions = []definition{
 	share("cold", func(b *frame.Buffer) bool { return b.Level == 0 }),
 	share("dirty", func(b *frame.Buffer) bool { return b.Is(frame.Dirty) }),
 	share("index", func(b *frame.Buffer) bool { return b.Kind == engine.Index }),
-	{"lead", func(r *Readings, _ string) value { return count(int64(r.Lead)) }},
-	{"victim", func(r *Readings, _ string) value { return word(r.Victim) }},
-	{"touched", func(r *Readings, _ string) value { return count(int64(r.Touched)) }},
-	{"touched_pins", func(r *Readings, _ string) value { return count(int64(r.Buffers[max(r.Touched, 0)].Pins)) }},
-	{stateMeasure, func(r *Readings, page string) value {
+	{"lead", plain, func(r *Readings, _ string) value { return count(int64(r.Lead)) }},
+	{"victim", wordOrNumber, func(r *Readings, _ string) value { return word(r.Victim) }},
+	{"touched", plain, func(r *Readings, _ string) value { return count(int64(r.Touched)) }},
+	{"touched_pins", plain, func(r *Readings, _ string) value { return count(int64(r.Buffers[max(r.Touched, 0)].Pins)) }},
+	{stateMeasure, wordOrNumber, func(r *Readings, page string) value {
 		for _, b := range r.Buffers {
 			if b.Is(frame.Used) && r.Names.Label(b.Page) == page {
 				return word(strings.TrimPrefix(strings.TrimPrefix(r.Levels[b.Level], "usage "), "count "))
@@ -138,16 +123,29 @@ func parseMeasure(text string, panes int) (measure, error) {
 	if parts == nil {
 		return measure{}, badinput.Errorf("%s is not a measure; write a pane and a name, as in A.misses", usertext.Quote(text))
 	}
-	pane, i := slices.Index(paneNames[:min(panes, len(paneNames))], parts[1]), slices.Index(MeasureNames(), parts[2])
+	pane, err := paneNamed(parts[1], panes)
+	if err != nil {
+		return measure{}, badinput.Errorf("in %s: %w", usertext.Quote(text), err)
+	}
+	i := slices.Index(MeasureNames(), parts[2])
 	switch {
-	case pane < 0:
-		return measure{}, badinput.Errorf("%s is about pane %s, but this page has only %v", text, parts[1], paneNames[:min(panes, len(paneNames))])
 	case i < 0:
-		return measure{}, badinput.Errorf("unknown measure %s; did you mean %q?", usertext.Quote(parts[2]), badinput.Nearest(parts[2], MeasureNames()))
+		nearest := badinput.Nearest(parts[2], MeasureNames())
+		return measure{}, badinput.Errorf("unknown measure %s; did you mean %q?", usertext.Quote(parts[2]), nearest)
 	case (parts[2] == stateMeasure) != (parts[3] != ""):
 		return measure{}, badinput.Errorf("in %s: state, and only state, names a page, as in A.state(X)", usertext.Quote(text))
 	}
 	return measure{pane, definitions[i], parts[3]}, nil
+}
+
+// paneNamed finds a pane on a page that has so many.
+func paneNamed(name string, panes int) (int, error) {
+	present := paneNames[:min(panes, len(paneNames))]
+	pane := slices.Index(present, name)
+	if pane < 0 {
+		return 0, badinput.Errorf("this page has no pane %s; it has one for each policy: %s", usertext.Quote(name), strings.Join(present, ", "))
+	}
+	return pane, nil
 }
 
 func (m measure) read(panes []Readings) value { return m.definition.read(&panes[m.pane], m.page) }

@@ -35,13 +35,13 @@ type Value struct {
 	source string // a string as the file has it, quotes included
 }
 
-// LineOf is the line on which a part of a string stands, since a string may run over many.
-func (v *Value) LineOf(part string) int {
-	before, _, found := strings.Cut(v.source, part)
-	if !found {
-		return v.Line
+// At is the value with the line on which a part of its text stands, since a string may run over many.
+func (v *Value) At(part string) *Value {
+	moved := *v
+	if before, _, found := strings.Cut(v.source, part); found {
+		moved.Line += strings.Count(before, "\n")
 	}
-	return v.Line + strings.Count(before, "\n")
+	return &moved
 }
 
 // Errorf blames the value's line.

@@ -1,0 +1,68 @@
+package lesson
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/internal/run/report"
+)
+
+// paneWith is the readings of a pane that has had so many hits and misses.
+func paneWith(hits, misses int) Readings {
+	var tally report.Tally
+	for i := range hits + misses {
+		tally.AddOutcome(engine.Heap, &textbook.Outcome{Hit: i < hits}, nil)
+	}
+	return Readings{Since: &tally, Victim: "7"}
+}
+
+func TestConditionsThatHold(t *testing.T) {
+	panes := []Readings{paneWith(1000, 1000), paneWith(7, 93)}
+	for _, text := range []string{
+		"A.hit_ratio == 50%", "A.hit_ratio == 50", "49.9 % < A.hit_ratio", "B.hit_ratio == 7%", "B.hit_ratio <= 7%",
+		"A.misses == 1,000", "A.misses > 10 * B.misses and B.hits != 8", "A.victim == 7", "A.victim != B",
+	} {
+		condition, err := ParseCondition(text, len(panes))
+		if err == nil {
+			err = condition.Check(panes)
+		}
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestAFailedComparisonShowsEnoughDigits(t *testing.T) {
+	panes := []Readings{paneWith(1, 2), paneWith(1, 3)}
+	for text, want := range map[string]string{
+		"A.hit_ratio == 33.3%":    "33.33 against 33.3",
+		"A.hit_ratio <= 33.3333%": "33.33333 against 33.3333",
+		"A.misses > 2 * B.misses": "2 against 6",
+		"A.victim == B":           "7 against B",
+	} {
+		condition, err := ParseCondition(text, len(panes))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := condition.Check(panes); err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("%s gave %v, which should end with %q", text, err, want)
+		}
+	}
+}
+
+func TestAConditionThatCouldNeverHoldIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"A.misses < 50%":    "not in percent",
+		"A.misses == nine":  "cannot be compared",
+		"A.misses < misses": "such as B.misses",
+		"C.misses == 1":     `no pane "C"`,
+		"misses == 1":       "measures nothing",
+		"A.misses = 1":      "not a comparison",
+	} {
+		if _, err := ParseCondition(text, 2); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, which should say %q", text, err, want)
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package lesson
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMeasuresAreFilledInAndSetsAreLeftAlone(t *testing.T) {
+	const sets = "{A, B} {7} {} {C} {COOL} {1,2,3}"
+	if found := Placeholders(sets); len(found) != 0 {
+		t.Errorf("%q were taken for measures", found)
+	}
+	if got := Fill("{A.misses} and { A.hit_ratio } "+sets, []Readings{paneWith(1, 3)}); got != "3 and 25.0% "+sets {
+		t.Errorf("the text became %q", got)
+	}
+}
+
+func TestAMistakenMeasureInATextIsFound(t *testing.T) {
+	for text, want := range map[string]string{
+		"{misses}":    "write {A.misses}",
+		"{mises}":     "is not a measure",
+		"{A misses}":  "is not a measure",
+		"{AB.misses}": "is not a measure",
+		"{a.misses}":  `no pane "a"`,
+		"{A.mises}":   `did you mean "misses"`,
+		"{state(X)}":  "is not a measure",
+	} {
+		found := Placeholders("It had " + text + ".")
+		if len(found) != 1 {
+			t.Errorf("%s was not seen", text)
+		} else if err := CheckPlaceholder(found[0], 1); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, which should say %q", text, err, want)
+		}
+	}
+}
