@@ -105,7 +105,7 @@ func TestBadTraces(t *testing.T) {
 		refused(t, want, "replay", tempFile(t, "t.csv", text), "--buffers", "2")
 	}
 
-	const recording = "testdata/recordings/precool-lagging-250/"
+	const recording = "../../testdata/postgres/oracle/precool-lagging-250/"
 	accesses, start := recording+"accesses.csv.gz", recording+"start.csv.gz"
 	whole, _ := os.ReadFile(accesses)
 	refused(t, "cut short", "replay", tempFile(t, "t.gz", string(whole[:len(whole)/2])))

@@ -23,7 +23,7 @@ func TestGhostAgainstStockOnThePublicTraces(t *testing.T) {
 		var logs float64
 		for _, row := range rowsOf(t, "expected.csv") {
 			if size, _ := strconv.ParseFloat(row[3], 64); row[4] == "stock" {
-				both := results(t, "replay", testenv.Data(t, "traces", row[0]), "--policy", "ghost,stock", "--buffers", fmt.Sprint(int(size*c.scale)))
+				both := results(t, "replay", testenv.PublicTrace(t, row[0]), "--policy", "ghost,stock", "--buffers", fmt.Sprint(int(size*c.scale)))
 				ratios, logs = append(ratios, missRatio(both[0], both[1])), logs+math.Log(missRatio(both[0], both[1]))
 			}
 		}

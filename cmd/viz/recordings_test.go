@@ -45,8 +45,6 @@ type recording struct {
 	ByKind map[string]struct{ Hits, Misses int64 } `json:"by_kind"`
 }
 
-func TestKeptRecordings(t *testing.T) { checkRecordings(t, "testdata/recordings", 4) }
-
 func TestAllRecordings(t *testing.T) {
 	checkRecordings(t, testenv.Data(t, "postgres", "oracle"), 33)
 	checkRecordings(t, testenv.Data(t, "postgres", "traces"), 6)

@@ -18,7 +18,7 @@ import (
 )
 
 func rowsOf(t *testing.T, name string) [][]string {
-	rows, err := csv.NewReader(bytes.NewReader(readFile(t, testenv.Data(t, "traces", name)))).ReadAll()
+	rows, err := csv.NewReader(bytes.NewReader(readFile(t, testenv.PublicTrace(t, name)))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func TestEveryPublishedMissCountAndThatNothingBeatsOpt(t *testing.T) {
 	}
 	misses := map[string]int64{}
 	for name := range sizes {
-		for _, r := range results(t, "replay", testenv.Data(t, "traces", name), "--policy", strings.Join(policies, ","), "--buffers", strings.Join(sizes[name], ",")) {
+		for _, r := range results(t, "replay", testenv.PublicTrace(t, name), "--policy", strings.Join(policies, ","), "--buffers", strings.Join(sizes[name], ",")) {
 			misses[fmt.Sprint(name, " ", r.Buffers, " ", r.Policy)], misses[name] = r.Misses, r.Accesses
 		}
 	}
@@ -69,7 +69,7 @@ func TestEveryPublishedMissCountAndThatNothingBeatsOpt(t *testing.T) {
 func TestTheFourFormsOfOneTraceAgreeWithOrWithoutTheirNames(t *testing.T) {
 	var split []string
 	for _, form := range []string{"oracleGeneral.bin", "vscsi", "csv", "txt"} {
-		path := testenv.Data(t, "traces", "cloudPhysicsIO."+form+".zst")
+		path := testenv.PublicTrace(t, "cloudPhysicsIO."+form+".zst")
 		for _, path := range []string{path, tempFile(t, "trace", string(readFile(t, path)))} {
 			if all := results(t, "replay", path, "--policy", "lru,opt,stock", "--buffers", "500"); all[0].Misses != 95398 || all[1].Misses != 90175 || all[2].Misses != 95329 {
 				t.Errorf("%s as %s: %d, %d and %d misses", form, all[0].TraceFormat, all[0].Misses, all[1].Misses, all[2].Misses)

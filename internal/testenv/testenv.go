@@ -41,18 +41,32 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// Data is the path of a file or folder among the recordings and public traces.
+// Data is the path of a file or folder under testdata at the top of the checkout.
 func Data(t testing.TB, path ...string) string {
 	t.Helper()
-	root := os.Getenv("COOLCLOCK_DATA")
-	if root == "" {
-		root = filepath.Join(Root(), "..", "shared")
-	}
-	full := filepath.Join(append([]string{root}, path...)...)
+	full := filepath.Join(Root(), "testdata", filepath.Join(path...))
 	if _, err := os.Stat(full); err != nil {
-		Missing(t, "needs "+filepath.Join(path...)+" in the folder that COOLCLOCK_DATA names")
+		t.Fatal(err)
 	}
 	return full
+}
+
+// PublicTrace is the path of one of the public traces, which others own and the
+// repository does not hold. A test skips where there are none at all, even
+// under COOLCLOCK_NO_SKIP, unless COOLCLOCK_DATA says where they should be.
+func PublicTrace(t testing.TB, name string) string {
+	t.Helper()
+	const reason = "needs the public traces, in a folder traces inside the one that COOLCLOCK_DATA names"
+	named := os.Getenv("COOLCLOCK_DATA")
+	folder := filepath.Join(cmp.Or(named, filepath.Join(Root(), "..", "shared")), "traces")
+	if _, err := os.Stat(folder); err != nil && named == "" {
+		t.Skip(reason)
+	}
+	path := filepath.Join(folder, name)
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, reason+": "+err.Error())
+	}
+	return path
 }
 
 // Program is the path of the first of these programs that is installed.

@@ -48,8 +48,12 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	server.SQL("CREATE ROLE monitor LOGIN PASSWORD 'secret' IN ROLE pg_monitor")
 	server.Run("psql", "-X", "shop", "-c", "CREATE EXTENSION pg_buffercache")
 	d.env = append(d.env, "VIZ="+windowed(t), "PGHOST=127.0.0.1", fmt.Sprint("PGPORT=", server.Port), "PGUSER=monitor", "PGPASSWORD=secret")
-	d.shell(folder, fmt.Sprintf(`cp %q oltp.lis.zst; printf 'lbn,size\n0,8192\n8,16384\n' >io.csv; "$VIZ" inspect --query | psql -X --csv shop >after.csv
-		mkdir -p cmd/viz; cp -r %q cmd/viz`, testenv.Data(t, "traces", "oltp.lis.zst"), filepath.Join(testenv.Root(), "cmd/viz/testdata")))
+	// The files that the manual's commands name. A made-up trace of the same format stands for the public one.
+	d.shell(folder, fmt.Sprintf(`
+		for i in $(seq 500); do echo "$((i * i %% 97)) 1 0 $i"; done >oltp.lis
+		printf 'lbn,size\n0,8192\n8,16384\n' >io.csv
+		"$VIZ" inspect --query | psql -X --csv shop >after.csv
+		ln -s %q testdata`, testenv.Data(t)))
 
 	pages, _ := filepath.Glob(filepath.Join(testenv.Root(), "docs", "*.md")) // the pattern is well formed
 	blocks := 0
