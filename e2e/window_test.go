@@ -23,7 +23,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/testenv"
 	"github.com/coolclock/coolclock/render"
-	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/rendertest"
 )
 
 // The test binary is also the app in a window, which then leaves each frame in a
@@ -138,7 +138,7 @@ func (d *desktop) await(what string, wanted func(*sighting) bool) (seen sighting
 	return seen
 }
 
-func (d *desktop) matches(t *testing.T, window string, f *frame.Frame) (p picture) {
+func (d *desktop) matches(t *testing.T, window string, f *frame.Frame) (p rendertest.Picture) {
 	t.Helper()
 	eventually(t, func() error {
 		data, err := d.run("import", "-window", window, "png:-")
@@ -150,7 +150,7 @@ func (d *desktop) matches(t *testing.T, window string, f *frame.Frame) (p pictur
 			return err
 		}
 		p = laidOut(t, shot, 1, f)
-		return p.mismatch(f, 0)
+		return p.Check(0)
 	})
 	return p
 }
@@ -172,8 +172,8 @@ func TestTheWindowUnderBothDrivers(t *testing.T) {
 
 			_, sameScenario := replayed(t, "step=0")
 			f.Names = sameScenario.Names
-			at := d.matches(t, window, &f).screen.Pool(0).Centre(700).Add(paint.Point{0.5, 0.5})
-			d.xdo("mousemove", "--window", window, fmt.Sprint(int(at.X())), fmt.Sprint(int(at.Y())), "click", "1")
+			at := d.matches(t, window, &f).Centre(0, 700)
+			d.xdo("mousemove", "--window", window, fmt.Sprint(at.X), fmt.Sprint(at.Y), "click", "1")
 			d.await("the clicked buffer", func(s *sighting) bool { return s.Frame.Inspection != nil && s.Frame.Inspection.Selection.Index == 700 })
 		})
 	}

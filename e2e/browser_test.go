@@ -27,7 +27,7 @@ func (b *tab) matchesTheEngine(density float64) {
 		if native := p.Results()[i]; pane.Digest != native.Digest {
 			t.Fatalf("%s: the browser has digest %s and this process %s", b.link(), pane.Digest, native.Digest)
 		}
-		eventually(t, func() error { return laidOut(t, b.shot(), density, f).mismatch(f, i) }) // the glow of a cooling fades
+		eventually(t, func() error { return laidOut(t, b.shot(), density, f).Check(i) }) // the glow of a cooling fades
 	}
 }
 
@@ -56,7 +56,7 @@ func TestThePageDrawsTheEngine(t *testing.T) {
 	// The comparison must be able to fail.
 	_, later := replayed(t, strings.Replace(b.link(), "step=70001", "step=70400", 1))
 	picture := laidOut(t, b.shot(), sharp.density, later)
-	if picture.buffers(later, 0) == nil || picture.batches(later, 0) == nil || picture.lead(later, 0) == nil {
+	if picture.CheckBuffers(0) == nil || picture.CheckBatches(0) == nil || picture.CheckLead(0) == nil {
 		t.Error("the picture also passes for a later step")
 	}
 
@@ -219,7 +219,7 @@ func TestSavingAndOpeningFiles(t *testing.T) {
 	}
 	if picture, err := png.Decode(bytes.NewReader(saved("png", "*.png"))); err != nil {
 		t.Error(err)
-	} else if _, f := replayed(t, b.link()); laidOut(t, picture, float64(picture.Bounds().Dx())/float64(laptop.width), f).buffers(f, 0) != nil {
+	} else if _, f := replayed(t, b.link()); laidOut(t, picture, float64(picture.Bounds().Dx())/float64(laptop.width), f).CheckBuffers(0) != nil {
 		t.Error("the PNG does not show the pool")
 	}
 	if film, err := gif.DecodeAll(bytes.NewReader(saved("gif", "*.gif"))); err != nil || len(film.Image) != 40 || b.state().Step <= 12000 {

@@ -139,6 +139,6 @@ func TestFirefoxRunsAndDrawsTheEngine(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		return laidOut(t, shot, 1, frame).mismatch(frame, 0)
+		return laidOut(t, shot, 1, frame).Check(0)
 	})
 }
