@@ -36,7 +36,8 @@ type actor struct {
 	resume  func() (struct{}, bool)
 	stop    func()
 
-	status    *Status // of the process that it is playing
+	status    *Status    // of the process that it is playing
+	spent     *TimeSplit // where its time is counted
 	random    rng.Source
 	distances *[MaxNodes]time.Duration
 }
@@ -46,7 +47,7 @@ var errClosed = errors.New("sim: the run is closed")
 
 func (a *actor) driver() engine.Driver {
 	if a.run.script != nil {
-		return engine.Driver{Hook: a.obey, Wait: a.wait, Stats: &a.run.stats}
+		return engine.Driver{Hook: a.scriptedHook, Wait: a.wait, Stats: &a.run.stats}
 	}
 	return engine.Driver{Hook: a.hook, Wait: a.wait, Stats: &a.run.stats}
 }
@@ -54,6 +55,10 @@ func (a *actor) driver() engine.Driver {
 // become makes the actor play a process. Only a run in turns changes it later.
 func (a *actor) become(s *Status) {
 	a.status, a.node, a.distances = s, uint8(s.Node), &a.run.distances[s.Node]
+	a.spent = &a.run.meters.backends
+	if s.Process < 0 {
+		a.spent = &a.run.meters.background
+	}
 }
 
 // start makes body the actor's life, to begin at the given time.
@@ -75,30 +80,41 @@ func (a *actor) start(at time.Duration, body func() error) {
 }
 
 // spend passes time outside shared memory.
-func (a *actor) spend(d time.Duration, doing Doing) {
+func (a *actor) spend(d time.Duration, doing Doing, activity Activity) {
+	r := a.run
 	a.now += d
+	a.spent[activity] += d
 	a.walking, a.lastDescriptor = false, 0
-	if a.run.fuel--; a.now > a.run.horizon || a.run.fuel <= 0 {
-		a.status.Doing = doing
+	r.fuel--
+	if a.now > r.horizon || r.fuel <= 0 {
+		a.status.Doing, a.status.Activity = doing, activity
 		a.yield()
 	}
 }
 
+// sleep passes the time between a background process's pieces of work.
+func (a *actor) sleep(d time.Duration) { a.spend(d, Idle, OnWork) }
+
 // yield gives way to an earlier actor, or to the caller of Advance.
 func (a *actor) yield() {
-	if r := a.run; a.now > r.horizon {
+	r := a.run
+	if a.now > r.horizon {
 		r.current = r.actors[r.queue.swap(turn{a.now, a.id})]
 		r.horizon = r.queue.earliest()
 	}
 	a.pause()
 }
 
-// park stops the actor until another schedules it.
-func (a *actor) park(doing Doing) {
-	a.status.Doing = doing
+// park stops the actor until another schedules it. Unless it is Idle, that time counts as the given activity.
+func (a *actor) park(doing Doing, activity Activity) {
+	a.status.Doing, a.status.Activity = doing, activity
+	parkedAt := a.now
 	a.leaveCore()
 	a.run.handOver()
 	a.pause()
+	if doing != Idle {
+		a.spent[activity] += a.now - parkedAt
+	}
 	a.takeCore()
 }
 
@@ -116,7 +132,8 @@ func (r *Run) schedule(a *actor, at time.Duration) {
 
 // handOver makes the earliest queued actor current, and drops the present one.
 func (r *Run) handOver() {
-	if r.current = nil; r.script != nil {
+	r.current = nil
+	if r.script != nil {
 		r.fuel-- // so that a caller who goes step by step sees the next one alone
 		r.choose(nil)
 	} else if len(r.queue) > 0 {

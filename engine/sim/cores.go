@@ -10,8 +10,12 @@ type cores struct {
 	first, last *actor
 }
 
+// dealCores shares the cores out among the nodes, at least one to each. It returns nil if every backend has its own.
 func (m *Machine) dealCores() (nodes []cores) {
-	for node := range min(m.Cores, 1) * m.Nodes {
+	if m.Cores == 0 {
+		return nil
+	}
+	for node := range m.Nodes {
 		nodes = append(nodes, cores{free: max((m.Cores+m.Nodes-1-node)/m.Nodes, 1)})
 	}
 	return nodes
@@ -26,18 +30,22 @@ func (a *actor) takeCore() {
 	if c.free > 0 {
 		c.free--
 	} else {
-		if a.nextReady = nil; c.first == nil {
+		a.nextReady = nil
+		if c.first == nil {
 			c.first = a
 		} else {
 			c.last.nextReady = a
 		}
-		c.last, a.status.Doing = a, Ready
+		c.last = a
+		a.status.Doing, a.status.Activity = Ready, OnCore
+		queuedAt := a.now
 		r.fuel--
 		r.handOver()
 		a.pause()
+		a.spent[OnCore] += a.now - queuedAt
 	}
 	a.sliceEnds = a.now + r.machine.Switch + r.machine.Slice
-	a.spend(r.machine.Switch, Working)
+	a.spend(r.machine.Switch, Working, OnCore)
 }
 
 // leaveCore passes the actor's core to whoever has waited longest.
@@ -54,7 +62,8 @@ func (a *actor) leaveCore() {
 
 // preempt ends a slice, whatever locks the actor holds.
 func (a *actor) preempt() {
-	if a.sliceEnds = a.now + a.run.machine.Slice; a.cores.first != nil {
+	a.sliceEnds = a.now + a.run.machine.Slice
+	if a.cores.first != nil {
 		a.leaveCore()
 		a.takeCore()
 	}
@@ -69,12 +78,14 @@ func (a *actor) awaitStorage(step engine.Step) {
 		r.channels.swap(turn{at: ends})
 		took = ends - a.now
 	}
-	if a.status.Step = step; r.channels == nil || a.cores == nil {
-		a.spend(took, Stepping)
+	a.status.Step = step
+	activity := ActivityOf(step.Op)
+	if r.channels == nil || a.cores == nil {
+		a.spend(took, Stepping, activity)
 		return
 	}
 	a.leaveCore()
-	a.spend(took, Working)
+	a.spend(took, Working, activity)
 	a.takeCore()
-	a.spend(0, Stepping)
+	a.spend(0, Stepping, activity)
 }

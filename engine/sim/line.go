@@ -15,7 +15,8 @@ type line struct {
 	waiters, last actorID       // the ends of the list of actors parked on a lock in this line
 }
 
-// The lines of a run are numbered: partitions, hands, the WAL, lists of entries, ghost's, descriptors.
+// The lines of a run are numbered in this order: the partition locks, the hands, the WAL
+// position, the lists of table entries, the lines of probation, and the descriptors.
 const (
 	handLine        = engine.Partitions
 	walLine         = handLine + engine.MaxHands
@@ -58,18 +59,21 @@ func (a *actor) hook(step engine.Step) {
 	if number >= firstDescriptor {
 		a.walking = number == a.lastDescriptor+1 || a.walking && number == a.lastDescriptor
 		a.lastDescriptor = number
-	} else if hand := uint32(number - handLine); hand < engine.MaxHands {
-		r.handBusy[hand] += cost
+	} else if uint32(number-handLine) < engine.MaxHands {
+		r.meters.useHandLine(step, cost, l.node, a.node)
 	} else if number >= firstProbation {
-		r.addedBusy[number-firstProbation] += cost
+		r.meters.probationBusy[number-firstProbation] += cost
 	}
 
-	a.now = max(a.now, l.free) + cost
+	done, activity := max(a.now, l.free)+cost, ActivityOf(step.Op)
+	a.spent[activity] += done - a.now
+	a.now = done
 	if step.Op != engine.OpInspect { // a load shares the line instead of taking it
 		l.free, l.owner, l.node = a.now, a.id, a.node
 	}
-	if r.fuel--; a.now > r.horizon || r.fuel <= 0 {
-		a.status.Doing, a.status.Step = Stepping, step
+	r.fuel--
+	if a.now > r.horizon || r.fuel <= 0 {
+		a.status.Doing, a.status.Activity, a.status.Step = Stepping, activity, step
 		a.yield()
 	}
 	if r.Touched != nil && step.Op != engine.OpInspect {
@@ -80,6 +84,7 @@ func (a *actor) hook(step engine.Step) {
 	}
 }
 
+// touch tells the watcher of a line that an actor is about to write.
 func (r *Run) touch(number int32, a *actor) {
 	if number >= firstDescriptor {
 		r.Touched(engine.Buffer(number - firstDescriptor))
@@ -99,10 +104,11 @@ func (r *Run) ioCost(op engine.Op) time.Duration {
 	}
 }
 
+// stall now and then delays a step, as a busy scheduler would.
 func (a *actor) stall() {
 	const oneIn = 8
 	if a.random.Below(oneIn) == 0 {
-		a.spend(time.Duration(a.random.Below(int64(a.run.machine.Stall))), Working)
+		a.spend(time.Duration(a.random.Below(int64(a.run.machine.Stall))), Working, OnCore)
 	}
 }
 
@@ -118,7 +124,8 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 	l.last, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
 	l.awaited |= awaits(blocked.Op)
 	a.status.Step = blocked
-	if a.park(Waiting); r.Touched != nil {
+	a.park(Waiting, activityOfWait(blocked.Op))
+	if r.Touched != nil {
 		r.touch(lineOf(blocked), a)
 	}
 }
@@ -134,7 +141,8 @@ func (r *Run) wake(l *line, step engine.Op, now time.Duration) {
 			link, previous = &w.nextWaiter, w.id
 			continue
 		}
-		if *link = w.nextWaiter; l.last == w.id {
+		*link = w.nextWaiter
+		if l.last == w.id {
 			l.last = previous
 		}
 		now++

@@ -54,7 +54,8 @@ func (q queue) swap(t turn) actorID {
 
 func (q *queue) pop() actorID {
 	last := (*q)[len(*q)-1]
-	if *q = (*q)[:len(*q)-1]; len(*q) == 0 {
+	*q = (*q)[:len(*q)-1]
+	if len(*q) == 0 {
 		return last.id
 	}
 	return q.swap(last)

@@ -17,24 +17,27 @@ func (a *actor) serve(b *backend) error {
 			b.engine.ReleaseRings()
 			_, until := b.client.Active(r.step)
 			r.idle, r.nextPhase = append(r.idle, idler{a, until}), min(r.nextPhase, until)
-			a.park(Idle)
+			a.park(Idle, OnWork)
 			b.began = a.now
 			continue
 		}
-		if pins, err := a.begin(b, access); err != nil {
+		pins, err := a.begin(b, access)
+		if err != nil {
 			return err
-		} else if !pins {
+		}
+		if !pins {
 			continue
 		}
 		buf, hit, err := b.engine.Pin(access.Request)
 		for errors.Is(err, engine.ErrNoUnpinnedBuffers) {
-			a.spend(r.machine.Statement+r.machine.Read, Working) // the client tries again
+			a.spend(r.machine.Statement+r.machine.Read, Working, OnWork) // the client tries again
 			buf, hit, err = b.engine.Pin(access.Request)
 		}
 		if err != nil {
 			return err
 		}
-		if a.status.Buffer, a.status.Hit = buf, hit; hit {
+		a.status.Buffer, a.status.Hit = buf, hit
+		if hit {
 			b.served.Hits++
 		} else {
 			b.served.Misses++
@@ -62,7 +65,7 @@ func (a *actor) serveInTurns() error {
 			if err := r.bgwriter.Round(); err != nil {
 				return err
 			}
-			a.spend(0, Idle)
+			a.sleep(0)
 			a.status.Doing = Idle
 		}
 		turn, access := r.turns.Next(r.step)
@@ -71,13 +74,16 @@ func (a *actor) serveInTurns() error {
 		}
 		b := r.backends[turn]
 		a.become(&b.status)
-		if pins, err := a.begin(b, access); err != nil {
+		pins, err := a.begin(b, access)
+		if err != nil {
 			return err
-		} else if !pins {
+		}
+		if !pins {
 			continue
 		}
 		buf, hit, err := b.engine.Pin(access.Request)
-		if a.status.Buffer, a.status.Hit = buf, hit; err == nil {
+		a.status.Buffer, a.status.Hit = buf, hit
+		if err == nil {
 			err = a.use(b, access, buf)
 		}
 		// With nobody else running, no pin will go: the access fails, as it would on the server.
@@ -92,14 +98,15 @@ func (a *actor) serveInTurns() error {
 // begin does what comes before the pin, and reports whether there is to be one.
 func (a *actor) begin(b *backend, access *workload.Access) (bool, error) {
 	r := a.run
-	if a.status.Access = *access; access.Does&workload.Release != 0 {
+	a.status.Access = *access
+	if access.Does&workload.Release != 0 {
 		return false, b.client.Aside(b.engine, access)
 	}
 	if access.Does&workload.Statement != 0 {
-		a.spend(a.vary(r.machine.Statement), Working)
+		a.spend(a.vary(r.machine.Statement), Working, OnWork)
 	}
 	if r.begun == r.steps {
-		a.park(Idle) // for good: the last accesses are under way
+		a.park(Idle, OnWork) // for good: the last accesses are under way
 	}
 	r.begun++
 	return true, nil
@@ -117,7 +124,7 @@ func (a *actor) use(b *backend, access *workload.Access, buf engine.Buffer) erro
 	if access.Does&workload.WholePage != 0 {
 		work = a.vary(a.run.machine.Page)
 	}
-	a.spend(work, Holding)
+	a.spend(work, Holding, OnWork)
 	return b.client.Finish(b.engine, access, buf)
 }
 
@@ -125,7 +132,8 @@ func (a *actor) use(b *backend, access *workload.Access, buf engine.Buffer) erro
 func (a *actor) completed(doing Doing) {
 	r := a.run
 	r.step++
-	r.elapsed, r.latest, a.status.Doing = a.now, a.status, doing
+	r.elapsed, r.latest = a.now, a.status
+	a.status.Doing, a.status.Activity = doing, OnWork
 	if r.step >= r.nextPhase {
 		r.startPhases(r.step)
 	}
@@ -172,15 +180,15 @@ func (a *actor) writeAhead(w *engine.BgWriter, delay time.Duration) error {
 	}
 	for w != nil && r.working() {
 		if r.stalled {
-			a.spend(delay, Idle)
+			a.sleep(delay)
 			continue
 		}
 		if err := w.Round(); err != nil {
 			return err
 		}
-		a.spend(delay, Idle)
+		a.sleep(delay)
 		if longer := w.Hibernate(&wake); longer > 0 {
-			a.spend(longer, Idle)
+			a.sleep(longer)
 		}
 	}
 	return nil
@@ -193,7 +201,7 @@ func (a *actor) checkpoint(c *engine.Checkpointer) error {
 		if err != nil {
 			return err
 		}
-		a.spend(max(due-a.now, 0), Idle)
+		a.sleep(max(due-a.now, 0))
 	}
 	return nil
 }

@@ -66,11 +66,10 @@ type Run struct {
 	nextPhase                  int64
 	err                        error
 
-	elapsed   time.Duration
-	handBusy  [engine.MaxHands]time.Duration
-	addedBusy [engine.ProbationLines]time.Duration
-	handNode  int
-	latest    *Status
+	elapsed  time.Duration
+	meters   meters
+	handNode int
+	latest   *Status
 
 	pool                 *engine.Pool
 	seed                 uint64
@@ -110,8 +109,10 @@ func New(c Config) (*Run, error) {
 	for node := range c.Machine.Nodes {
 		r.distances = append(r.distances, c.Machine.distancesTo(node))
 	}
-	if r.script = c.Script; r.script == nil && !c.InTurns {
-		if r.cores = c.Machine.dealCores(); c.Machine.Depth > 0 {
+	r.script = c.Script
+	if r.script == nil && !c.InTurns {
+		r.cores = c.Machine.dealCores()
+		if c.Machine.Depth > 0 {
 			r.channels = make(queue, c.Machine.Depth)
 		}
 	}
@@ -172,11 +173,12 @@ func (r *Run) Add(client *workload.Client) error {
 		return nil
 	}
 	a := r.newActor(&b.status)
-	if b.engine = a.newBackend(client); r.cores != nil {
+	b.engine = a.newBackend(client)
+	if r.cores != nil {
 		a.cores = &r.cores[client.Node]
 	}
 	if r.script != nil {
-		a.start(0, func() error { return survive(func() error { return a.recite(b) }) })
+		a.start(0, func() error { return survive(func() error { return a.serveScripted(b) }) })
 		return nil
 	}
 	at := r.Now()
@@ -211,7 +213,8 @@ func (r *Run) RunUntil(step int64) error {
 func (r *Run) Advance(step, limit int64) (reached bool, err error) {
 	r.target, r.fuel = min(step, r.steps), limit
 	for !r.reached() && r.fuel > 0 && r.err == nil {
-		if r.err = r.violation; r.err != nil {
+		if r.violation != nil {
+			r.err = r.violation
 			break
 		}
 		if r.current == nil {

@@ -23,14 +23,16 @@ type Script interface {
 // ErrDeadlock ends a scripted run in which every process waits for another.
 var ErrDeadlock = errors.New("deadlock")
 
-// obey is the hook of a scripted run.
-func (a *actor) obey(step engine.Step) {
+// scriptedHook is the hook of a scripted run.
+func (a *actor) scriptedHook(step engine.Step) {
 	r := a.run
-	a.status.Doing, a.status.Step = Stepping, step
+	a.status.Doing, a.status.Activity, a.status.Step = Stepping, ActivityOf(step.Op), step
 	if a.begun { // or else it has just been chosen
 		r.choose(a)
 	}
-	if a.begun, r.fuel = true, r.fuel-1; r.current != a || r.fuel <= 0 || r.violation != nil {
+	a.begun = true
+	r.fuel--
+	if r.current != a || r.fuel <= 0 || r.violation != nil {
 		a.pause()
 	}
 	if step.Op.Target() == engine.TargetStorage {
@@ -76,17 +78,19 @@ func (r *Run) lastCheck() error {
 	return r.script.Check(r, true)
 }
 
-// recite is the life of a backend in a scripted run.
-func (a *actor) recite(b *backend) error {
+// serveScripted is the life of a backend in a scripted run.
+func (a *actor) serveScripted(b *backend) error {
 	for access := b.client.Next(0); access != nil; access = b.client.Next(0) {
-		if a.status.Access = *access; access.Does&workload.Release != 0 {
+		a.status.Access = *access
+		if access.Does&workload.Release != 0 {
 			if err := b.client.Aside(b.engine, access); err != nil {
 				return err
 			}
 			continue
 		}
 		buf, hit, err := b.engine.Pin(access.Request)
-		if a.status.Buffer, a.status.Hit = buf, hit; err == nil {
+		a.status.Buffer, a.status.Hit = buf, hit
+		if err == nil {
 			err = b.client.Finish(b.engine, access, buf)
 		}
 		// Trying again might never end, since nobody else need get a turn.

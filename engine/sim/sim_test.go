@@ -63,7 +63,8 @@ func TestCoresAndStorageBoundThroughput(t *testing.T) {
 	shared, _ := took(func(m *sim.Machine) { m.Cores, m.Slice = 2*m.Nodes, 3*time.Millisecond })
 	queued, io := took(func(m *sim.Machine) { m.Depth, m.Read, m.Write = 2, time.Second, 0 })
 	if math.Abs(shared/free-4) > 0.1 || math.Abs(queued/float64(io.Reads)-0.5) > 0.05 {
-		t.Errorf("8 backends take %v times as long on 2 cores, and %v s for each read of 1 s, 2 at a time", shared/free, queued/float64(io.Reads))
+		t.Errorf("8 backends take %v times as long on 2 cores, and %v s for each read of 1 s, 2 at a time",
+			shared/free, queued/float64(io.Reads))
 	}
 }
 

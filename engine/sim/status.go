@@ -39,6 +39,9 @@ type Status struct {
 	Access  workload.Access // a backend's present or last access
 	Buffer  engine.Buffer   // where its last completed access found the page; −1 if that failed
 	Hit     bool            // whether that was a hit
+
+	// Activity is what its time is going on now. It means nothing while the process is Idle.
+	Activity Activity
 }
 
 // Backends is the number of backends.
@@ -87,11 +90,12 @@ func (r *Run) Step() int64 { return r.step }
 // Elapsed is the model time at which the latest access completed.
 func (r *Run) Elapsed() time.Duration { return r.elapsed }
 
-// HandBusy is the model time that the hand's cache line has spent serving writes. Of several, it is the busiest's.
-func (r *Run) HandBusy() time.Duration { return slices.Max(r.handBusy[:]) }
+// HandBusy is the model time that the hand's cache line has spent serving writes. If the pool has
+// several hands, it is the time of the busiest line.
+func (r *Run) HandBusy() time.Duration { return slices.Max(r.meters.handBusy[:]) }
 
-// ProbationBusy is the same for the busiest of the lines that ghost adds.
-func (r *Run) ProbationBusy() time.Duration { return slices.Max(r.addedBusy[:]) }
+// ProbationBusy is the model time that the busiest line of the probation FIFOs and the ghost table has spent serving writes.
+func (r *Run) ProbationBusy() time.Duration { return slices.Max(r.meters.probationBusy[:]) }
 
 // HandNode is the node that holds the hand's cache line. It is kept only while Touched is set.
 func (r *Run) HandNode() int { return r.handNode }
