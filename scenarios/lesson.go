@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/spec/lesson"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/spec/showing"
 	"github.com/coolclock/coolclock/internal/spec/tomlfile"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
@@ -171,8 +171,8 @@ func readPageScenario(page *tomlfile.Value) (*Scenario, error) {
 // CheckShareable fails if the scenario cannot be drawn, or needs a file that a
 // link or a lesson cannot carry.
 func (s *Scenario) CheckShareable() error {
-	if len(s.Policies) > frame.MaxPanes {
-		return badinput.Errorf("%d policies cannot be shown side by side; name at most %d", len(s.Policies), frame.MaxPanes)
+	if len(s.Policies) > showing.MaxPanes {
+		return badinput.Errorf("%d policies cannot be shown side by side; name at most %d", len(s.Policies), showing.MaxPanes)
 	}
 	return needsNoFile(s.Settings.Machine)
 }
@@ -188,7 +188,7 @@ func (p *Page) read(v *tomlfile.Value, panes int) error {
 			return badinput.OneOf("part of the picture", text, points)
 		}),
 		tomlfile.Scalar("play", func(text string) (err error) {
-			p.Speed, err = settings.ParseNumber("play", text, 0.1, frame.FullSpeed)
+			p.Speed, err = settings.ParseNumber("play", text, 0.1, showing.FullSpeed)
 			return err
 		}),
 		tomlfile.Reader{Key: "question", Read: func(v *tomlfile.Value) error {

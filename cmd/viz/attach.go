@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/coolclock/coolclock/internal/app/attach"
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/app/player"
 	"github.com/coolclock/coolclock/internal/app/source"
@@ -59,10 +60,10 @@ func (cmd *attachCommand) Run(c *console) error {
 	if !cmd.wanted() {
 		stop() // Ctrl-C closes the window as it does any other
 		v := source.New(p, source.Options{Reaches: isServer})
-		v.Show(postgres.NewWatch(c.ctx, server, first, interval, p.Current().Catalogue))
+		v.Show(attach.NewWatch(c.ctx, server, first, interval, p.Current().Catalogue))
 		return showWindow(v)
 	}
-	watch := postgres.NewWatch(ctx, server, first, interval, p.Current().Catalogue)
+	watch := attach.NewWatch(ctx, server, first, interval, p.Current().Catalogue)
 	s := sharing{shareFlags: &cmd.shareFlags, watchOnly: true}
 	defer s.close()
 	if err := s.prepare(watch, c); err != nil {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/app/attach"
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/data/census"
 	"github.com/coolclock/coolclock/internal/data/postgres"
@@ -68,7 +69,7 @@ func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	watch := postgres.NewWatch(t.Context(), server, first, 100*time.Millisecond, nil)
+	watch := attach.NewWatch(t.Context(), server, first, 100*time.Millisecond, nil)
 	await := func(what string, wanted func(*frame.Frame) bool) {
 		t.Helper()
 		for deadline := time.Now().Add(time.Minute); !wanted(watch.Update(0, 0)); time.Sleep(5 * time.Millisecond) {

@@ -13,6 +13,7 @@ import (
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
@@ -86,7 +87,7 @@ func (cmd *calibrateCommand) print(o *calibrate.Outcome, w io.Writer) error {
 		return report.PrintRows(w, o.Checks)
 	default:
 		_, err := fmt.Fprintf(w, "%s\n\n%s\n\nThe model against live runs of uniform at ratio %d, not used in the fit:\n\n%s\n",
-			report.Wrap(usertext.Printable(o.Hardware)), report.Grid(readings, 1), calibrate.CheckedRatio, report.Grid(checks, 1))
+			table.Wrap(usertext.Printable(o.Hardware)), table.Grid(readings, 1), calibrate.CheckedRatio, table.Grid(checks, 1))
 		return err
 	}
 }

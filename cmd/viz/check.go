@@ -19,9 +19,11 @@ import (
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/race"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
@@ -85,7 +87,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 		return nil, badinput.Errorf("--preemptions %d is out of range; use 0 to %d", cmd.Preemptions, mostPreemptions)
 	}
 	sc, err := scenarios.Builtin("race")
-	sc.Policies, sc.Settings.Race = nil, interleave.Case{}
+	sc.Policies, sc.Settings.Race = nil, race.Case{}
 	for _, p := range engine.Policies() {
 		sc.Policies = append(sc.Policies, p.Name())
 	}
@@ -96,7 +98,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 		cmd.Races = append(cmd.Races, sc.Settings.Race.String())
 	}
 	if cmd.Races == nil {
-		for _, b := range interleave.Builtin {
+		for _, b := range race.Builtin {
 			cmd.Races = append(cmd.Races, b.Name)
 		}
 	}
@@ -161,8 +163,8 @@ func (cmd *checkCommand) print(w io.Writer, all []checked) error {
 		row := &records[i%policies+1]
 		*row = append(*row, map[bool]string{true: number.Count(c.Schedules), false: "BROKEN"}[c.Violation == ""])
 	}
-	_, err := fmt.Fprintf(w, "%s\n\n%s\n", report.Grid(records, 1),
-		report.Wrap(fmt.Sprintf("Schedules with up to %d preemptions, %s in all. coolclock %s", cmd.Preemptions, number.Count(total), buildVersion())))
+	_, err := fmt.Fprintf(w, "%s\n\n%s\n", table.Grid(records, 1),
+		table.Wrap(fmt.Sprintf("Schedules with up to %d preemptions, %s in all. coolclock %s", cmd.Preemptions, number.Count(total), buildVersion())))
 	return err
 }
 
@@ -177,7 +179,7 @@ func (c *checked) tell(w io.Writer) {
 		if f = p.Settle(); f.Notice.IsError {
 			break
 		}
-		fmt.Fprintln(w, report.Wrap(f.Panes[0].Narration))
+		fmt.Fprintln(w, table.Wrap(f.Panes[0].Narration))
 	}
-	fmt.Fprintf(w, "\n%s\n\nTo step through it, open this after viz web, or give it to viz:\n%s\n", report.Wrap("Violation: "+c.Violation), c.Link)
+	fmt.Fprintf(w, "\n%s\n\nTo step through it, open this after viz web, or give it to viz:\n%s\n", table.Wrap("Violation: "+c.Violation), c.Link)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/coolclock/coolclock/internal/experiment/claims"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -88,7 +89,7 @@ func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.
 	for _, setting := range cmd.Set {
 		changed += " Every run has " + setting + "."
 	}
-	text += report.Wrap(fmt.Sprintf("%s. Ours is the mean of %d seeds, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
+	text += table.Wrap(fmt.Sprintf("%s. Ours is the mean of %d seeds, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
 		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s", claims.Summary(outcomes), job.Seeds, changed, buildVersion()))
 	_, err := fmt.Fprintln(w, usertext.Printable(text))
 	return err

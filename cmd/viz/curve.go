@@ -11,10 +11,10 @@ import (
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/experiment/plot"
 	"github.com/coolclock/coolclock/internal/run/replay"
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -64,14 +64,14 @@ func printCurve(w io.Writer, name string, c *frame.Curve) error {
 	for i, size := range c.Sizes {
 		records[i+1][0] = number.Count(int64(size))
 	}
-	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n\n%s\n\n%s", report.Wrap(name+": miss ratio in percent"), report.Grid(records, 2),
-		report.Wrap(c.Note+" coolclock "+buildVersion()))))
+	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n\n%s\n\n%s", table.Wrap(name+": miss ratio in percent"), table.Grid(records, 2),
+		table.Wrap(c.Note+" coolclock "+buildVersion()))))
 	return err
 }
 
 func curveFigure(name string, c *frame.Curve) *plot.Figure {
 	chart := plot.Chart{Title: "miss ratio, %", FromZero: true, Points: make([][]plot.Point, len(c.Policies))}
-	f := &plot.Figure{Title: "Miss ratio of " + usertext.Shorten(name), Note: report.Wrap(c.Note), XTitle: "buffers, and their size", Series: c.Policies, Tall: true}
+	f := &plot.Figure{Title: "Miss ratio of " + usertext.Shorten(name), Note: table.Wrap(c.Note), XTitle: "buffers, and their size", Series: c.Policies, Tall: true}
 	for n, size := range c.Sizes {
 		f.Xs, f.Places = append(f.Xs, number.Count(int64(size))+"\n"+number.Size(size)), append(f.Places, math.Log(float64(size)))
 		for i := range c.Policies {

@@ -15,6 +15,7 @@ import (
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -116,6 +117,6 @@ func (cmd *huntCommand) print(w io.Writer, results []huntResult) error {
 	}
 	note := fmt.Sprintf("%s of %d loads is in %s. The search saw only the first seed. The score is the ratio after adding 1%% of the accesses, or one tick, to both. coolclock %s",
 		verdict, first.Tried, first.File, first.Version)
-	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), report.Grid(grid, 1), report.Wrap(note), first.Link)))
+	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), table.Grid(grid, 1), table.Wrap(note), first.Link)))
 	return err
 }

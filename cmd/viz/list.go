@@ -12,9 +12,9 @@ import (
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/experiment/claims"
 	"github.com/coolclock/coolclock/internal/experiment/study"
-	"github.com/coolclock/coolclock/internal/run/interleave"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/race"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
@@ -79,7 +79,7 @@ func catalogue() ([]section, error) {
 	for _, c := range published {
 		experiments = append(experiments, entry{Name: c.Name, Summary: c.Title})
 	}
-	for _, r := range interleave.Builtin {
+	for _, r := range race.Builtin {
 		races = append(races, entry{Name: r.Name, Summary: r.Text})
 	}
 	return []section{

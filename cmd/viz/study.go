@@ -15,6 +15,7 @@ import (
 	"github.com/coolclock/coolclock/internal/experiment/study"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -47,7 +48,7 @@ func (cmd *studyCommand) Run(c *console) error {
 	if len(answers) == 0 {
 		return err
 	}
-	note := report.Wrap(fmt.Sprintf("Counts are exact, and times are modelled. Traces start from an empty pool. %s, with coolclock %s", c.commandLine(), buildVersion()))
+	note := table.Wrap(fmt.Sprintf("Counts are exact, and times are modelled. Traces start from an empty pool. %s, with coolclock %s", c.commandLine(), buildVersion()))
 	err = errors.Join(err, cmd.print(c.out, answers, note))
 	for _, a := range answers {
 		for _, path := range cmd.Plot {

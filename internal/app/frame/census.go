@@ -1,8 +1,5 @@
 package frame
 
-// UsageCounts is the number of buffers at each usage count.
-type UsageCounts [6]int
-
 // Census describes a frame whose panes are snapshots of a real server, and not runs.
 type Census struct {
 	Status    string // of the polling, or empty for files
@@ -15,13 +12,6 @@ type CensusRow struct {
 	Name  string
 	Shade int // its fill when the colouring is by relation
 	Panes []Holding
-}
-
-// Holding is the buffers that a relation has in one snapshot.
-type Holding struct {
-	Buffers     int         `json:"buffers"`
-	Dirty       int         `json:"dirty"`
-	UsageCounts UsageCounts `json:"usage_counts"`
 }
 
 // Offered lists the colourings that a frame can have.

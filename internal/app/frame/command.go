@@ -2,9 +2,6 @@ package frame
 
 import "io"
 
-// FullSpeed is the speed of a run that is held back by nothing.
-const FullSpeed = 1e7
-
 // Command is one request from the viewer. Each verb says which fields it reads.
 type Command struct {
 	Do    Verb
@@ -61,35 +58,6 @@ const (
 	TurnPage   Verb = "page"   // by N
 	Answer     Verb = "answer" // choice N
 )
-
-// Unit is the size of a step.
-type Unit string
-
-// The units.
-const (
-	Atomic   Unit = "atomic"
-	Access   Unit = "access"
-	Eviction Unit = "eviction"
-)
-
-// Units lists them, from the smallest.
-var Units = []Unit{Atomic, Access, Eviction}
-
-// Happening is something to run until.
-type Happening string
-
-// The happenings.
-const (
-	LostClaim    Happening = "lost-claim"
-	Fallback     Happening = "fallback"
-	Evicted      Happening = "evicted" // the selected buffer's page
-	Round        Happening = "round"
-	BackendWrite Happening = "write"
-	Difference   Happening = "difference"
-)
-
-// Happenings lists them.
-var Happenings = []Happening{LostClaim, Fallback, Evicted, Round, BackendWrite, Difference}
 
 // Export is a kind of file that a Source can make.
 type Export uint8

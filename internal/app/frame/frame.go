@@ -21,9 +21,6 @@ type Source interface {
 	Link() string
 }
 
-// MaxPanes is the most policies side by side.
-const MaxPanes = 4
-
 // Frame is one moment of one or more runs.
 type Frame struct {
 	Revision  int64         // changes whenever anything else does
@@ -147,12 +144,6 @@ type Pane struct {
 	Samples   []Sample
 	Columns   []Column // the frame-by-time table so far, for a reference string
 	Narration string
-}
-
-// Part is a run of buffers with a hand of its own.
-type Part struct {
-	First, Hand, Cursor engine.Buffer
-	Size, Lead          int
 }
 
 // Hands lists the parts, or the whole pool as one.

@@ -42,7 +42,7 @@ func (c *cells) update(buf engine.Buffer, before, after *frame.Buffer) {
 }
 
 func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
-	if cell = b.Marks(); !b.Is(frame.Used) {
+	if cell = frame.MarksOf(b); !b.Is(frame.Used) {
 		return cell
 	}
 	shade := b.Level

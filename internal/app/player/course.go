@@ -145,8 +145,8 @@ func (p *Player) playScene(s *scenarios.Scene) error {
 	for _, action := range s.Do {
 		if action.IsMark {
 			p.mark()
-		} else if !p.obeyAtOnce(action.Command) {
-			if err := p.steer(action.Command); err != nil {
+		} else if !p.obeyAtOnce(commandOf(action)) {
+			if err := p.steer(commandOf(action)); err != nil {
 				return err
 			}
 		}
@@ -213,4 +213,10 @@ func (p *Player) readings() []lesson.Readings {
 		}
 	}
 	return all
+}
+
+// commandOf gives a lesson's action as a viewer would ask for it.
+func commandOf(action lesson.Action) frame.Command {
+	c := action.Command
+	return frame.Command{Do: frame.Verb(c.Do), N: c.N, Name: c.Name}
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
@@ -28,15 +27,15 @@ func (p *Player) Export(what frame.Export) (frame.File, error) {
 		if p.frame.Curve == nil {
 			return frame.File{}, badinput.Errorf("there is no curve yet")
 		}
-		return report.CSVFile(name+"-curve.csv", p.frame.Curve.Records())
+		return frame.CSVFile(name+"-curve.csv", p.frame.Curve.Records())
 	case frame.ChartCSV:
-		return report.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
+		return frame.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
 	default:
 		records, err := AnswerTable(p.scenario)
 		if err != nil {
 			return frame.File{}, err
 		}
-		return report.CSVFile(name+"-table.csv", records)
+		return frame.CSVFile(name+"-table.csv", records)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 const (
@@ -148,7 +149,7 @@ func appendBounded[T any](list []T, item T, limit int) []T {
 // supply is the share of the buffers just ahead of the hand that it could take at once.
 func (p *pane) supply() float64 {
 	const share, fewest, most = 16, 4, 256
-	var view runner.View
+	var view state.View
 	p.run.Observe(&view)
 	n := p.size
 	ahead, reusable := min(max(n/share, fewest), most, n), 0

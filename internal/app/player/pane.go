@@ -8,6 +8,7 @@ import (
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // pane is one run, and a mirror of it as it stood at the moment shown.
@@ -44,7 +45,7 @@ type pane struct {
 type moment struct {
 	step   int64
 	offset int
-	view   runner.View
+	view   state.View
 }
 
 func newPane(run *runner.Run, setup *runner.Setup) *pane {

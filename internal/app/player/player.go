@@ -59,7 +59,11 @@ type Options struct {
 
 // RunOptions says how the player runs a scenario.
 func (p *Player) RunOptions() runner.Options {
-	return runner.Options{Driver: p.driver, Watched: true, Sampled: p.Shared, Scratch: p.Scratch}
+	options := runner.Options{Driver: p.driver, Watched: true, Scratch: p.Scratch}
+	if p.Shared {
+		options.MirrorLimit = frame.MostSamples
+	}
+	return options
 }
 
 // New makes a player with nothing open. Send it a link, a file or a scenario.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/snapshot"
 	"github.com/coolclock/coolclock/internal/data/census"
 	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/run/runner"
@@ -98,7 +99,7 @@ func (v *Viewer) play(sc scenarios.Scenario) {
 func (v *Viewer) readSnapshot(l *load) error {
 	var snapshots []*dataset.Snapshot
 	relations := new(trace.Relations)
-	if shown, ok := v.Source.(*census.Display); ok {
+	if shown, ok := v.Source.(*snapshot.Display); ok {
 		snapshots = shown.Census().Snapshots
 		snapshots = slices.Clone(snapshots[len(snapshots)-1:])
 		relations = snapshots[0].Relations
@@ -117,7 +118,7 @@ func (v *Viewer) readSnapshot(l *load) error {
 
 // ShowCensus turns to one or two snapshots.
 func (v *Viewer) ShowCensus(c *census.Census) {
-	v.turnTo(census.NewDisplay(c, v.player.Current().Catalogue))
+	v.turnTo(snapshot.NewDisplay(c, v.player.Current().Catalogue))
 }
 
 // Show turns to a source of the caller's own.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/showing"
 )
 
 // Address is a link to a server.
@@ -24,7 +25,7 @@ func ParseAddress(link string) (a Address, ok bool) {
 		return a, false
 	}
 	for key := range keys {
-		if key != "token" && (!slices.Contains(frame.ViewKeys, key) || a.View.Set(key, keys.Get(key)) != nil) {
+		if key != "token" && (!slices.Contains(showing.ViewKeys, key) || a.View.Set(key, keys.Get(key)) != nil) {
 			return a, false
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -51,7 +50,7 @@ func (v *viewer) Export(what frame.Export) (frame.File, error) {
 	case what == frame.ScenarioFile:
 		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: []byte(v.about().TOML)}, nil
 	case what == frame.ChartCSV:
-		return report.CSVFile(name+"-charts.csv", v.frame.ChartRecords())
+		return frame.CSVFile(name+"-charts.csv", v.frame.ChartRecords())
 	}
 	return frame.File{}, badinput.Errorf("the table is for a reference string")
 }

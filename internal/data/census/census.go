@@ -1,4 +1,4 @@
-// Package census counts and shows snapshots of a real server's pool.
+// Package census counts and compares snapshots of a real server's pool.
 package census
 
 import (
@@ -8,18 +8,27 @@ import (
 	"strconv"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/data/dataset"
 )
 
+// UsageCounts is the number of buffers at each usage count.
+type UsageCounts [6]int
+
+// Holding is the buffers that a relation has in one snapshot.
+type Holding struct {
+	Buffers     int         `json:"buffers"`
+	Dirty       int         `json:"dirty"`
+	UsageCounts UsageCounts `json:"usage_counts"`
+}
+
 // Summary is one snapshot, and how it differs from an earlier one if there is one.
 type Summary struct {
-	Snapshot    string            `json:"snapshot"`
-	Buffers     int               `json:"buffers"`
-	Used        int               `json:"used"`
-	Dirty       int               `json:"dirty"`
-	Pinned      int               `json:"pinned"`
-	UsageCounts frame.UsageCounts `json:"usage_counts"`
+	Snapshot    string      `json:"snapshot"`
+	Buffers     int         `json:"buffers"`
+	Used        int         `json:"used"`
+	Dirty       int         `json:"dirty"`
+	Pinned      int         `json:"pinned"`
+	UsageCounts UsageCounts `json:"usage_counts"`
 	*Change
 	Relations []Row `json:"relations,omitempty"` // the largest first, or the most changed
 }
@@ -40,9 +49,9 @@ type Row struct {
 	Database    uint32 `json:"reldatabase"`
 	Relfilenode uint32 `json:"relfilenode"`
 	Fork        uint8  `json:"relforknumber"`
-	frame.Holding
-	Before *frame.Holding `json:"before,omitempty"`
-	Kept   *int           `json:"kept,omitempty"`
+	Holding
+	Before *Holding `json:"before,omitempty"`
+	Kept   *int     `json:"kept,omitempty"`
 
 	number engine.Relation
 }
@@ -61,7 +70,7 @@ const pauseEvery = 1 << 14
 // It calls pause now and then, whose error ends it.
 func Take(pause func() error, snapshots ...*dataset.Snapshot) (*Census, error) {
 	c, last := &Census{Snapshots: snapshots}, snapshots[len(snapshots)-1]
-	var holdings []frame.Holding
+	var holdings []Holding
 	c.Summary, holdings = count(last)
 	for i, rel := range last.Relations.All() {
 		c.Relations = append(c.Relations, Row{
@@ -81,6 +90,12 @@ func Take(pause func() error, snapshots ...*dataset.Snapshot) (*Census, error) {
 	return c, nil
 }
 
+// InBoth reports whether a buffer of the first or the second snapshot holds a page that the other has too.
+func (c *Census) InBoth(snapshot int, buf engine.Buffer) bool { return c.inBoth[snapshot][buf] }
+
+// Number is the relation's number in the snapshots' pages.
+func (r *Row) Number() engine.Relation { return r.number }
+
 func (r *Row) moved() int {
 	if r.Before == nil {
 		return 0
@@ -88,9 +103,9 @@ func (r *Row) moved() int {
 	return max(r.Buffers-r.Before.Buffers, r.Before.Buffers-r.Buffers)
 }
 
-func count(s *dataset.Snapshot) (Summary, []frame.Holding) {
+func count(s *dataset.Snapshot) (Summary, []Holding) {
 	sum := Summary{Snapshot: s.Name, Buffers: s.Buffers, Used: len(s.Residents), Pinned: s.Pinned}
-	holdings := make([]frame.Holding, len(s.Relations.All()))
+	holdings := make([]Holding, len(s.Relations.All()))
 	for _, r := range s.Residents {
 		h := &holdings[r.Page.Relation()]
 		h.Buffers++

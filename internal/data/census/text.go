@@ -4,51 +4,51 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // Caveat is what a snapshot cannot say.
 const Caveat = "A snapshot has no order of accesses and no hand, so it cannot say what a larger or smaller pool would do. That takes a trace."
 
-func share(part, whole int) string {
-	return fmt.Sprintf("%.1f%%", 100*number.Ratio(int64(part), int64(whole)))
-}
-
 func count64(n int) string { return number.Count(int64(n)) }
 
-// figures has the same labels for every snapshot.
-func (s *Summary) figures() []frame.Figure {
-	figures := []frame.Figure{
+// Total is one figure of a whole snapshot, as text.
+type Total struct{ Label, Value string }
+
+// Totals has the same labels for every snapshot.
+func (s *Summary) Totals() []Total {
+	figures := []Total{
 		{Label: "buffers", Value: count64(s.Buffers)}, {Label: "size", Value: number.Size(s.Buffers)},
 		{Label: "used", Value: count64(s.Used)}, {Label: "dirty", Value: count64(s.Dirty)}, {Label: "pinned", Value: count64(s.Pinned)},
 	}
 	for usage, n := range s.UsageCounts {
-		figures = append(figures, frame.Figure{Label: fmt.Sprint("usage ", usage), Value: count64(n)})
+		figures = append(figures, Total{Label: fmt.Sprint("usage ", usage), Value: count64(n)})
 	}
 	return figures
 }
 
-func (s *Summary) sides() []*Summary {
+// Sides lists the snapshots, the earlier first.
+func (s *Summary) Sides() []*Summary {
 	if s.Change == nil {
 		return []*Summary{s}
 	}
 	return []*Summary{s.Before, s}
 }
 
-func (c *Change) sentence() string {
+// Sentence sums the change up.
+func (c *Change) Sentence() string {
 	return fmt.Sprintf("%s pages are in both; %s have left, and %s have arrived.", count64(c.Kept), count64(c.Left), count64(c.Arrived))
 }
 
 // Text is the summary as tables that fit an email, with up to so many relations.
 func (s *Summary) Text(most int) string {
 	var names []string
-	totals := make([][]string, len(s.figures()))
-	for _, side := range s.sides() {
+	totals := make([][]string, len(s.Totals()))
+	for _, side := range s.Sides() {
 		names = append(names, side.Snapshot)
-		for i, f := range side.figures() {
+		for i, f := range side.Totals() {
 			if totals[i] == nil {
 				totals[i] = []string{f.Label}
 			}
@@ -57,7 +57,7 @@ func (s *Summary) Text(most int) string {
 	}
 	rows, notes := [][]string{{"relation", "buffers", "size", "of pool", "dirty", "mean usage"}}, []string{Caveat}
 	if s.Change != nil {
-		rows[0], notes = []string{"relation", "before", "after", "change", "kept", "dirty"}, []string{s.sentence(), Caveat}
+		rows[0], notes = []string{"relation", "before", "after", "change", "kept", "dirty"}, []string{s.Sentence(), Caveat}
 	}
 	for _, r := range s.Relations[:min(most, len(s.Relations))] {
 		name := strings.ReplaceAll(usertext.Shorten(r.Relation), "\n", " ")
@@ -70,11 +70,11 @@ func (s *Summary) Text(most int) string {
 			usage += int64(level * n)
 		}
 		rows = append(rows, []string{
-			name, count64(r.Buffers), number.Size(r.Buffers), share(r.Buffers, s.Buffers), count64(r.Dirty), fmt.Sprintf("%.1f", number.Ratio(usage, int64(r.Buffers))),
+			name, count64(r.Buffers), number.Size(r.Buffers), number.Share(r.Buffers, s.Buffers), count64(r.Dirty), fmt.Sprintf("%.1f", number.Ratio(usage, int64(r.Buffers))),
 		})
 	}
 	if more := len(s.Relations) - most; more > 0 {
 		notes = append([]string{fmt.Sprintf("%s more relations are in --format csv and json.", count64(more))}, notes...)
 	}
-	return usertext.Printable(strings.Join([]string{strings.Join(names, ", and then "), report.Grid(totals, 1), report.Grid(rows, 1), report.Wrap(strings.Join(notes, " "))}, "\n\n"))
+	return usertext.Printable(strings.Join([]string{strings.Join(names, ", and then "), table.Grid(totals, 1), table.Grid(rows, 1), table.Wrap(strings.Join(notes, " "))}, "\n\n"))
 }

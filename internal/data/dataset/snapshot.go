@@ -9,7 +9,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/naming"
 )
 
 // Snapshot is a real pool at one moment.
@@ -27,14 +27,14 @@ func ReadSnapshot(name string, content *io.SectionReader, relations *trace.Relat
 }
 
 // Names names its pages.
-func (s *Snapshot) Names() frame.Tables { return frame.Tables{Own: named(s.Relations, 0)} }
+func (s *Snapshot) Names() naming.Tables { return naming.Tables{Own: named(s.Relations, 0)} }
 
 // firstForeign is where a snapshot's relations are numbered from, beside a generated load's.
 const firstForeign engine.Relation = 1 << 20
 
 // NamesBeside names its pages and those of a generated load.
-func (s *Snapshot) NamesBeside(data *workload.Geometry) frame.Tables {
-	return frame.Tables{Generated: data, Own: named(s.Relations, firstForeign)}
+func (s *Snapshot) NamesBeside(data *workload.Geometry) naming.Tables {
+	return naming.Tables{Generated: data, Own: named(s.Relations, firstForeign)}
 }
 
 // Beside is Startable for a generated load. That can hit the pages of pgbench's tables, where

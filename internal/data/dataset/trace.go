@@ -12,7 +12,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
@@ -79,9 +79,9 @@ func (t *Trace) Open() (*trace.Reader, error) {
 }
 
 // Names names its pages.
-func (t *Trace) Names() frame.Names {
+func (t *Trace) Names() naming.Names {
 	if t.First.Format().HasRelations() {
-		return frame.Tables{Own: named(t.Relations, 0)}
+		return naming.Tables{Own: named(t.Relations, 0)}
 	}
 	return keys{t.First}
 }

@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 )
 
 // Text is one claim's outcomes as tables that fit an email.
 func (c *Claim) Text(all []Outcome) string {
-	text := report.Wrap(c.Name+": "+c.Title) + "\n" + report.Wrap("("+c.Source+")") + "\n"
+	text := table.Wrap(c.Name+": "+c.Title) + "\n" + table.Wrap("("+c.Source+")") + "\n"
 	for i := range c.Figures {
 		f := &c.Figures[i]
 		outcomes := slices.DeleteFunc(slices.Clone(all), func(o Outcome) bool { return o.figure != f })
 		switch {
 		case len(outcomes) == 0:
 		case outcomes[0].Numbers == nil:
-			text += "\n" + report.Wrap(fmt.Sprintf("%s: %s, which has no %s.", f.Published, outcomes[0].Verdict, f.Needs)) + "\n"
+			text += "\n" + table.Wrap(fmt.Sprintf("%s: %s, which has no %s.", f.Published, outcomes[0].Verdict, f.Needs)) + "\n"
 		default:
-			text += "\n" + report.Wrap(c.heading(f)) + "\n" + verdicts(outcomes) + "\n"
+			text += "\n" + table.Wrap(c.heading(f)) + "\n" + verdicts(outcomes) + "\n"
 			if f.Of == Change {
 				text += "\n" + ends(outcomes) + "\n"
 			}
@@ -57,7 +57,7 @@ func verdicts(outcomes []Outcome) string {
 			o.At, o.format(o.Published), fmt.Sprintf("%.2f", o.Tolerance), o.format(o.Ours), fmt.Sprintf("%.2f", o.Most-o.Least), string(o.Verdict),
 		})
 	}
-	return report.Grid(records, 1)
+	return table.Grid(records, 1)
 }
 
 // ends shows what a change was from and to, and for throughput what the cache lines did.
@@ -80,9 +80,9 @@ func ends(outcomes []Outcome) string {
 		}
 	}
 	if len(lines) == 1 {
-		return report.Grid(levels, 1)
+		return table.Grid(levels, 1)
 	}
-	return report.Grid(levels, 1) + "\n\n" + report.Grid(lines, 1)
+	return table.Grid(levels, 1) + "\n\n" + table.Grid(lines, 1)
 }
 
 // Summary counts the verdicts.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/experiment/plot"
-	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -68,7 +68,7 @@ func (a *Answer) Cells() (cells []Cell) {
 
 // Text is a table for each measure.
 func (a *Answer) Text() string {
-	text := report.Wrap(a.Name + ": " + a.Title)
+	text := table.Wrap(a.Name + ": " + a.Title)
 	for _, m := range a.Measures {
 		format := func(value float64) string {
 			if math.IsNaN(value) {
@@ -97,7 +97,7 @@ func (a *Answer) Text() string {
 		if grid = slices.DeleteFunc(grid, func(line []string) bool { return strings.Join(line[1:], "") == "" }); m.relative && a.Traces {
 			grid = append(grid, means)
 		}
-		text += "\n\n" + strings.Replace(a.title(&m), "÷", "/", 1) + "\n" + report.Grid(grid, 1)
+		text += "\n\n" + strings.Replace(a.title(&m), "÷", "/", 1) + "\n" + table.Grid(grid, 1)
 	}
 	return text
 }

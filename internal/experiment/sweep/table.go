@@ -8,6 +8,7 @@ import (
 
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -103,7 +104,7 @@ func (p *Plan) Print(w io.Writer, done Results) error {
 				figures = append(figures, list)
 			}
 		}
-		parts = append(parts, report.Columns(labels, figures)...)
+		parts = append(parts, table.Columns(labels, figures)...)
 	}
 	parts = append(parts, p.method(cells)+"\n"+report.Provenance(all))
 	_, err := fmt.Fprintln(w, usertext.Printable(strings.Join(parts, "\n\n")))
@@ -145,5 +146,5 @@ func (p *Plan) method(cells []cell) string {
 	default:
 		text += " The kernel confirmed each thread's CPU."
 	}
-	return report.Wrap(text)
+	return table.Wrap(text)
 }

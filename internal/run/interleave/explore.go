@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/internal/spec/race"
 )
 
 // Finding is what came of trying every schedule.
@@ -12,7 +13,7 @@ type Finding struct {
 	Schedules int64 // tried at the last bound
 
 	Violation error // nil if there is none
-	Schedule  Schedule
+	Schedule  race.Schedule
 	Step      int64 // the accesses completed before it
 }
 
@@ -52,7 +53,7 @@ func (t *Trial) explore(ctx context.Context, bound int, tried func()) (f Finding
 		if tried(); f.Violation != nil {
 			for n, fork := range path {
 				if fork.taken > 0 {
-					f.Schedule = append(f.Schedule, Turn{n, fork.process})
+					f.Schedule = append(f.Schedule, race.Turn{N: n, Process: fork.process})
 				}
 			}
 			break

@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/spec/race"
 )
 
 func trial(t *testing.T, text string, config engine.Config) *Trial {
 	t.Helper()
-	c, err := Parse(text)
+	c, err := race.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +44,7 @@ func TestNoScheduleBreaksAnyPolicy(t *testing.T) {
 	for _, policy := range engine.Policies() {
 		t.Run(policy.Name(), func(t *testing.T) {
 			t.Parallel()
-			for _, b := range Builtin {
+			for _, b := range race.Builtin {
 				usual := trial(t, b.Name, engine.Config{Policy: policy, BgWriter: engine.DefaultBgWriter()})
 				other := *usual
 				other.Config.Table, other.Config.OneDemotion, other.Config.DoubleCounts = engine.Dynahash, true, true
@@ -70,7 +71,7 @@ func TestPlantedFaultsAreCaughtAndTheirSchedulesReplay(t *testing.T) {
 		if f.Violation == nil || !strings.Contains(f.Violation.Error(), c.want) || len(f.Schedule) == 0 {
 			t.Fatalf("%s: %+v", fault, f)
 		}
-		schedule, err := ParseSchedule(f.Schedule.String())
+		schedule, err := race.ParseSchedule(f.Schedule.String())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,22 +86,6 @@ func TestPlantedFaultsAreCaughtAndTheirSchedulesReplay(t *testing.T) {
 		again := replay()
 		if broken.Config.Fault = engine.NoFault; again == nil || again.Error() != f.Violation.Error() || replay() != nil {
 			t.Errorf("%s: %v replays as %v, and without the fault as %v", fault, f.Violation, again, replay())
-		}
-	}
-}
-
-func TestBadCasesAndSchedules(t *testing.T) {
-	for text, want := range map[string]string{
-		"A B": "neither a case", "A : A": "1 buffers", "A A* : B": "comes twice", "A é : B": "no page", "A b : b": "cannot do",
-		"A B : A |": "backend 1 has 0", "A B : A^": "cannot do", "A B : drop": "asks for a page", "A B : A|A|A|A|A": "up to 4",
-	} {
-		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %v", text, err)
-		}
-	}
-	for _, text := range []string{"3", "3:", "3:4", "-1:0", "3:0,3:1", "3:w0"} {
-		if _, err := ParseSchedule(text); err == nil {
-			t.Errorf("%q is accepted", text)
 		}
 	}
 }

@@ -1,3 +1,5 @@
+// Package interleave plays a few backends and the bgwriter on a tiny pool in any
+// order of the engine's atomic steps: in one that is given, or in all of them.
 package interleave
 
 import (
@@ -8,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/spec/race"
 )
 
 // mostSteps is far more than any case takes unless it goes round in circles.
@@ -15,10 +18,13 @@ const mostSteps = 20_000
 
 // Trial is a case under one design.
 type Trial struct {
-	Case
+	race.Case
 	Config engine.Config
 	Nodes  int
 }
+
+// chooser picks among the processes that can run, as [sim.Script] does.
+type chooser func(n int, runnable []sim.Process, goesOn bool) int
 
 // referee is the script of one run.
 type referee struct {
@@ -28,12 +34,12 @@ type referee struct {
 }
 
 // Start makes a run that follows a schedule, and ends with an error at the first violation.
-func (t *Trial) Start(s Schedule, clients []*workload.Client) (*sim.Run, *engine.Pool, error) {
-	return t.start(s.choose, clients)
+func (t *Trial) Start(s race.Schedule, clients []*workload.Client) (*sim.Run, *engine.Pool, error) {
+	return t.start(s.Choose, clients)
 }
 
 func (t *Trial) start(choose chooser, clients []*workload.Client) (*sim.Run, *engine.Pool, error) {
-	r := &referee{Auditor: NewAuditor(t.Buffers(), len(letters)), choose: choose}
+	r := &referee{Auditor: NewAuditor(t.Buffers(), race.MostPages), choose: choose}
 	config := t.Config
 	config.Storage, config.Buffers, r.Name = r.Auditor, t.Buffers(), t.Label
 	config.BgWriter.Delay = 2 * time.Minute // at which a round visits the whole pool
@@ -41,9 +47,9 @@ func (t *Trial) start(choose chooser, clients []*workload.Client) (*sim.Run, *en
 	if r.Pool, err = engine.New(config); err != nil {
 		return nil, nil, err
 	}
-	residents := t.residents(config.Policy)
+	residents := t.Residents(config.Policy)
 	for _, resident := range residents {
-		if _ = r.Read(resident.Buffer, resident.Page); resident.Dirty && resident.Page.Relation() == kept { // it never fails
+		if _ = r.Read(resident.Buffer, resident.Page); resident.Dirty && race.IsKept(resident.Page) { // it never fails
 			r.Modify(resident.Buffer, resident.Page)
 		}
 	}
@@ -70,7 +76,7 @@ func (r *referee) Check(run *sim.Run, atRest bool) error {
 	if atRest {
 		return r.Verdict()
 	}
-	var pages [mostBuffers]engine.Page
+	var pages [race.MostBuffers]engine.Page
 	for buf := range engine.Buffer(r.Pool.Size()) {
 		h := r.Pool.Header(buf)
 		if h.State.Pins() > run.Backends()+1 {

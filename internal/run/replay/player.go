@@ -6,8 +6,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // Player plays a trace's rows on one pool, with one backend and no clock.
@@ -121,4 +121,4 @@ func (p *Player) finish() (*report.Tally, engine.Buffer) {
 	return &t, hand
 }
 
-func (p *Player) buffer(buf engine.Buffer) frame.Buffer { return frame.BufferOf(p.Pool.Header(buf)) }
+func (p *Player) buffer(buf engine.Buffer) state.Buffer { return state.BufferOf(p.Pool.Header(buf)) }

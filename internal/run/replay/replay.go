@@ -13,11 +13,11 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/host/memory"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
@@ -70,7 +70,7 @@ type player interface {
 	play(rows []trace.Record) error
 	resetStats()
 	finish() (t *report.Tally, hand engine.Buffer)
-	buffer(engine.Buffer) frame.Buffer
+	buffer(engine.Buffer) state.Buffer
 }
 
 type run struct {

@@ -6,8 +6,8 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // textbookPlayer plays a trace on a textbook pool, which has no rings and no bgwriter.
@@ -50,6 +50,6 @@ func (p *textbookPlayer) resetStats() { p.tally = report.Tally{} }
 
 func (p *textbookPlayer) finish() (*report.Tally, engine.Buffer) { return &p.tally, 0 }
 
-func (p *textbookPlayer) buffer(buf engine.Buffer) frame.Buffer {
-	return frame.BufferOfFrame(p.pool.Frame(buf))
+func (p *textbookPlayer) buffer(buf engine.Buffer) state.Buffer {
+	return state.BufferOfFrame(p.pool.Frame(buf))
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 
-	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // Digest hashes a run's state, a word at a time. It tells runs apart, and is no
@@ -23,6 +23,6 @@ func (d Digest) String() string { return fmt.Sprintf("%016x", uint64(d)) }
 
 // AddBuffer mixes in the next buffer. A digest covers buffers and counters but
 // neither the policy's name nor any time, so two policies that act alike agree.
-func (d *Digest) AddBuffer(b *frame.Buffer) {
+func (d *Digest) AddBuffer(b *state.Buffer) {
 	d.Add(int64(b.Word), int64(b.Pins)<<16|int64(b.Level)<<8|int64(b.Flags), int64(b.Page))
 }

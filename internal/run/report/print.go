@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -10,8 +9,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -54,25 +53,16 @@ func PrintRecords(w io.Writer, format Format, records [][]string) error {
 	case JSON:
 		return PrintJSON(w, records)
 	case CSV:
-		out := csv.NewWriter(w)
-		for _, record := range records {
-			safe := make([]string, len(record))
-			for i, cell := range record {
-				safe[i] = csvText(cell)
-			}
-			_ = out.Write(safe) // Error reports it
-		}
-		out.Flush()
-		return out.Error()
+		return table.WriteCSV(w, records)
 	default:
-		table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+		aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 		for i, record := range records {
 			if i > 0 && record[0] != records[i-1][0] {
-				fmt.Fprintln(table)
+				fmt.Fprintln(aligned)
 			}
-			fmt.Fprintln(table, strings.Join(record, "\t"))
+			fmt.Fprintln(aligned, strings.Join(record, "\t"))
 		}
-		return table.Flush()
+		return aligned.Flush()
 	}
 }
 
@@ -115,24 +105,16 @@ func flatten(d *json.Decoder, name string, emit func(name, value string)) {
 		}
 		_, _ = d.Token()
 	case string:
-		emit(name, csvText(token))
+		emit(name, table.SafeCell(token))
 	default:
 		emit(name, fmt.Sprint(token))
 	}
 }
 
-// csvText keeps a spreadsheet from running users' text as a formula.
-func csvText(text string) string {
-	if text = usertext.Printable(text); text != "" && strings.ContainsRune("=+-@", rune(text[0])) {
-		return "'" + text
-	}
-	return text
-}
-
 // printTable has a column for each run, so that a few of them fit an email.
 func printTable(w io.Writer, results []Result) error {
 	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 3, ' ', tabwriter.AlignRight)
+	aligned := tabwriter.NewWriter(&out, 0, 0, 3, ' ', tabwriter.AlignRight)
 	const labelWidth = 26
 	for _, row := range tableRows(results) {
 		cells, shown := fmt.Sprintf("%-*s\t", labelWidth, row.label), false
@@ -145,17 +127,17 @@ func printTable(w io.Writer, results []Result) error {
 			cells += value + "\t"
 		}
 		if shown {
-			fmt.Fprintln(table, cells)
+			fmt.Fprintln(aligned, cells)
 		}
 	}
-	if err := table.Flush(); err != nil {
+	if err := aligned.Flush(); err != nil {
 		return err
 	}
 	body := strings.ReplaceAll("\n"+out.String(), "\n   ", "\n") // right alignment pads the labels too
 	footer := Provenance(results)
 	if p := results[0].Placement; p != nil {
 		for _, line := range p.Lines() {
-			footer += "\n" + Wrap(line)
+			footer += "\n" + table.Wrap(line)
 		}
 	}
 	if footer != "" {
@@ -179,7 +161,7 @@ func Caption(results []Result) string {
 		if !ok || differs || !captioned(&s, word) {
 			continue
 		}
-		if len(text)-line+len(word) >= emailWidth {
+		if len(text)-line+len(word) >= table.EmailWidth {
 			text += "\n "
 			line = len(text) - 1
 		}
@@ -198,11 +180,4 @@ func captioned(s *settings.Setting, word string) bool {
 		return false
 	}
 	return word != s.Name+"="+s.Get(new(settings.Defaults()))
-}
-
-// CSVFile makes records into something to save.
-func CSVFile(name string, records [][]string) (frame.File, error) {
-	var data bytes.Buffer
-	err := PrintRecords(&data, CSV, records)
-	return frame.File{Name: name, MediaType: "text/csv", Data: data.Bytes()}, err
 }

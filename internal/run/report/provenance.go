@@ -3,26 +3,9 @@ package report
 import (
 	"slices"
 	"strings"
+
+	"github.com/coolclock/coolclock/internal/text/table"
 )
-
-// emailWidth is the width that mail readers leave alone.
-const emailWidth = 72
-
-// Wrap breaks text at spaces to fit an email, and indents the lines after the first.
-func Wrap(text string) string {
-	var out, line string
-	for word := range strings.FieldsSeq(text) {
-		switch {
-		case line == "":
-			line = word
-		case len(line)+len(word) >= emailWidth:
-			out, line = out+line+"\n", "  "+word
-		default:
-			line += " " + word
-		}
-	}
-	return out + line
-}
 
 // Provenance names the version and, for live runs, the hardware and the
 // placement. Lines that several results share are given once.
@@ -30,8 +13,8 @@ func Provenance(results []Result) string {
 	var lines []string
 	add := func(more ...string) {
 		for _, line := range more {
-			if !slices.Contains(lines, Wrap(line)) {
-				lines = append(lines, Wrap(line))
+			if !slices.Contains(lines, table.Wrap(line)) {
+				lines = append(lines, table.Wrap(line))
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/host/memory"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
@@ -17,7 +17,7 @@ import (
 
 // Memory besides the pool itself, in bytes.
 const (
-	watchedBufferBytes = int64(unsafe.Sizeof(frame.Buffer{})) + 16 // the viewer's copy, its cell and its origin
+	watchedBufferBytes = int64(unsafe.Sizeof(state.Buffer{})) + 16 // the viewer's copy, its cell and its origin
 	watchedRunBytes    = 32 << 20                                  // the journal
 	backendBytes       = 20 << 10                                  // a stack and counters
 	ringSlotBytes      = 16                                        // the slot and viewers' copies of it

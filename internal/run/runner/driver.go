@@ -5,9 +5,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
-	"github.com/coolclock/coolclock/engine/textbook"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // driver is sim, live or a textbook pool behind one face. Its exported methods
@@ -26,51 +25,17 @@ type driver interface {
 	Close()
 
 	// Buffer reads one buffer.
-	Buffer(engine.Buffer) frame.Buffer
+	Buffer(engine.Buffer) state.Buffer
 
 	// Changed lists the buffers that may have changed since the last call. It
 	// is valid until the run goes on. Under live, which cannot tell, it is empty.
 	Changed() []engine.Buffer
 
 	// Observe fills in what belongs to the run as a whole.
-	Observe(*View)
+	Observe(*state.View)
 
 	// Backend fills in one of View.Backends, after a call of Observe.
 	Backend(int, *Backend)
-}
-
-// View is the state of a run, apart from its buffers, backends and counters.
-type View struct {
-	Hand      engine.Buffer // −1 if there is none
-	HandNode  int           // −1 if unknown
-	Cursor    engine.Buffer // the bgwriter's
-	Lead      int           // how far that is ahead of the hand
-	Parts     []frame.Part  // of a partitioned pool; never changed in place
-	Backends  int
-	Structure *textbook.Structure
-	Probation *frame.Probation
-}
-
-// see fills in the hands, and the bgwriter's place before each.
-func (v *View) see(pool *engine.Pool, writers []engine.BgWriterView) {
-	var room [engine.MaxHands]engine.HandView
-	hands := pool.Hands(room[:0])
-	for i, h := range hands {
-		part := frame.Part{First: h.First, Size: h.Size, Hand: h.Next, Cursor: h.First}
-		if i < len(writers) && writers[i].Started {
-			w := writers[i]
-			part.Cursor, part.Lead = w.Cursor, min(max(int(int32(w.Pass-h.Passes))*h.Size+int(w.Cursor-h.Next), 0), h.Size)
-		}
-		if i == 0 {
-			v.Hand, v.Cursor, v.Lead = part.Hand, part.Cursor, part.Lead
-		}
-		if len(hands) > 1 {
-			v.Parts = append(v.Parts, part)
-		}
-	}
-	if v.Parts != nil {
-		v.HandNode = -1
-	}
 }
 
 // Backend is one backend's state. Under live, Status has only the node.
@@ -115,8 +80,8 @@ func (w *watch) loaded(buf engine.Buffer, step int64, node int) {
 	w.touch(buf)
 }
 
-func (w *watch) annotate(buf engine.Buffer, b frame.Buffer) frame.Buffer {
-	if w != nil && b.Is(frame.Used) && !b.Is(frame.Reading) {
+func (w *watch) annotate(buf engine.Buffer, b state.Buffer) state.Buffer {
+	if w != nil && b.Is(state.Used) && !b.Is(state.Reading) {
 		b.LoadedAt, b.Node = int64(w.origins[buf]>>8), uint8(w.origins[buf])
 	}
 	return b

@@ -10,11 +10,11 @@ import (
 	"github.com/coolclock/coolclock/engine/live"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/host/numa"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
+	"github.com/coolclock/coolclock/internal/run/pagestore"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 type liveDriver struct {
@@ -45,7 +45,7 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause 
 	}()
 	v := &s.Settings
 	pool := PoolConfig(v, p)
-	if pool.Memory = &d.regions; v.LivePages != pagestore.None {
+	if pool.Memory = &d.regions; v.LivePages != settings.NoPages {
 		if d.store, err = d.regions.openStore(pause); err != nil {
 			return nil, err
 		}
@@ -58,7 +58,7 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause 
 		return nil, err
 	}
 	config := live.Config{Pool: d.pool, Clients: clients, Work: v.LiveWork}
-	if v.LivePin != numa.Unpinned {
+	if v.LivePin != settings.PinNone {
 		if d.threads, err = newThreads(s); err == nil {
 			config.Threads = d.threads
 		} else {
@@ -159,10 +159,10 @@ func (d *liveDriver) Close() {
 	d.regions.free()
 }
 
-func (d *liveDriver) Observe(v *View) {
+func (d *liveDriver) Observe(v *state.View) {
 	d.run.Observe(&d.activity)
-	*v = View{HandNode: -1, Backends: len(d.clients), Probation: d.probation.look(d.pool)}
-	v.see(d.pool, d.activity.Parts)
+	*v = state.View{HandNode: -1, Backends: len(d.clients), Probation: d.probation.look(d.pool)}
+	v.SetHands(d.pool, d.activity.Parts)
 }
 
 func (d *liveDriver) Backend(i int, b *Backend) {
@@ -175,8 +175,8 @@ func (d *liveDriver) add(c *workload.Client) error {
 	return nil
 }
 
-func (d *liveDriver) Buffer(buf engine.Buffer) frame.Buffer {
-	return frame.BufferOf(d.pool.Header(buf))
+func (d *liveDriver) Buffer(buf engine.Buffer) state.Buffer {
+	return state.BufferOf(d.pool.Header(buf))
 }
 func (d *liveDriver) Changed() []engine.Buffer { return nil }
 func (d *liveDriver) Step() int64              { return d.run.Step() }

@@ -6,8 +6,8 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 )
 
@@ -101,14 +101,14 @@ func (d *simDriver) detail(r *report.Result) {
 	}
 }
 
-func (d *simDriver) Buffer(buf engine.Buffer) frame.Buffer {
-	return d.annotate(buf, frame.BufferOf(d.pool.Header(buf)))
+func (d *simDriver) Buffer(buf engine.Buffer) state.Buffer {
+	return d.annotate(buf, state.BufferOf(d.pool.Header(buf)))
 }
 
-func (d *simDriver) Observe(v *View) {
-	*v = View{HandNode: d.run.HandNode(), Backends: d.run.Backends(), Probation: d.probation.look(d.pool)}
+func (d *simDriver) Observe(v *state.View) {
+	*v = state.View{HandNode: d.run.HandNode(), Backends: d.run.Backends(), Probation: d.probation.look(d.pool)}
 	d.writers = d.run.Parts(d.writers[:0])
-	v.see(d.pool, d.writers)
+	v.SetHands(d.pool, d.writers)
 }
 
 func (d *simDriver) Backend(i int, b *Backend) {

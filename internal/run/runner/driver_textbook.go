@@ -9,8 +9,8 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 )
 
@@ -136,14 +136,14 @@ func (d *textbookDriver) tick(int64) (Event, bool, error) {
 	return Event{*status, *status, outcome.Why}, true, nil
 }
 
-func (d *textbookDriver) Observe(v *View) {
+func (d *textbookDriver) Observe(v *state.View) {
 	const itemsShown = 32
 	structure := d.pool.Structure(itemsShown)
-	*v = View{Hand: structure.Hand, HandNode: -1, Backends: len(d.statuses), Structure: structure}
+	*v = state.View{Hand: structure.Hand, HandNode: -1, Backends: len(d.statuses), Structure: structure}
 }
 
-func (d *textbookDriver) Buffer(buf engine.Buffer) frame.Buffer {
-	return d.annotate(buf, frame.BufferOfFrame(d.pool.Frame(buf)))
+func (d *textbookDriver) Buffer(buf engine.Buffer) state.Buffer {
+	return d.annotate(buf, state.BufferOfFrame(d.pool.Frame(buf)))
 }
 
 func (d *textbookDriver) Backend(i int, b *Backend) { *b = Backend{Status: d.statuses[i]} }

@@ -8,6 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/host/numa"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -28,9 +29,9 @@ func (s *Setup) resolveHost() error {
 		}
 	}
 	switch node := v.LiveNode.Default(homes[0].ID); {
-	case v.LivePin == numa.OneNode && !slices.Contains(withCPUs, node):
+	case v.LivePin == settings.PinToNode && !slices.Contains(withCPUs, node):
 		return badinput.Errorf("live.node=%d has no CPU that this process may use; choose from %s", node, numa.FormatList(withCPUs))
-	case v.LiveMemory == numa.OnOneNode && !slices.Contains(withMemory, node):
+	case v.LiveMemory == settings.MemoryOnNode && !slices.Contains(withMemory, node):
 		return badinput.Errorf("live.node=%d has no memory that this process may use; choose from %s", node, numa.FormatList(withMemory))
 	}
 	return nil
@@ -45,8 +46,8 @@ func (s *Setup) homes() []numa.Node {
 // memoryRequest asks for memory on the run's nodes. Only what has a part for each buffer can be partitioned.
 func (s *Setup) memoryRequest(byBuffer bool) numa.Request {
 	v := &s.Settings
-	request := numa.Request{Layout: v.LiveMemory, HugePages: v.LiveHugePages}
-	if v.LiveMemory == numa.Partitioned && !byBuffer {
+	request := numa.Request{Layout: numa.Layout(v.LiveMemory), HugePages: v.LiveHugePages}
+	if v.LiveMemory == settings.MemoryPartitioned && !byBuffer {
 		request.Layout = numa.Interleaved
 	}
 	for _, nodes := range [][]numa.Node{s.homes(), s.host.Nodes} {
@@ -59,7 +60,7 @@ func (s *Setup) memoryRequest(byBuffer bool) numa.Request {
 			break
 		}
 	}
-	if v.LiveMemory == numa.OnOneNode {
+	if v.LiveMemory == settings.MemoryOnNode {
 		request.Nodes = []int{v.LiveNode.Value}
 	}
 	return request

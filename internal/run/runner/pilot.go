@@ -5,7 +5,6 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 )
@@ -72,7 +71,7 @@ func (s *Setup) pilot(pause func() error) error {
 
 // isSwift reports whether accesses take so little time that a small pilot could not be timed.
 func (s *Setup) isSwift() bool {
-	return s.Driver == Live && s.Settings.LiveWork < time.Microsecond && s.Settings.LivePages == pagestore.None
+	return s.Driver == Live && s.Settings.LiveWork < time.Microsecond && s.Settings.LivePages == settings.NoPages
 }
 
 // miniature is the setup of the pilot.

@@ -4,37 +4,37 @@ import (
 	"slices"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // probationWatch copies ghost's structure. A journal keeps a copy for each
 // atomic step, so each shares with the last whatever has not changed.
 type probationWatch struct {
 	pages         []engine.Page // whose ghosts are named
-	scratch, last frame.Probation
+	scratch, last state.Probation
 }
 
-func (w *probationWatch) look(pool *engine.Pool) *frame.Probation {
+func (w *probationWatch) look(pool *engine.Pool) *state.Probation {
 	s := &w.scratch
 	if s.Queues = pool.Queues(s.Queues[:0]); len(s.Queues) == 0 {
 		return nil
 	}
 	s.Oldest, s.Prints, s.Known = s.Oldest[:0], s.Prints[:0], s.Known[:0]
-	for n := range min(s.Queues[0].Length, frame.MostQueued) {
+	for n := range min(s.Queues[0].Length, state.MostQueued) {
 		if buf := pool.Queued(0, n); buf >= 0 {
 			h := pool.Header(buf)
-			s.Oldest = append(s.Oldest, frame.Queued{Page: h.Page, Level: h.State.Usage()})
+			s.Oldest = append(s.Oldest, state.Queued{Page: h.Page, Level: h.State.Usage()})
 		}
 	}
-	for i := range min(pool.GhostWords(), frame.MostGhostWords) {
+	for i := range min(pool.GhostWords(), state.MostGhostWords) {
 		s.Prints = append(s.Prints, pool.GhostWord(i))
 	}
 	for _, page := range w.pages {
 		if from := pool.GhostOf(page); from != engine.FromNeither {
-			s.Known = append(s.Known, frame.Ghost{Page: page, From: from})
+			s.Known = append(s.Known, state.Ghost{Page: page, From: from})
 		}
 	}
-	w.last = frame.Probation{
+	w.last = state.Probation{
 		Queues: shared(w.last.Queues, s.Queues), Oldest: shared(w.last.Oldest, s.Oldest),
 		Words: pool.GhostWords(), Prints: shared(w.last.Prints, s.Prints), Known: shared(w.last.Known, s.Known),
 	}

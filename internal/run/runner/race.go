@@ -7,8 +7,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/interleave"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
@@ -78,7 +78,7 @@ func violation(err error) error {
 	return nil
 }
 
-func (d raceDriver) Buffer(buf engine.Buffer) frame.Buffer {
+func (d raceDriver) Buffer(buf engine.Buffer) state.Buffer {
 	b := d.simDriver.Buffer(buf)
 	b.Level = min(b.Level, uint8(len(d.levels)-1)) // an unpin too many borrows from the usage field
 	return b

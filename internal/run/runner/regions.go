@@ -6,8 +6,9 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/host/numa"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
+	"github.com/coolclock/coolclock/internal/run/pagestore"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 // The regions that a run with real pages adds to the engine's.
@@ -63,12 +64,12 @@ func (r *regions) openStore(pause func() error) (*pagestore.Store, error) {
 	extents := pagestore.Extents(s.Plan.Data.Extents())
 	var disk pagestore.Disk
 	var err error
-	if bytes := extents.Slots() * pagestore.PageBytes; s.Settings.LivePages == pagestore.InMemory {
+	if bytes := extents.Slots() * pagestore.PageBytes; s.Settings.LivePages == settings.PagesInMemory {
 		var data []byte
 		data, err = r.Allocate(dataRegion, int(bytes))
 		disk = pagestore.Memory(data)
 	} else {
-		r.scratch, err = pagestore.OpenScratch(s.scratch, bytes, s.Settings.LivePages == pagestore.Direct)
+		r.scratch, err = pagestore.OpenScratch(s.scratch, bytes, s.Settings.LivePages == settings.PagesInDirectFile)
 		disk = r.scratch
 	}
 	if err != nil {
@@ -99,9 +100,9 @@ func (s *Setup) pageBytes() int64 {
 	const versionBytes = 4
 	v, slots := &s.Settings, pagestore.Extents(s.Plan.Data.Extents()).Slots()
 	switch {
-	case s.Driver != Live || v.LivePages == pagestore.None:
+	case s.Driver != Live || v.LivePages == settings.NoPages:
 		return 0
-	case v.LivePages == pagestore.InMemory:
+	case v.LivePages == settings.PagesInMemory:
 		return (int64(v.Buffers)+slots)*pagestore.PageBytes + slots*versionBytes
 	}
 	return int64(v.Buffers)*pagestore.PageBytes + slots*versionBytes

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 )
 
@@ -118,7 +118,7 @@ func (r *Run) Glance() report.Result {
 
 func (r *Run) now(digest report.Digest) report.Result {
 	var t report.Tally
-	var v View
+	var v state.View
 	r.Tally(&t)
 	r.Observe(&v)
 	result := r.result(r.Step(), &t, v.Hand, digest)
@@ -131,12 +131,12 @@ func (r *Run) now(digest report.Digest) report.Result {
 }
 
 // ResultAt describes the run as it was at an earlier step, as far as a tally can.
-func (r *Run) ResultAt(step int64, t *report.Tally, hand engine.Buffer, buffer func(engine.Buffer) frame.Buffer) report.Result {
+func (r *Run) ResultAt(step int64, t *report.Tally, hand engine.Buffer, buffer func(engine.Buffer) state.Buffer) report.Result {
 	return r.result(step, t, hand, r.digest(buffer))
 }
 
-func (r *Run) digest(buffer func(engine.Buffer) frame.Buffer) (digest report.Digest) {
-	var b frame.Buffer
+func (r *Run) digest(buffer func(engine.Buffer) state.Buffer) (digest report.Digest) {
+	var b state.Buffer
 	for buf := range engine.Buffer(r.setup.Settings.Buffers) {
 		b = buffer(buf)
 		digest.AddBuffer(&b)

@@ -12,8 +12,8 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/host/numa"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
@@ -62,10 +62,11 @@ type Setup struct {
 
 	Trace *dataset.Trace
 
-	start            *dataset.Snapshot
-	watched, sampled bool
-	host             *numa.Topology // under live
-	scratch          string
+	start       *dataset.Snapshot
+	watched     bool
+	mirrorLimit int
+	host        *numa.Topology // under live
+	scratch     string
 }
 
 // Options says how a scenario will be run.
@@ -75,8 +76,8 @@ type Options struct {
 	// Watched says that the policies run side by side and are drawn, which
 	// takes more memory.
 	Watched bool
-	// Sampled says that the watcher keeps no copy of a large live pool.
-	Sampled bool
+	// MirrorLimit, if not 0, is the largest live pool of which the watcher keeps a copy.
+	MirrorLimit int
 
 	// Pause, if set, is called every few milliseconds during the pilot. An
 	// error from it ends the pilot.
@@ -113,7 +114,7 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 
 // outline resolves everything that needs no pilot.
 func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
-	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, sampled: o.Sampled, scratch: o.Scratch}
+	s := &Setup{Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, watched: o.Watched, mirrorLimit: o.MirrorLimit, scratch: o.Scratch}
 	v := &s.Settings
 	s.Trace, s.start = sc.Trace, sc.Start
 	if err := cmp.Or(s.resolveData(sc.Policies), s.resolveRace(sc.Policies)); err != nil {
@@ -237,7 +238,7 @@ func (s *Setup) InTurns() bool { return s.Settings.InTurns.Value }
 func (s *Setup) Clocked() bool { return !s.InTurns() && !s.HasRace() }
 
 // Names names the run's pages.
-func (s *Setup) Names() frame.Names {
+func (s *Setup) Names() naming.Names {
 	switch {
 	case s.HasRace():
 		return s.Settings.Race
@@ -248,7 +249,7 @@ func (s *Setup) Names() frame.Names {
 	case s.start != nil:
 		return s.start.NamesBeside(&s.Plan.Data)
 	}
-	return frame.Tables{Generated: &s.Plan.Data}
+	return naming.Tables{Generated: &s.Plan.Data}
 }
 
 // Backends is the number of backends in all groups.
@@ -313,5 +314,5 @@ func PoolConfig(v *settings.Values, p policy.Policy) engine.Config {
 
 // Mirrored reports whether a watcher keeps a copy of every buffer.
 func (s *Setup) Mirrored() bool {
-	return !s.sampled || s.Driver != Live || s.Settings.Buffers <= frame.MostSamples
+	return s.mirrorLimit == 0 || s.Driver != Live || s.Settings.Buffers <= s.mirrorLimit
 }

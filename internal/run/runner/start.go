@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -30,7 +30,7 @@ func (s *Setup) resolveData(policies []string) error {
 		return badinput.Errorf("%s has %d buffers, not %d; a pool that starts from it has its size", s.start.Name, s.start.Buffers, v.Buffers)
 	case textbook >= 0:
 		return badinput.Errorf("a snapshot does not hold the state of policy %s; choose one of PostgreSQL's", policies[textbook])
-	case s.Driver == Live && v.LivePages != pagestore.None:
+	case s.Driver == Live && v.LivePages != settings.NoPages:
 		return badinput.Errorf("a snapshot does not hold the pages' contents; set live.pages=none")
 	}
 	return nil

@@ -8,8 +8,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/host/numa"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 // threads pins a live run's backends. Those that share a CPU take turns on one
@@ -30,7 +30,7 @@ type threads struct {
 // newThreads fails if the system will not pin.
 func newThreads(s *Setup) (*threads, error) {
 	v, homes := &s.Settings, s.homes()
-	if v.LivePin == numa.OneNode {
+	if v.LivePin == settings.PinToNode {
 		homes = slices.DeleteFunc(s.host.Homes(), func(n numa.Node) bool { return n.ID != v.LiveNode.Value })
 	}
 	tried := make(chan error)
@@ -44,19 +44,19 @@ func newThreads(s *Setup) (*threads, error) {
 	if err := <-tried; err != nil {
 		return nil, err
 	}
-	return &threads{setup: s, seats: numa.NewSeats(homes, v.LivePin, s.host.Quota), found: map[int]numa.CPU{}, uncached: s.watched}, nil
+	return &threads{setup: s, seats: numa.NewSeats(homes, numa.Pinning(v.LivePin), s.host.Quota), found: map[int]numa.CPU{}, uncached: s.watched}, nil
 }
 
 // Assign implements live.Threads.
 func (t *threads) Assign(c *workload.Client) int {
 	s := t.setup
 	cpu, _ := t.seats.Next(c.Node)
-	if homes := s.host.Homes(); s.Settings.LivePin != numa.Spread && len(homes) > 1 {
+	if homes := s.host.Homes(); s.Settings.LivePin != settings.PinSpread && len(homes) > 1 {
 		c.Node = slices.IndexFunc(homes, func(n numa.Node) bool { return n.ID == cpu.Node }) % s.Settings.Nodes.Value
 	}
 	t.nodes = append(t.nodes, cpu.Node)
 	thread := slices.Index(t.cpus, cpu)
-	if thread < 0 || s.Settings.LivePages == pagestore.Direct {
+	if thread < 0 || s.Settings.LivePages == settings.PagesInDirectFile {
 		thread, t.cpus = len(t.cpus), append(t.cpus, cpu)
 	}
 	return thread

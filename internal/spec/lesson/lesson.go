@@ -6,18 +6,41 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/spec/showing"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
 // Action is a command to the player, or the mark that measures count from.
 type Action struct {
-	Command frame.Command
+	Command Command
 	IsMark  bool
 	Place   string // the file and line, for messages
 }
+
+// Command is what a lesson can ask of the player. Each verb says which fields it reads.
+type Command struct {
+	Do   Verb
+	N    int64
+	Name string
+}
+
+// Verb is what a Command does.
+type Verb string
+
+// The verbs, which are among those that the player takes from a viewer.
+const (
+	Step          Verb = "step"           // N of the unit in Name
+	Seek          Verb = "seek"           // to step N
+	Finish        Verb = "finish"         // run to the end
+	Until         Verb = "until"          // run until the happening in Name
+	Activate      Verb = "activate"       // pane N
+	SelectBuffer  Verb = "select-buffer"  // N, or nothing if N is −1
+	SelectBackend Verb = "select-backend" // N
+	Colour        Verb = "colour"         // by the colouring in Name
+	Intervene     Verb = "intervene"      // the kind in Name, with N backends or on the selected buffer's page
+)
 
 // SelectTouched is the N of a command to select the buffer that the last step touched.
 const SelectTouched = -2
@@ -31,34 +54,34 @@ var actionWords = []string{
 func ParseAction(text string, panes int) (Action, error) {
 	word, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
 	argument = strings.TrimSpace(argument)
-	number := func(c frame.Command, least, most int64) (a Action, err error) {
+	number := func(c Command, least, most int64) (a Action, err error) {
 		c.N, err = settings.ParseInteger("the number after "+word, argument, least, most)
 		return Action{Command: c}, err
 	}
 	switch word {
 	case "step", "atomic", "evictions":
-		unit := map[string]frame.Unit{"step": frame.Access, "atomic": frame.Atomic, "evictions": frame.Eviction}[word]
-		return number(frame.Command{Do: frame.Step, Name: string(unit)}, -settings.MaxSteps, settings.MaxSteps)
+		unit := map[string]showing.Unit{"step": showing.Access, "atomic": showing.Atomic, "evictions": showing.Eviction}[word]
+		return number(Command{Do: Step, Name: string(unit)}, -settings.MaxSteps, settings.MaxSteps)
 	case "seek":
-		return number(frame.Command{Do: frame.Seek}, 0, settings.MaxSteps)
+		return number(Command{Do: Seek}, 0, settings.MaxSteps)
 	case "backend":
-		return number(frame.Command{Do: frame.SelectBackend}, 0, settings.MaxBackends)
+		return number(Command{Do: SelectBackend}, 0, settings.MaxBackends)
 	case "backends":
-		return number(frame.Command{Do: frame.Intervene, Name: word}, 1, settings.MaxBackends)
+		return number(Command{Do: Intervene, Name: word}, 1, settings.MaxBackends)
 	case "select":
 		if argument == "touched" {
-			return Action{Command: frame.Command{Do: frame.SelectBuffer, N: SelectTouched}}, nil
+			return Action{Command: Command{Do: SelectBuffer, N: SelectTouched}}, nil
 		}
-		return number(frame.Command{Do: frame.SelectBuffer}, -1, settings.MaxSteps)
+		return number(Command{Do: SelectBuffer}, -1, settings.MaxSteps)
 	case "pane":
 		pane, err := paneNamed(argument, panes)
-		return Action{Command: frame.Command{Do: frame.Activate, N: int64(pane)}}, err
+		return Action{Command: Command{Do: Activate, N: int64(pane)}}, err
 	case "until":
-		err := badinput.OneOf("happening", frame.Happening(argument), frame.Happenings)
-		return Action{Command: frame.Command{Do: frame.Until, Name: argument}}, err
+		err := badinput.OneOf("happening", showing.Happening(argument), showing.Happenings)
+		return Action{Command: Command{Do: Until, Name: argument}}, err
 	case "colour":
-		err := badinput.OneOf("colouring", frame.Colouring(argument), frame.Colourings)
-		return Action{Command: frame.Command{Do: frame.Colour, Name: argument}}, err
+		err := badinput.OneOf("colouring", showing.Colouring(argument), showing.Colourings)
+		return Action{Command: Command{Do: Colour, Name: argument}}, err
 	}
 	switch {
 	case !slices.Contains(actionWords, word):
@@ -66,7 +89,7 @@ func ParseAction(text string, panes int) (Action, error) {
 	case argument != "":
 		return Action{}, badinput.Errorf("%s takes nothing after it", word)
 	case slices.Contains(intervention.Kinds, intervention.Kind(word)):
-		return Action{Command: frame.Command{Do: frame.Intervene, Name: word}}, nil
+		return Action{Command: Command{Do: Intervene, Name: word}}, nil
 	}
-	return Action{Command: frame.Command{Do: frame.Finish}, IsMark: word == "mark"}, nil
+	return Action{Command: Command{Do: Finish}, IsMark: word == "mark"}, nil
 }

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/usertext"
@@ -18,9 +19,9 @@ var paneNames = []string{"A", "B", "C", "D"}
 // Readings is what measures are taken from, for one pane.
 type Readings struct {
 	Since   *report.Tally // the figures since the mark
-	Buffers []frame.Buffer
+	Buffers []state.Buffer
 	Levels  []string
-	Names   frame.Names
+	Names   naming.Names
 	Victim  string        // the page that the last access evicted
 	Touched engine.Buffer // by the last step, or −1
 	Lead    int
@@ -44,11 +45,11 @@ func ratio(name string, read func(*report.Tally) float64) definition {
 	return definition{name, percentage, func(r *Readings, _ string) value { return percent(read(r.Since)) }}
 }
 
-func share(name string, is func(*frame.Buffer) bool) definition {
+func share(name string, is func(*state.Buffer) bool) definition {
 	return definition{name, percentage, func(r *Readings, _ string) value {
 		var n int64
 		for i := range r.Buffers {
-			if r.Buffers[i].Is(frame.Used) && is(&r.Buffers[i]) {
+			if r.Buffers[i].Is(state.Used) && is(&r.Buffers[i]) {
 				n++
 			}
 		}
@@ -83,16 +84,16 @@ var definitions = []definition{
 	counter("bgwriter_writes", engine.BgWriterWrites),
 	counter("refs_cleared", engine.BgWriterRefsCleared),
 	counter("cooled", engine.BgWriterCooled),
-	share("cold", func(b *frame.Buffer) bool { return b.Level == 0 }),
-	share("dirty", func(b *frame.Buffer) bool { return b.Is(frame.Dirty) }),
-	share("index", func(b *frame.Buffer) bool { return b.Kind == engine.Index }),
+	share("cold", func(b *state.Buffer) bool { return b.Level == 0 }),
+	share("dirty", func(b *state.Buffer) bool { return b.Is(state.Dirty) }),
+	share("index", func(b *state.Buffer) bool { return b.Kind == engine.Index }),
 	{"lead", plain, func(r *Readings, _ string) value { return count(int64(r.Lead)) }},
 	{"victim", wordOrNumber, func(r *Readings, _ string) value { return word(r.Victim) }},
 	{"touched", plain, func(r *Readings, _ string) value { return count(int64(r.Touched)) }},
 	{"touched_pins", plain, func(r *Readings, _ string) value { return count(int64(r.Buffers[max(r.Touched, 0)].Pins)) }},
 	{stateMeasure, wordOrNumber, func(r *Readings, page string) value {
 		for _, b := range r.Buffers {
-			if b.Is(frame.Used) && r.Names.Label(b.Page) == page {
+			if b.Is(state.Used) && r.Names.Label(b.Page) == page {
 				return word(strings.TrimPrefix(strings.TrimPrefix(r.Levels[b.Level], "usage "), "count "))
 			}
 		}

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/spec/showing"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
@@ -38,13 +38,13 @@ type Link struct {
 	Lesson string
 	Page   int64 // from 1
 
-	Colouring frame.Colouring
-	View      frame.View
+	Colouring showing.Colouring
+	View      showing.View
 }
 
 // ForScenario is a link that plays a scenario.
 func ForScenario(sc scenarios.Scenario) Link {
-	return Link{Scenario: sc, Model: ModelVersion, Page: 1, Colouring: frame.ByState}
+	return Link{Scenario: sc, Model: ModelVersion, Page: 1, Colouring: showing.ByState}
 }
 
 // Is reports whether a command-line argument is a link and not a name or a path.
@@ -153,7 +153,7 @@ func (l *Link) set(key, value string) (err error) {
 		l.Step = new(int64)
 		*l.Step, err = settings.ParseInteger(key, value, 0, 2*settings.MaxSteps)
 	case "pane":
-		l.Pane, err = settings.ParseInteger(key, value, 0, frame.MaxPanes-1)
+		l.Pane, err = settings.ParseInteger(key, value, 0, showing.MaxPanes-1)
 	case "atomic":
 		l.Atomic, err = settings.ParseInteger(key, value, 0, maxAtomic)
 	case "model":
@@ -164,12 +164,12 @@ func (l *Link) set(key, value string) (err error) {
 		l.Lesson = value
 		_, err = scenarios.BuiltinLesson(value)
 	case "colour":
-		l.Colouring = frame.Colouring(value)
-		err = badinput.OneOf("colouring", l.Colouring, frame.Colourings)
+		l.Colouring = showing.Colouring(value)
+		err = badinput.OneOf("colouring", l.Colouring, showing.Colourings)
 	default:
-		known := slices.Concat(ownKeys, frame.ViewKeys, settings.Names())
+		known := slices.Concat(ownKeys, showing.ViewKeys, settings.Names())
 		switch {
-		case slices.Contains(frame.ViewKeys, key):
+		case slices.Contains(showing.ViewKeys, key):
 			err = l.View.Set(key, value)
 		case slices.Contains(known, key):
 			err = l.Scenario.Set(key, value)
@@ -209,7 +209,7 @@ func (l Link) String() string {
 	add("atomic", strconv.FormatInt(l.Atomic, 10), l.Atomic != 0)
 	add("lesson", l.Lesson, l.Lesson != "")
 	add("page", strconv.FormatInt(l.Page, 10), l.Lesson != "")
-	add("colour", string(l.Colouring), l.Colouring != frame.ByState)
+	add("colour", string(l.Colouring), l.Colouring != showing.ByState)
 	add("model", strconv.FormatInt(l.Model, 10), true)
 
 	readable := strings.NewReplacer("%2C", ",", "%3A", ":", "%2F", "/")

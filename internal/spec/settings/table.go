@@ -8,9 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/host/numa"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
-	"github.com/coolclock/coolclock/internal/run/interleave"
+	"github.com/coolclock/coolclock/internal/spec/race"
 	"github.com/coolclock/coolclock/internal/spec/reference"
 )
 
@@ -75,9 +73,9 @@ var table = []Setting{
 	define("unpin_is_use", "false", Everywhere, boolean(), func(v *Values) *bool { return &v.Conventions.UnpinIsUse },
 		"Under lru, mru and clock, count an unpin as a use of the page."),
 
-	define("race", "", Modelled, parsed("a case such as A* B : C | A*, or a built-in one's name", interleave.Parse), func(v *Values) *interleave.Case { return &v.Race },
-		"A race to play by schedule, in place of the workload and the pool. "+interleave.Syntax),
-	define("schedule", "", Modelled, parsed("turns such as 4:1,9:w", interleave.ParseSchedule), func(v *Values) *interleave.Schedule { return &v.Schedule },
+	define("race", "", Modelled, parsed("a case such as A* B : C | A*, or a built-in one's name", race.Parse), func(v *Values) *race.Case { return &v.Race },
+		"A race to play by schedule, in place of the workload and the pool. "+race.Syntax),
+	define("schedule", "", Modelled, parsed("turns such as 4:1,9:w", race.ParseSchedule), func(v *Values) *race.Schedule { return &v.Schedule },
 		"The turns of a race at which another backend, or w for the bgwriter, takes over. viz check prints one."),
 	define("fault", "none", Modelled, choice(engine.Faults()), func(v *Values) *engine.Fault { return &v.Fault },
 		"A mistake to plant in the engine, for a race only."),
@@ -139,15 +137,15 @@ var table = []Setting{
 	define("line.scale", "1", Modelled, number(0.1, 10), func(v *Values) *float64 { return &v.LineScale },
 		"Multiplies the machine's costs of moving a cache line."),
 
-	define("live.pin", "spread", Measured, choice(numa.Pinnings), func(v *Values) *numa.Pinning { return &v.LivePin },
+	define("live.pin", "spread", Measured, choice(pinnings), func(v *Values) *Pinning { return &v.LivePin },
 		"Pin backends to CPUs: spread over the nodes, packed so that a node fills before the next, all on live.node, or not at all."),
-	define("live.memory", "interleaved", Measured, choice(numa.Layouts), func(v *Values) *numa.Layout { return &v.LiveMemory },
+	define("live.memory", "interleaved", Measured, choice(layouts), func(v *Values) *Layout { return &v.LiveMemory },
 		"Place descriptors and pages: interleaved over the nodes, partitioned into a run on each, all on live.node, or as the kernel likes."),
 	define("live.node", "auto", Measured, auto(integer("", 0, 1023)), func(v *Values) *Auto[int] { return &v.LiveNode },
 		"The kernel's number of the node for live.pin=node and live.memory=node. Auto is the first with a CPU."),
 	define("live.huge_pages", "true", Measured, boolean(), func(v *Values) *bool { return &v.LiveHugePages },
 		"Ask for transparent huge pages, or forbid them."),
-	define("live.pages", "none", Measured, choice(pagestore.Media), func(v *Values) *pagestore.Medium { return &v.LivePages },
+	define("live.pages", "none", Measured, choice(media), func(v *Values) *Medium { return &v.LivePages },
 		"Give each buffer a real 8 kB page, read from and written to memory, a scratch file, or a scratch file with direct I/O."),
 	define("live.work", "0", Measured, duration(0, 100*time.Millisecond, 0), func(v *Values) *time.Duration { return &v.LiveWork },
 		"Measured time for which a backend stays busy outside the pool in each transaction."),

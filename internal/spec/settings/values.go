@@ -8,9 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/workload"
-	"github.com/coolclock/coolclock/internal/host/numa"
-	"github.com/coolclock/coolclock/internal/host/pagestore"
-	"github.com/coolclock/coolclock/internal/run/interleave"
+	"github.com/coolclock/coolclock/internal/spec/race"
 	"github.com/coolclock/coolclock/internal/spec/reference"
 )
 
@@ -52,8 +50,8 @@ type Values struct {
 
 	Conventions textbook.Conventions
 
-	Race     interleave.Case
-	Schedule interleave.Schedule
+	Race     race.Case
+	Schedule race.Schedule
 	Fault    engine.Fault
 
 	BgWriterDelay       Auto[time.Duration]
@@ -79,11 +77,11 @@ type Values struct {
 	Slice, CostSwitch   time.Duration
 	LineScale           float64
 
-	LivePin       numa.Pinning
+	LivePin       Pinning
 	LiveNode      Auto[int]
-	LiveMemory    numa.Layout
+	LiveMemory    Layout
 	LiveHugePages bool
-	LivePages     pagestore.Medium
+	LivePages     Medium
 	LiveWork      time.Duration
 }
 

@@ -2,6 +2,7 @@
 package number
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -45,6 +46,11 @@ func Ratio(part, whole int64) float64 {
 		return 0
 	}
 	return float64(part) / float64(whole)
+}
+
+// Share writes a part of a whole in percent, with one decimal.
+func Share(part, whole int) string {
+	return fmt.Sprintf("%.1f%%", 100*Ratio(int64(part), int64(whole)))
 }
 
 const buffersPerMB = 128

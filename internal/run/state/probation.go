@@ -1,4 +1,4 @@
-package frame
+package state
 
 import "github.com/coolclock/coolclock/engine"
 

@@ -1,4 +1,5 @@
-package report
+// Package table lays out tables as plain text that fits an email, and as CSV.
+package table
 
 import (
 	"cmp"
@@ -28,7 +29,7 @@ func Columns(labels, figures [][]string) (tables []string) {
 	}
 	for len(figures) > 0 {
 		lines := slices.Clone(start)
-		for n, taken := 0, used; len(figures) > 0 && (n == 0 || taken+width(figures[0]) <= emailWidth); n++ {
+		for n, taken := 0, used; len(figures) > 0 && (n == 0 || taken+width(figures[0]) <= EmailWidth); n++ {
 			w := width(figures[0])
 			for row, text := range figures[0] {
 				lines[row] += fmt.Sprintf("%*s%*s", w, cmp.Or(text, "-"), gap, "")

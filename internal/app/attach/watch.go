@@ -1,4 +1,5 @@
-package postgres
+// Package attach shows the pool of a running PostgreSQL server as it is polled.
+package attach
 
 import (
 	"cmp"
@@ -9,7 +10,8 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/app/snapshot"
+	"github.com/coolclock/coolclock/internal/data/postgres"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
@@ -26,27 +28,27 @@ func rest(interval, took time.Duration) time.Duration { return max(interval-took
 
 // Watch is a [frame.Source] that shows a server's pool as it is polled.
 type Watch struct {
-	*census.Display
+	*snapshot.Display
 	interval time.Duration
 	polls    chan poll
-	last     Reading
+	last     postgres.Reading
 }
 
 type poll struct {
-	Reading
+	postgres.Reading
 	err error
 }
 
 // NewWatch goes on from a first reading until the context ends, and then closes the server.
-func NewWatch(ctx context.Context, s *Server, first Reading, interval time.Duration, catalogue *frame.Catalogue) *Watch {
-	w := &Watch{Display: census.NewDisplay(first.Census, catalogue), interval: interval, polls: make(chan poll, 1)}
+func NewWatch(ctx context.Context, s *postgres.Server, first postgres.Reading, interval time.Duration, catalogue *frame.Catalogue) *Watch {
+	w := &Watch{Display: snapshot.NewDisplay(first.Census, catalogue), interval: interval, polls: make(chan poll, 1)}
 	w.Base.Endless, w.Base.Steps, w.Base.Playing = true, settings.MaxSteps, true
 	w.take(first)
 	go w.keepPolling(ctx, s, first.Took)
 	return w
 }
 
-func (w *Watch) keepPolling(ctx context.Context, s *Server, took time.Duration) {
+func (w *Watch) keepPolling(ctx context.Context, s *postgres.Server, took time.Duration) {
 	defer s.Close()
 	for wait := rest(w.interval, took); ; {
 		select {
@@ -84,9 +86,9 @@ func (w *Watch) Update(elapsed, budget time.Duration) *frame.Frame {
 }
 
 // Last is the latest reading that has been shown.
-func (w *Watch) Last() Reading { return w.last }
+func (w *Watch) Last() postgres.Reading { return w.last }
 
-func (w *Watch) take(r Reading) {
+func (w *Watch) take(r postgres.Reading) {
 	before, f := w.last, &w.Base
 	w.last, f.Busy = r, nil
 	f.Step++
@@ -110,7 +112,7 @@ func (w *Watch) take(r Reading) {
 		}
 		return float64(now - then)
 	}
-	taken := func(c Counters) int64 { return *cmp.Or(c.Evictions, &c.Allocated) }
+	taken := func(c postgres.Counters) int64 { return *cmp.Or(c.Evictions, &c.Allocated) }
 	hits, reads, seconds := rise(r.Hits, before.Hits), rise(r.Reads, before.Reads), r.At.Sub(before.At).Seconds()
 	values := []float64{100 * hits / (hits + reads), rise(taken(r.Counters), taken(before.Counters)) / seconds, reads / seconds, 100 * float64(r.Dirty) / float64(r.Buffers)}
 	w.Samples = append(w.Samples[max(len(w.Samples)-keptSamples, 0):], frame.Sample{Step: f.Step, Values: values})

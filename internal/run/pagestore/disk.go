@@ -11,20 +11,6 @@ import (
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
-// Medium says where the pages that are not in the pool are kept.
-type Medium string
-
-// The media.
-const (
-	None     Medium = "none" // there are only descriptors
-	InMemory Medium = "memory"
-	Buffered Medium = "file"
-	Direct   Medium = "direct"
-)
-
-// Media lists them.
-var Media = []Medium{None, InMemory, Buffered, Direct}
-
 // Memory is a Disk on which a read is a copy.
 type Memory []byte
 

@@ -1,4 +1,5 @@
-package frame
+// Package naming gives pages the names that people know them by.
+package naming
 
 import (
 	"fmt"

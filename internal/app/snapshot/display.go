@@ -1,4 +1,5 @@
-package census
+// Package snapshot shows one or two snapshots of a real server's pool as frames.
+package snapshot
 
 import (
 	"cmp"
@@ -9,8 +10,8 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/census"
 	"github.com/coolclock/coolclock/internal/data/dataset"
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/usertext"
@@ -26,7 +27,7 @@ type Display struct {
 	Status  string
 	Samples []frame.Sample
 
-	census *Census
+	census *census.Census
 	palette
 	gaze frame.Gaze
 
@@ -35,17 +36,17 @@ type Display struct {
 }
 
 // NewDisplay shows a census. The catalogue is what the viewer can go on to.
-func NewDisplay(c *Census, catalogue *frame.Catalogue) *Display {
+func NewDisplay(c *census.Census, catalogue *frame.Catalogue) *Display {
 	d := &Display{Base: frame.Frame{Catalogue: catalogue, Nodes: 1, Speed: 1, Steps: 1, InTurns: true, Private: true, Epoch: 1}}
 	d.Replace(c)
 	return d
 }
 
 // Census is the one shown.
-func (d *Display) Census() *Census { return d.census }
+func (d *Display) Census() *census.Census { return d.census }
 
 // Replace shows another census. The viewer keeps its place if the pool's size is the same.
-func (d *Display) Replace(c *Census) {
+func (d *Display) Replace(c *census.Census) {
 	if d.census != nil && (c.Buffers != d.census.Buffers || len(c.Snapshots) != len(d.census.Snapshots)) {
 		d.Base.Epoch++
 	}
@@ -64,7 +65,7 @@ func (d *Display) Send(c frame.Command) {
 		return
 	case d.gaze.Follow(c):
 	case c.Do == frame.SetPolicy && c.Name == "" && len(d.census.Snapshots) == 2:
-		alone, _ := Take(nil, d.census.Snapshots[1-min(max(c.N, 0), 1)]) // only a comparison pauses, and so can fail
+		alone, _ := census.Take(nil, d.census.Snapshots[1-min(max(c.N, 0), 1)]) // only a comparison pauses, and so can fail
 		d.Replace(alone)
 	}
 	d.Touch()
@@ -106,7 +107,7 @@ func (d *Display) Show(g *frame.Gaze) *frame.Frame {
 				return b, 0
 			}
 			r, _ := s.At(engine.Buffer(buf))
-			return b, d.cell(i, &r, f.Colouring) | b.Marks()
+			return b, d.cell(i, &r, f.Colouring) | frame.MarksOf(&b)
 		})
 	}
 	return f
@@ -129,21 +130,21 @@ func (d *Display) compose(g *frame.Gaze) *frame.Frame {
 	last := c.Snapshots[len(c.Snapshots)-1]
 	f.Scenario, f.Names, f.Colouring = last.Name, last.Names(), frame.ByState
 	if f.Title = cmp.Or(f.Title, "A snapshot"); c.Change != nil {
-		f.Title, f.Description = "Two snapshots", c.sentence()
+		f.Title, f.Description = "Two snapshots", c.Sentence()
 	}
 	f.Census = &frame.Census{Status: d.Status, More: max(len(c.Relations)-listed, 0)}
 	for _, r := range c.Relations[:min(listed, len(c.Relations))] {
-		row := frame.CensusRow{Name: usertext.Printable(r.Relation), Shade: int(d.shadeOf[r.number]), Panes: []frame.Holding{r.Holding}}
+		row := frame.CensusRow{Name: usertext.Printable(r.Relation), Shade: int(d.shadeOf[r.Number()]), Panes: []frame.Holding{r.Holding}}
 		if r.Before != nil {
 			row.Panes = []frame.Holding{*r.Before, r.Holding}
 		}
 		f.Census.Relations = append(f.Census.Relations, row)
 	}
-	for _, side := range c.sides() {
+	for _, side := range c.Sides() {
 		f.Panes = append(f.Panes, &frame.Pane{
-			Policy: usertext.Printable(usertext.Shorten(filepath.Base(side.Snapshot))), Summary: Caveat, Unit: "buffer", Size: side.Buffers, Levels: levels,
-			Focus: -1, Hand: -1, HandNode: -1, Totals: side.figures(), Samples: d.Samples,
-			Headline: []frame.Figure{{Label: "used", Value: share(side.Used, side.Buffers)}, {Label: "dirty", Value: share(side.Dirty, side.Buffers)}},
+			Policy: usertext.Printable(usertext.Shorten(filepath.Base(side.Snapshot))), Summary: census.Caveat, Unit: "buffer", Size: side.Buffers, Levels: levels,
+			Focus: -1, Hand: -1, HandNode: -1, Totals: figuresOf(side), Samples: d.Samples,
+			Headline: []frame.Figure{{Label: "used", Value: number.Share(side.Used, side.Buffers)}, {Label: "dirty", Value: number.Share(side.Dirty, side.Buffers)}},
 		})
 	}
 	if slices.Contains(f.Offered(), g.Colouring) {
@@ -167,12 +168,19 @@ func (d *Display) compose(g *frame.Gaze) *frame.Frame {
 func (d *Display) Export(what frame.Export) (frame.File, error) {
 	switch {
 	case what == frame.CensusCSV:
-		return report.CSVFile("relations.csv", d.census.Records())
+		return frame.CSVFile("relations.csv", d.census.Records())
 	case what == frame.ChartCSV && d.Samples != nil:
-		return report.CSVFile("charts.csv", d.compose(&d.gaze).ChartRecords())
+		return frame.CSVFile("charts.csv", d.compose(&d.gaze).ChartRecords())
 	}
 	return frame.File{}, badinput.Errorf("a snapshot has no such file")
 }
 
 // Link implements [frame.Source]. No link carries a snapshot.
 func (*Display) Link() string { return "" }
+
+func figuresOf(s *census.Summary) (figures []frame.Figure) {
+	for _, total := range s.Totals() {
+		figures = append(figures, frame.Figure(total))
+	}
+	return figures
+}

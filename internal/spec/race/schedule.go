@@ -1,4 +1,4 @@
-package interleave
+package race
 
 import (
 	"fmt"
@@ -45,10 +45,8 @@ func (s Schedule) String() string {
 	return strings.Join(words, ",")
 }
 
-// chooser picks among the processes that can run, as [sim.Script] does.
-type chooser func(n int, runnable []sim.Process, goesOn bool) int
-
-func (s Schedule) choose(n int, runnable []sim.Process, _ bool) int {
+// Choose picks the process that takes the nth turn, as an index into those that can run.
+func (s Schedule) Choose(n int, runnable []sim.Process, _ bool) int {
 	if i := slices.IndexFunc(s, func(t Turn) bool { return t.N == n }); i >= 0 {
 		return max(slices.Index(runnable, s[i].Process), 0)
 	}

@@ -1,4 +1,4 @@
-package frame
+package showing
 
 import (
 	"slices"

@@ -1,6 +1,6 @@
-// Package interleave plays a few backends and the bgwriter on a tiny pool in any
-// order of the engine's atomic steps: in one that is given, or in all of them.
-package interleave
+// Package race describes a race: a tiny pool, what each backend does on it, and
+// a schedule of their atomic steps. Package interleave plays it.
+package race
 
 import (
 	"slices"
@@ -19,12 +19,20 @@ const Syntax = "It is the pool, a colon, and each backend's pages with | between
 const (
 	letters      = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 	capitals     = 26
-	mostBuffers  = 8
 	mostBackends = 4
 	mostWords    = 8 // of a backend
 
 	kept, dropped engine.Relation = 100, 101
 )
+
+// The limits of a case.
+const (
+	MostBuffers = 8
+	MostPages   = len(letters)
+)
+
+// IsKept reports whether a page is one of the capitals, which no backend drops.
+func IsKept(page engine.Page) bool { return page.Relation() == kept }
 
 // Case is a starting pool, and what each backend does. The zero value is none.
 type Case struct {
@@ -73,8 +81,8 @@ func Parse(text string) (c Case, err error) {
 	case !found:
 		return c, badinput.Errorf("race=%s is neither a case, such as %s, nor one of %s", usertext.Quote(text), Builtin[0].Text, strings.Join(names, ", "))
 	}
-	if c.pool = strings.Fields(pool); len(c.pool) < engine.MinBuffers || len(c.pool) > mostBuffers {
-		return Case{}, badinput.Errorf("the race has %d buffers before its colon; give it %d to %d", len(c.pool), engine.MinBuffers, mostBuffers)
+	if c.pool = strings.Fields(pool); len(c.pool) < engine.MinBuffers || len(c.pool) > MostBuffers {
+		return Case{}, badinput.Errorf("the race has %d buffers before its colon; give it %d to %d", len(c.pool), engine.MinBuffers, MostBuffers)
 	}
 	for i, word := range c.pool {
 		if word != "." && (!isPage(word, letters, "*", "^", "*^", "^*") || slices.ContainsFunc(c.pool[:i], func(w string) bool { return w[0] == word[0] })) {
@@ -152,9 +160,9 @@ func (c Case) Clients(nodes int) (clients []*workload.Client) {
 	return clients
 }
 
-// residents makes a warm page one that takes two coolings, under either kind of policy.
+// Residents is the starting pool. It makes a warm page one that takes two coolings, under either kind of policy.
 // Under ghost every page but the last is on probation, and a warm one has earned promotion.
-func (c Case) residents(policy *engine.Policy) (list []engine.Resident) {
+func (c Case) Residents(policy *engine.Policy) (list []engine.Resident) {
 	for buf, word := range c.pool {
 		r := engine.Resident{Buffer: engine.Buffer(buf), Page: pageOf(word), Dirty: strings.Contains(word, "*")}
 		switch warm := strings.Contains(word, "^"); {

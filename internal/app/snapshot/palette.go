@@ -1,4 +1,4 @@
-package census
+package snapshot
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/data/census"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -20,16 +21,16 @@ type palette struct {
 	shadeOf []frame.Cell // by relation
 }
 
-func (p *palette) assign(c *Census) {
-	size := func(r Row) int {
+func (p *palette) assign(c *census.Census) {
+	size := func(r census.Row) int {
 		if r.Before != nil {
 			return max(r.Buffers, r.Before.Buffers)
 		}
 		return r.Buffers
 	}
-	largest := slices.SortedStableFunc(slices.Values(c.Relations), func(a, b Row) int { return size(b) - size(a) })[:min(coloured, len(c.Relations))]
+	largest := slices.SortedStableFunc(slices.Values(c.Relations), func(a, b census.Row) int { return size(b) - size(a) })[:min(coloured, len(c.Relations))]
 	for i, name := range p.names {
-		if !slices.ContainsFunc(largest, func(r Row) bool { return r.Relation == name }) {
+		if !slices.ContainsFunc(largest, func(r census.Row) bool { return r.Relation == name }) {
 			p.names[i] = ""
 		}
 	}
@@ -38,7 +39,7 @@ func (p *palette) assign(c *Census) {
 		if !slices.Contains(p.names[:], r.Relation) {
 			p.names[slices.Index(p.names[:], "")] = r.Relation
 		}
-		p.shadeOf[r.number] = frame.Cell(slices.Index(p.names[:], r.Relation) + 1)
+		p.shadeOf[r.Number()] = frame.Cell(slices.Index(p.names[:], r.Relation) + 1)
 	}
 }
 
@@ -49,7 +50,7 @@ func (d *Display) cell(pane int, r *engine.Resident, colouring frame.Colouring) 
 	case frame.ByKind:
 		cell = frame.Cell(d.census.Snapshots[pane].Relations.Kind(r.Page.Relation()) + 1)
 	case frame.ByChange:
-		if cell = frame.Cell(2 + pane); d.census.inBoth[pane][r.Buffer] {
+		if cell = frame.Cell(2 + pane); d.census.InBoth(pane, r.Buffer) {
 			cell = 1
 		}
 	default:
