@@ -32,7 +32,9 @@ func (c *camera) scale() float64 { return c.now.zoom * c.fit.W / c.world.W }
 
 func (c *camera) matrix() mgl64.Mat3 {
 	to, from := c.fit.Centre().Add(c.now.shift.Mul(c.fit.W)), c.world.Centre()
-	return mgl64.Translate2D(to.X(), to.Y()).Mul3(mgl64.Scale2D(c.scale(), c.scale())).Mul3(mgl64.Translate2D(-from.X(), -from.Y()))
+	centred := mgl64.Translate2D(-from.X(), -from.Y())
+	scaled := mgl64.Scale2D(c.scale(), c.scale()).Mul3(centred)
+	return mgl64.Translate2D(to.X(), to.Y()).Mul3(scaled)
 }
 
 func apply(m mgl64.Mat3, p paint.Point) paint.Point { return m.Mul3x1(p.Vec3(1)).Vec2() }
@@ -60,8 +62,9 @@ func (c *camera) lookAt(p paint.Point) {
 
 // confine keeps the pool in view, and centres it as the zoom comes back to 1.
 func (c *camera) confine(p *pose) {
-	reach := min(p.zoom-1, p.zoom/2)
-	p.shift = paint.Point{mgl64.Clamp(p.shift.X(), -reach, reach), mgl64.Clamp(p.shift.Y(), -reach*c.fit.H/c.fit.W, reach*c.fit.H/c.fit.W)}
+	across := min(p.zoom-1, p.zoom/2)
+	down := across * c.fit.H / c.fit.W
+	p.shift = paint.Point{mgl64.Clamp(p.shift.X(), -across, across), mgl64.Clamp(p.shift.Y(), -down, down)}
 }
 
 // glide moves towards the target, and reports whether it had any way to go.
@@ -71,7 +74,8 @@ func (c *camera) glide(elapsed time.Duration) bool {
 		return false
 	}
 	share := 1 - math.Exp2(-float64(elapsed)/float64(halfLife))
-	c.now = pose{c.now.zoom + (c.target.zoom-c.now.zoom)*share, c.now.shift.Add(c.target.shift.Sub(c.now.shift).Mul(share))}
+	c.now.zoom += (c.target.zoom - c.now.zoom) * share
+	c.now.shift = c.now.shift.Add(c.target.shift.Sub(c.now.shift).Mul(share))
 	if math.Abs(c.now.zoom-c.target.zoom)+c.now.shift.Sub(c.target.shift).Len() < closeEnough {
 		c.now = c.target
 	}

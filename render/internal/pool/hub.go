@@ -2,7 +2,7 @@ package pool
 
 import (
 	"math"
-	"strconv"
+	"strings"
 
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
@@ -11,14 +11,16 @@ import (
 
 const (
 	roomyHub = 96 // the radius from which the hub shows everything
-	tinyHub  = 22 // and below which it shows nothing
-	chipSize = 17
+	tinyHub  = 28 // below it the headline figure and its label would not fit
 )
 
-// hubRadius is the free room in the middle of a ring.
+// hubRadius is the free room in the middle of a ring, clear of the hand and the bgwriter's lead.
 func (v *View) hubRadius() float64 {
 	if !v.layout.ring || v.camera.now.zoom > 1.6 {
 		return 0
+	}
+	if v.layout.minors == 1 {
+		return v.layout.inner*v.camera.scale() - v.pointerLength() - 2
 	}
 	return v.radius(LeadLane) - theme.Gap
 }
@@ -29,97 +31,83 @@ func (v *View) HasHub() bool { return v.hubRadius() >= tinyHub }
 // HasRoomyHub reports whether it has room for the hand's cache line too.
 func (v *View) HasRoomyHub() bool { return v.hubRadius() >= roomyHub }
 
+// caption is one line of the hub.
+type caption struct {
+	text   string
+	font   paint.Font
+	colour paint.Colour
+}
+
+func (c caption) height() float64 { return c.font.Size + min(0.4*c.font.Size, 5) }
+
+func heightOf(captions []caption) (height float64) {
+	for _, c := range captions {
+		height += c.height()
+	}
+	return height
+}
+
+// fitCircle reports whether lines that are centred in a circle, above so much other content, lie wholly inside it.
+func fitCircle(u *ui.UI, captions []caption, below, radius float64) bool {
+	y := -(heightOf(captions) + below) / 2
+	for _, c := range captions {
+		furthest := math.Abs(y+c.height()/2) + c.font.Size/2
+		if math.Hypot(u.Width(c.text, c.font)/2, furthest) > radius {
+			return false
+		}
+		y += c.height()
+	}
+	return true
+}
+
+// hubCaptions is as much of the headline as fits, in whole words. A figure never stands without its own label.
+func (v *View) hubCaptions(u *ui.UI, s *Scene, below float64) (captions []caption) {
+	radius, t := v.hubRadius(), u.Theme
+	big := paint.Font{Size: math.Round(min(max(radius*0.32, 13), 44)), Bold: true}
+	small := paint.Font{Size: math.Round(min(max(radius*0.105, theme.Tiny.Size), 14))}
+
+	// add appends the first wording that fits.
+	add := func(font paint.Font, colour paint.Colour, wordings ...string) bool {
+		for _, text := range wordings {
+			if longer := append(captions, caption{text, font, colour}); fitCircle(u, longer, below, radius) {
+				captions = longer
+				return true
+			}
+		}
+		return false
+	}
+	first := s.Headline[0]
+	if !add(big, t.Text, first.Value) || !add(small, t.Muted, first.Label, strings.TrimPrefix(first.Label, "recent ")) {
+		captions = nil
+	}
+	if v.Forcing(s.Pane) {
+		alarm := paint.Font{Size: small.Size, Bold: true}
+		if !add(alarm, t.Bad, "a backend is force-cooling", "force-cooling", "fallback") {
+			captions = nil
+			add(alarm, t.Bad, "fallback")
+		}
+	}
+	for _, f := range s.Headline[1:] {
+		add(small, t.Text, f.Value+" "+f.Label)
+	}
+	return captions
+}
+
 // drawHub puts the headline figures in the middle of a ring.
 func (v *View) drawHub(u *ui.UI, s *Scene) {
 	if !v.HasHub() {
 		return
 	}
-	radius, t := v.hubRadius(), u.Theme
-	big := paint.Font{Size: math.Round(min(max(radius*0.3, 13), 44)), Bold: true}
-	small := paint.Font{Size: math.Round(min(max(radius*0.105, theme.Tiny.Size), 14))}
-
-	var lines []string
-	for _, f := range s.Headline[1:] {
-		if line := f.Value + " " + f.Label; u.Width(line, small) < 1.8*radius {
-			lines = append(lines, line)
-		}
+	var below float64
+	if v.HasRoomyHub() && v.ShowsLine(s) {
+		below = LineHeight
 	}
-	withLine := v.HasRoomyHub() && v.ShowsLine(s)
-	height := big.Size*1.1 + float64(1+len(lines))*small.Line()
-	if withLine {
-		height += LineHeight
+	captions := v.hubCaptions(u, s, below)
+	column := paint.Around(v.origin(), 2*v.hubRadius(), heightOf(captions)+below)
+	for _, c := range captions {
+		u.Text(c.text, column.CutTop(c.height()), c.font, paint.Middle, c.colour)
 	}
-	column := paint.Around(v.origin(), 2*radius, height)
-	u.Text(s.Headline[0].Value, column.CutTop(big.Size*1.1), big, paint.Middle, t.Text)
-	label, colour := s.Headline[0].Label, t.Muted
-	if v.Forcing(s.Pane) {
-		label, colour, small.Bold = "force-cool fallback", t.Bad, true
-	}
-	for _, shorter := range []string{label, map[bool]string{true: "fallback", false: "hits"}[small.Bold]} {
-		if u.Width(shorter, small) < 1.9*radius {
-			u.Text(shorter, column.CutTop(small.Line()), small, paint.Middle, colour)
-			break
-		}
-	}
-	small.Bold = false
-	for _, line := range lines {
-		u.Text(line, column.CutTop(small.Line()), small, paint.Middle, t.Text)
-	}
-	if withLine {
-		v.DrawLine(u, s, column.Inset(0.3*radius, 0))
+	if below > 0 {
+		v.DrawLine(u, s, column.Inset(0.3*v.hubRadius(), 0))
 	}
 }
-
-// LineHeight is the room that DrawLine takes.
-const LineHeight = 54
-
-// ShowsLine reports whether the hand's cache line has nodes to move between.
-func (v *View) ShowsLine(s *Scene) bool {
-	return s.HandNode >= 0 && (v.lanes.count > 1 || s.Locked) && s.Races
-}
-
-// DrawLine shows which node holds the hand's cache line, and under each node a
-// pip for every backend that is queued for it.
-func (v *View) DrawLine(u *ui.UI, s *Scene, r paint.Rect) {
-	const pip, mostPips = 1.8, 8
-	caption := "hand's cache line"
-	if s.Locked {
-		caption = "BufFreelistLock"
-	}
-	nodes, t := v.lanes.count, u.Theme
-	pitch := min(chipSize+4, r.W/float64(nodes))
-	r.CutTop(theme.Gap)
-	u.Text(caption, r.CutTop(theme.Tiny.Line()).Inset(-theme.Gap, 0), theme.Tiny, paint.Middle, t.Muted)
-	centre := func(node float64) paint.Point {
-		return paint.Point{r.Centre().X() + (node-float64(nodes-1)/2)*pitch, r.Y + chipSize/2 + 2}
-	}
-	side := min(chipSize, pitch-1)
-	v.lineRect = paint.Around(centre(float64(nodes-1)/2), max(float64(nodes)*pitch, u.Width(caption, theme.Tiny)), chipSize+2*theme.Tiny.Line())
-	v.lineRect.Y -= 3
-
-	queued := make([]int, nodes)
-	for _, b := range s.Backends {
-		if b.WantsHand {
-			queued[b.Node]++
-		}
-	}
-	for node := range nodes {
-		u.Fill(paint.Around(centre(float64(node)), side, chipSize), 4, t.Track)
-	}
-	u.Fill(paint.Around(centre(v.lineAt), side, chipSize), 4, t.Node(s.HandNode))
-	for node, waiting := range queued {
-		at, ink := centre(float64(node)), t.Node(node)
-		if math.Abs(v.lineAt-float64(node)) < 0.3 {
-			ink = t.Background
-		}
-		if side > theme.Tiny.Size {
-			u.TextAt(strconv.Itoa(node), at, paint.Font{Size: theme.Tiny.Size, Bold: true}, paint.Middle, ink)
-		}
-		for n := range min(waiting, mostPips) {
-			u.Disc(at.Add(paint.Point{(float64(n%4) - 1.5) * side / 4, chipSize/2 + 4 + float64(n/4)*2.5*pip}), pip, t.Node(node))
-		}
-	}
-}
-
-// LineRect is where DrawLine last put the nodes.
-func (v *View) LineRect() paint.Rect { return v.lineRect }

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	mostLabels   = 2500
+	mostLabelled = 10_000
 	numberedCell = 64 // from this size a cell also shows its buffer's number
 	numberedPool = 12 // as do all the cells of a pool this small
+	smallestText = 8
 )
 
 // labelled reports whether cells carry text. A bigger pool has longer page
@@ -30,93 +31,92 @@ func (v *View) labelled() bool {
 	}
 }
 
-// drawLabels writes on the cells that are big enough.
-func (v *View) drawLabels(u *ui.UI, s *Scene) {
-	size, w, l := v.cellSize(), v.window(u.Scale()), v.layout
-	if !v.labelled() || w.majors*w.minors > 4*mostLabels {
-		return
-	}
+// eachVisible calls visit with every buffer of the window.
+func (v *View) eachVisible(w window, visit func(buf int)) {
+	l := v.layout
 	for major := range w.majors {
-		for minor := range w.minors {
-			buf := (w.major+major)%l.majors*l.minors + w.minor + minor
-			if at := v.Centre(buf); buf < l.count && v.field.Inset(-size, -size).Has(at) {
-				v.drawLabel(u, s, buf, at, size, l.side(buf)*v.camera.scale())
-			}
+		first := (w.major+major)%l.majors*l.minors + w.minor
+		for buf := first; buf < min(first+w.minors, l.count); buf++ {
+			visit(buf)
 		}
 	}
 }
 
-func (v *View) drawLabel(u *ui.UI, s *Scene, buf int, at paint.Point, size, room float64) {
-	const nameShare, noteShare, largestName, smallest = 0.36, 0.17, 36, 8
+// drawLabels writes on the cells that are big enough.
+func (v *View) drawLabels(u *ui.UI, s *Scene) {
+	size, w := v.cellSize(), v.window()
+	if !v.labelled() || w.buffers() > mostLabelled {
+		return
+	}
+	v.eachVisible(w, func(buf int) {
+		if v.field.Inset(-size, -size).Has(v.Centre(buf)) {
+			for _, l := range v.labelsOf(u, s, buf) {
+				u.TextAt(l.text, l.at, l.font, paint.Middle, l.colour)
+			}
+		}
+	})
+}
+
+// label is a line of text on a cell.
+type label struct {
+	caption
+	at paint.Point
+}
+
+// inside reports whether a label lies wholly within a buffer's cell, which in a ring is a wedge at any angle.
+func (v *View) inside(u *ui.UI, buf int, l label) bool {
+	const capHeight = 0.76
+	gap := min(v.cellSize()*0.06, 3) + 1
+	halfWidth, halfHeight := u.Width(l.text, l.font)/2+gap, l.font.Size*capHeight/2+gap
+	for _, x := range [...]float64{-halfWidth, 0, halfWidth} {
+		for _, y := range [...]float64{-halfHeight, halfHeight} {
+			if v.layout.bufferAt(apply(v.toWorld, l.at.Add(paint.Point{x, y}))) != buf {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// labelsOf is a buffer's number, page and state, as far as they fit in its cell.
+func (v *View) labelsOf(u *ui.UI, s *Scene, buf int) (labels []label) {
+	const nameShare, noteShare, largestName = 0.34, 0.16, 36
 	cell, exact := s.CellAt(buf)
 	if !exact {
-		return
+		return nil
 	}
-	b, shade := s.BufferAt(buf), s.ShadeOf(cell)
-	ink := theme.Ink(u.Theme.Shade(shade))
-	note := paint.Font{Size: min(max(math.Round(size*noteShare), smallest), theme.Body.Size)}
+	size, centre, shade := v.cellSize(), v.Centre(buf), s.ShadeOf(cell)
+	ink := theme.Ink(look{u.Theme, s.Picked}.fill(s.Shades, int(cell&frame.CellShade)))
+	note := paint.Font{Size: min(max(math.Round(size*noteShare), smallestText), theme.Body.Size)}
+	name := paint.Font{Size: math.Floor(min(size*nameShare, largestName)), Bold: true}
+	apart := name.Size*0.42 + note.Size*0.72
 
+	// add shrinks a label until it fits, down to some size, and reports whether it did.
+	add := func(c caption, down, leastSize float64) bool {
+		for l := (label{c, centre.Add(paint.Point{0, down})}); c.text != "" && l.font.Size >= leastSize; l.font.Size-- {
+			if v.inside(u, buf, l) {
+				labels = append(labels, l)
+				return true
+			}
+		}
+		return false
+	}
 	if size >= numberedCell || v.layout.count <= numberedPool && size >= 1.5*labelledCell {
-		u.TextAt("#"+strconv.Itoa(buf), at.Sub(paint.Point{0, size * 0.33}), note, paint.Middle, ink.Fade(0.65))
+		add(caption{"#" + strconv.Itoa(buf), note, ink.Fade(0.65)}, -apart, smallestText)
 	}
+	b := s.BufferAt(buf)
 	if b == nil || !b.Is(frame.Used) {
-		return
+		return labels
 	}
-	name, font := s.Names.Label(b.Page), paint.Font{Size: min(size*nameShare, largestName), Bold: true}
+	page := s.Names.Label(b.Page)
 	if v.layout.count <= 4*numberedPool {
-		name = b.Token(s.Names)
+		page = b.Token(s.Names)
 	}
-	font.Size = math.Floor(font.Size * min(1, 0.78*min(size, 1.1*room)/u.Width(name, font)))
-	if font.Size < smallest {
-		name = ""
-	}
-	if (shade.Scale == frame.ScaleHeat || shade.Scale == frame.ScaleProbation) && u.Width(shade.Label, note) < 0.7*size {
-		shade.Short = shade.Label // there is room to say it in full
-	}
-	if shade.Short != "" && size >= 1.2*labelledCell && u.Width(shade.Short, note) < 0.85*size {
-		u.TextAt(shade.Short, at.Add(paint.Point{0, size * 0.25}), note, paint.Middle, ink.Fade(0.85))
-		at[1] -= size * 0.05
-	}
-	u.TextAt(name, at, font, paint.Middle, ink)
-}
+	add(caption{page, name, ink}, 0, smallestText)
 
-// drawMarkers outlines the buffers that are selected, pointed at or just touched.
-func (v *View) drawMarkers(u *ui.UI, s *Scene) {
-	if s.Still && s.Focus >= 0 {
-		v.outline(u, int(s.Focus), u.Theme.Text)
+	isState := shade.Scale == frame.ScaleHeat || shade.Scale == frame.ScaleProbation
+	if !isState || !add(caption{shade.Label, note, ink.Fade(0.85)}, apart, note.Size) {
+		add(caption{shade.Short, note, ink.Fade(0.85)}, apart, smallestText)
 	}
-	if s.Hovered >= 0 {
-		v.outline(u, s.Hovered, u.Theme.Text)
-	}
-	if s.Selection.Kind == frame.ABuffer && s.Selection.Index < v.layout.count {
-		v.outline(u, s.Selection.Index, u.Theme.Focus)
-	}
-}
-
-func (v *View) outline(u *ui.UI, buf int, colour paint.Colour) {
-	const weight, halo, tiny, ringRadius = 2.5, 5.5, 14, 10
-	l := v.layout
-	if v.cellSize() < tiny {
-		u.Circle(v.Centre(buf), ringRadius+(halo-weight)/2, halo, u.Theme.Background)
-		u.Circle(v.Centre(buf), ringRadius, weight, colour)
-		return
-	}
-	// The sides along the ring are curved, so each is several lines.
-	major, minor, pieces := float64(buf/l.minors), float64(buf%l.minors), 1.
-	if l.ring {
-		pieces = math.Ceil(96 / float64(l.majors))
-	}
-	var path []paint.Point
-	for i := 0.; i <= pieces; i++ {
-		path = append(path, apply(v.toScreen, l.at(major+i/pieces, minor)))
-	}
-	for i := pieces; i >= 0; i-- {
-		path = append(path, apply(v.toScreen, l.at(major+i/pieces, minor+1)))
-	}
-	for i, p := range path {
-		u.Line(p, path[(i+1)%len(path)], halo, u.Theme.Background)
-	}
-	for i, p := range path {
-		u.Line(p, path[(i+1)%len(path)], weight, colour)
-	}
+	return labels
 }

@@ -81,24 +81,17 @@ func (l layout) centre(buf int) paint.Point {
 // bufferAt returns −1 where there is none.
 func (l layout) bufferAt(p paint.Point) int {
 	major, minor := l.place(p)
-	if buf := int(major)*l.minors + int(minor); major >= 0 && minor >= 0 && minor < float64(l.minors) && buf < l.count {
-		return buf
+	buf := int(major)*l.minors + int(minor)
+	if major < 0 || minor < 0 || minor >= float64(l.minors) || buf >= l.count {
+		return -1
 	}
-	return -1
+	return buf
 }
 
 // cell is the world size of the smallest side of a cell.
 func (l layout) cell() float64 {
 	if l.ring {
 		return min((1-l.inner)/float64(l.minors), math.Pi*(1+l.inner)/float64(l.majors))
-	}
-	return 1
-}
-
-// side is one cell's length along the ring, which is less towards the middle.
-func (l layout) side(buf int) float64 {
-	if l.ring {
-		return 2 * math.Pi * l.centre(buf).Len() / float64(l.majors)
 	}
 	return 1
 }
@@ -110,20 +103,16 @@ func (l layout) turns(position float64) float64 { return position / float64(l.ma
 type window struct {
 	major, majors int
 	minor, minors int
-	block         int // buffers on each side of a texel
 }
 
-func (w window) texels() int {
-	return ((w.majors + w.block - 1) / w.block) * ((w.minors + w.block - 1) / w.block)
-}
+func (w window) buffers() int { return w.majors * w.minors }
 
 func (l layout) sampled(w window) frame.Window {
-	return frame.Window{Size: l.count, Stride: l.minors, Major: w.major, Majors: w.majors, Minor: w.minor, Minors: w.minors, Block: w.block}
+	return frame.Window{Size: l.count, Stride: l.minors, Major: w.major, Majors: w.majors, Minor: w.minor, Minors: w.minors, Block: 1}
 }
 
-// visible finds the window that covers a part of the world. Its edges are
-// multiples of block, so a mix does not shimmer as the view moves.
-func (l layout) visible(r paint.Rect, block int) window {
+// visible finds the window that covers a part of the world.
+func (l layout) visible(r paint.Rect) window {
 	corners := [4]paint.Point{{r.X, r.Y}, {r.Right(), r.Y}, {r.X, r.Bottom()}, {r.Right(), r.Bottom()}}
 	middle, _ := l.place(r.Centre())
 	majors := float64(l.majors)
@@ -133,17 +122,18 @@ func (l layout) visible(r paint.Rect, block int) window {
 		if l.ring {
 			major = middle + math.Remainder(major-middle, majors)
 		}
-		loMajor, hiMajor, loMinor, hiMinor = min(loMajor, major), max(hiMajor, major), min(loMinor, minor), max(hiMinor, minor)
+		loMajor, hiMajor = min(loMajor, major), max(hiMajor, major)
+		loMinor, hiMinor = min(loMinor, minor), max(hiMinor, minor)
 	}
 	if l.ring {
 		_, hiMinor = l.place(paint.Point{min(max(0, r.X), r.Right()), min(max(0, r.Y), r.Bottom())})
 	}
 
 	span := func(lo, hi float64, limit int) (first, n int) {
-		first = min(max(int(lo), 0), limit) / block * block
+		first = min(max(int(lo), 0), limit)
 		return first, max(min(int(hi)+1, limit)-first, 0)
 	}
-	w := window{block: block}
+	var w window
 	w.minor, w.minors = span(loMinor, hiMinor, l.minors)
 	switch {
 	case l.ring && r.Has(paint.Point{}):

@@ -2,20 +2,8 @@ package pool
 
 import (
 	"encoding/binary"
-	"image"
-	"math/bits"
-	"slices"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/render/internal/paint"
-	"github.com/coolclock/coolclock/render/internal/theme"
-)
-
-const (
-	sheetWidth = 1024 // texels run on from one row to the next
-	texelBytes = 4
 )
 
 // A texel's colour is its fill, and its alpha holds these marks. pool.kage reads them.
@@ -30,165 +18,72 @@ const (
 	glowLevels = 7
 )
 
-// sumBits is the width of each channel in a packed sum of colours.
-const sumBits = 21
-
-// sheet is the texture of the buffers in view: one texel for each, or where they
-// are smaller than a pixel, one for the exact average of a block of them.
+// sheet is the texture of the buffers in view, with one texel for each.
 type sheet struct {
-	window  window
-	part    part // that was last filled
-	columns int  // texels for each major
-
-	texels [256]uint32 // by Cell
-	sums   [256]uint64 // the fills again, spaced so that they can be added up
-	row    []uint64
-	pixels []byte
-	image  *ebiten.Image
+	texture
+	key   sheetKey
+	stale bool // the cells or the glows have changed since it was filled
 }
 
-func (s *sheet) setPalette(shades []frame.Shade, t *theme.Theme) {
-	for i := range s.texels {
-		cell, shade := frame.Cell(i), shades[0]
-		if int(cell&frame.CellShade) < len(shades) {
-			shade = shades[cell&frame.CellShade]
-		}
+// sheetKey is what, when it changes, makes every texel wrong.
+type sheetKey struct {
+	layout layout
+	window window
+	look   look
+	shade  frame.Shade // stands for the colouring
+}
+
+// palette gives the texel of each value of a cell.
+func palette(shades []frame.Shade, look look) (texels [256]uint32) {
+	for i := range texels {
+		cell := frame.Cell(i)
+		shade := int(cell & frame.CellShade)
 		marks := uint32(cell / frame.CellPinned) // the cell's marks are the texel's first three
-		if shade.Ref {
+		if shade < len(shades) && shades[shade].Ref {
 			marks |= markRef
 		}
-		c := t.Shade(shade)
-		s.texels[i] = uint32(c.R) | uint32(c.G)<<8 | uint32(c.B)<<16 | marks<<24
-		s.sums[i] = uint64(c.R) | uint64(c.G)<<sumBits | uint64(c.B)<<(2*sumBits)
+		if look.picked != 0 && shade != look.picked {
+			marks = 0
+		}
+		texels[i] = texelOf(look.fill(shades, shade), marks)
 	}
+	return texels
 }
 
-// part is every nth row of texels, from some row. The zero part is not valid.
-type part struct{ first, n int }
-
-var everything = part{0, 1}
-
-func (s *sheet) prepare(w window, p part) {
-	s.window, s.part, s.columns = w, p, (w.minors+w.block-1)/w.block
-	size := (w.texels()/sheetWidth + 1) * sheetWidth * texelBytes
-	s.pixels = slices.Grow(s.pixels[:0], size)[:size]
-}
-
-// fillSampled gives each texel its sample. Until the samples of this window come,
-// or if they never will, a dot takes the nearest there is, and a single buffer is left blank.
-func (s *sheet) fillSampled(l layout, w window, p *frame.Pane, blank paint.Colour) {
-	s.prepare(w, everything)
-	wanted, latest := l.sampled(w), &p.Patches[len(p.Patches)-1]
-	if latest.Window == wanted {
-		for i, cell := range latest.Cells {
-			binary.LittleEndian.PutUint32(s.pixels[i*texelBytes:], s.texels[cell])
-		}
-		return
-	}
-	for i := range w.texels() {
-		texel := uint32(blank.R) | uint32(blank.G)<<8 | uint32(blank.B)<<16
-		buf := wanted.Sampled(i/s.columns, i%s.columns)
-		if buf < 0 {
-			buf = l.count - 1
-		}
-		if cell, exact := p.CellAt(buf); exact || w.block > 1 {
-			texel = s.texels[cell]
-		}
-		binary.LittleEndian.PutUint32(s.pixels[i*texelBytes:], texel)
-	}
-}
-
-// fill rewrites a part of the texels. A new window needs everything.
-func (s *sheet) fill(l layout, w window, cells []frame.Cell, p part) {
-	s.prepare(w, p)
-
-	// line is the visible cells of one major; the last major may be short.
-	line := func(n int) []frame.Cell {
-		first := (w.major+n)%l.majors*l.minors + w.minor
-		return cells[min(first, len(cells)):min(first+w.minors, len(cells))]
-	}
-	for n := p.first * w.block; n < w.majors; n += p.n * w.block {
-		out := s.pixels[n/w.block*s.columns*texelBytes:]
-		if w.block > 1 {
-			s.mix(out, line, n, min(n+w.block, w.majors))
+// fill rewrites the texels. Where a source sends only samples, a buffer that it has not sent is left blank.
+func (s *sheet) fill(key sheetKey, p *frame.Pane) {
+	l, w := key.layout, key.window
+	s.key, s.stale = key, false
+	s.resize(w.buffers())
+	texels, blank := palette(p.Shades, key.look), texelOf(key.look.theme.Background, 0)
+	for major := range w.majors {
+		first := (w.major+major)%l.majors*l.minors + w.minor
+		end := min(first+w.minors, l.count) // the last major may be short
+		out := s.pixels[major*w.minors*texelBytes:]
+		if p.Cells != nil {
+			for i, cell := range p.Cells[min(first, end):end] {
+				binary.LittleEndian.PutUint32(out[i*texelBytes:], texels[cell])
+			}
 			continue
 		}
-		for i, cell := range line(n) {
-			binary.LittleEndian.PutUint32(out[i*texelBytes:], s.texels[cell])
+		for buf := first; buf < end; buf++ {
+			texel := blank
+			if cell, exact := p.CellAt(buf); exact {
+				texel = texels[cell]
+			}
+			binary.LittleEndian.PutUint32(out[(buf-first)*texelBytes:], texel)
 		}
 	}
 }
 
-// mix averages some majors into one row of texels. A sum holds 8,192 colours, so
-// a bigger block is sampled at even intervals.
-func (s *sheet) mix(out []byte, line func(int) []frame.Cell, from, to int) {
-	const most, channel = 1 << (sumBits - 8), 1<<sumBits - 1
-	w := s.window
-	s.row = slices.Grow(s.row[:0], w.minors)[:w.minors]
-	clear(s.row)
-	whole, ragged := 0, 0 // lines added in full; the length of a short one
-	for n := from; n < to; n += 1 + w.block*w.block/most {
-		cells := line(n)
-		if s.addLine(cells); len(cells) == w.minors {
-			whole++
-		} else {
-			ragged = len(cells)
-		}
-	}
-	for column := range s.columns {
-		first, end := column*w.block, min((column+1)*w.block, w.minors)
-		var sum uint64
-		for _, some := range s.row[first:end] {
-			sum += some
-		}
-		const one = 1 << 32
-		share := one/uint64(max(whole*(end-first)+max(min(ragged, end)-first, 0), 1)) + 1
-		mean := func(shift int) uint32 { return uint32(sum >> shift & channel * share / one) }
-		binary.LittleEndian.PutUint32(out[column*texelBytes:], mean(0)|mean(sumBits)<<8|mean(2*sumBits)<<16)
-	}
-}
-
-// addLine is the loop that a million buffers go through. It is unrolled because
-// in WebAssembly each turn of a loop costs more than the work.
-func (s *sheet) addLine(cells []frame.Cell) {
-	row, sums := s.row[:len(cells)], &s.sums
-	i := 0
-	for ; i+8 <= len(cells); i += 8 {
-		r, c := (*[8]uint64)(row[i:]), (*[8]frame.Cell)(cells[i:])
-		r[0], r[1], r[2], r[3] = r[0]+sums[c[0]], r[1]+sums[c[1]], r[2]+sums[c[2]], r[3]+sums[c[3]]
-		r[4], r[5], r[6], r[7] = r[4]+sums[c[4]], r[5]+sums[c[5]], r[6]+sums[c[6]], r[7]+sums[c[7]]
-	}
-	for ; i < len(cells); i++ {
-		row[i] += sums[cells[i]]
-	}
-}
-
-// texel returns a buffer's four bytes, or nil if they were not in the last fill.
-func (s *sheet) texel(l layout, buf int) []byte {
-	w := s.window
-	major, minor := (buf/l.minors-w.major+l.majors)%l.majors, buf%l.minors-w.minor
-	if major >= w.majors || minor < 0 || minor >= w.minors || major/w.block%s.part.n != s.part.first {
+// texel returns a buffer's four bytes, or nil if it is not in view.
+func (s *sheet) texel(buf int) []byte {
+	l, w := s.key.layout, s.key.window
+	major := (buf/l.minors - w.major + l.majors) % l.majors
+	minor := buf%l.minors - w.minor
+	if major >= w.majors || minor < 0 || minor >= w.minors {
 		return nil
 	}
-	at := (major/w.block*s.columns + minor/w.block) * texelBytes
+	at := (major*w.minors + minor) * texelBytes
 	return s.pixels[at : at+texelBytes]
-}
-
-// tint moves a mixed texel towards a colour by one buffer's share of it.
-func (s *sheet) tint(texel []byte, to paint.Colour, strength float64) {
-	c := paint.Colour{R: texel[0], G: texel[1], B: texel[2]}.Mix(to, strength/float64(s.window.block*s.window.block))
-	texel[0], texel[1], texel[2] = c.R, c.G, c.B
-}
-
-func (s *sheet) upload() {
-	rows := len(s.pixels) / texelBytes / sheetWidth
-	if s.image == nil || s.image.Bounds().Dy() < rows {
-		if s.image != nil {
-			s.image.Deallocate()
-		}
-		s.image = ebiten.NewImageWithOptions(image.Rect(0, 0, sheetWidth, 1<<bits.Len(uint(rows))), &ebiten.NewImageOptions{Unmanaged: true})
-	}
-	used := s.image.RecyclableSubImage(image.Rect(0, 0, sheetWidth, rows))
-	used.WritePixels(s.pixels)
-	used.Recycle()
 }

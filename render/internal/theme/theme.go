@@ -70,7 +70,7 @@ var Light = &Theme{
 func (t *Theme) Node(node int) paint.Colour { return t.Nodes[node%len(t.Nodes)] }
 
 // relations are six of Okabe and Ito's colours, which the colour-blind can tell apart.
-var relations = []paint.Colour{paint.Hex(0x0072b2), paint.Hex(0xe69f00), paint.Hex(0x009e73), paint.Hex(0xcc79a7), paint.Hex(0x56b4e9), paint.Hex(0xf0e442)}
+var relations = colours(0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xf0e442)
 
 // nodeFades give neighbouring nodes fills of different lightness. Their lanes differ by place.
 var nodeFades = []float64{0, 0.58, 0.3}
@@ -111,12 +111,14 @@ func Ink(fill paint.Colour) paint.Colour {
 
 // The fonts.
 var (
-	Tiny    = paint.Font{Size: 10}
-	Small   = paint.Font{Size: 12}
-	Body    = paint.Font{Size: 13.5}
-	Strong  = paint.Font{Size: 13.5, Bold: true}
-	Reading = paint.Font{Size: 15}
-	Title   = paint.Font{Size: 17, Bold: true}
+	Tiny        = paint.Font{Size: 10}
+	TinyStrong  = paint.Font{Size: 10, Bold: true}
+	SmallStrong = paint.Font{Size: 12, Bold: true}
+	Small       = paint.Font{Size: 12}
+	Body        = paint.Font{Size: 13.5}
+	Strong      = paint.Font{Size: 13.5, Bold: true}
+	Reading     = paint.Font{Size: 15}
+	Title       = paint.Font{Size: 17, Bold: true}
 )
 
 // The spacings.

@@ -1,0 +1,95 @@
+package pool
+
+import (
+	"math"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+const (
+	// tinyCell is the size below which a cell is too small to hold its own marks, so they are drawn around it.
+	tinyCell = 14
+
+	pinRadius = 5
+	mostPins  = 96 // more circles than this would hide the pool
+)
+
+// drawMarkers marks the buffers that are pinned, selected, pointed at or just touched.
+func (v *View) drawMarkers(u *ui.UI, s *Scene) {
+	for _, buf := range v.tinyPins(s.Pane) {
+		DrawPin(u, v.Centre(buf))
+	}
+	// In a stack a buffer has no place of its own.
+	if s.Still && s.Focus >= 0 && !v.Stacked() {
+		v.outline(u, int(s.Focus), u.Theme.Text)
+	}
+	if s.Hovered >= 0 && !v.Stacked() {
+		v.outline(u, s.Hovered, u.Theme.Text)
+	}
+	if s.Selection.Kind == frame.ABuffer && s.Selection.Index < v.layout.count {
+		v.outline(u, s.Selection.Index, u.Theme.Focus)
+	}
+}
+
+// DrawPin draws the mark of a pinned buffer. It is the only circle on a pool.
+func DrawPin(u *ui.UI, at paint.Point) {
+	u.Circle(at, pinRadius+0.8, 3.4, theme.Dark.Background)
+	u.Circle(at, pinRadius, 1.8, theme.Dark.Hand)
+}
+
+// tinyPins lists the pinned buffers in view whose cells are too small to show it.
+func (v *View) tinyPins(p *frame.Pane) (pinned []int) {
+	const mostSearched = 1 << 15
+	w := v.window()
+	if v.cellSize() >= tinyCell || v.Stacked() || w.buffers() > mostSearched {
+		return nil
+	}
+	v.eachVisible(w, func(buf int) {
+		if cell, exact := p.CellAt(buf); exact && cell&frame.CellPinned != 0 {
+			pinned = append(pinned, buf)
+		}
+	})
+	if len(pinned) > mostPins {
+		return nil
+	}
+	return pinned
+}
+
+// outline draws a buffer's edges, or a square round it if it is tiny.
+func (v *View) outline(u *ui.UI, buf int, colour paint.Colour) {
+	const weight, halo, side = 2.5, 5.5, 19
+	if v.cellSize() < tinyCell {
+		square := paint.Around(v.Centre(buf), side, side)
+		u.Stroke(square.Inset(-1.5, -1.5), 2, halo-0.5, u.Theme.Background)
+		u.Stroke(square, 1, weight-0.5, colour)
+		return
+	}
+	path := v.edges(buf)
+	drawPath(u, path, halo, u.Theme.Background)
+	drawPath(u, path, weight, colour)
+}
+
+// edges is the way round a buffer's cell. The sides along a ring are curved, so each is several lines.
+func (v *View) edges(buf int) (path []paint.Point) {
+	l := v.layout
+	major, minor, pieces := float64(buf/l.minors), float64(buf%l.minors), 1.
+	if l.ring {
+		pieces = math.Ceil(96 / float64(l.majors))
+	}
+	for i := 0.; i <= pieces; i++ {
+		path = append(path, v.at(major+i/pieces, minor))
+	}
+	for i := pieces; i >= 0; i-- {
+		path = append(path, v.at(major+i/pieces, minor+1))
+	}
+	return path
+}
+
+func drawPath(u *ui.UI, path []paint.Point, width float64, colour paint.Colour) {
+	for i, p := range path {
+		u.Line(p, path[(i+1)%len(path)], width, colour)
+	}
+}
