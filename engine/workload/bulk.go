@@ -120,8 +120,9 @@ func rescan(s *stream) generator {
 	}
 }
 
-// temporary makes tables that together take an eighth of the pool.
-func temporary(s *stream) generator {
+// staging makes tables that together take an eighth of the pool. They are ordinary tables:
+// the pages of a TEMPORARY one stay in its backend's own buffers, and never enter this pool.
+func staging(s *stream) generator {
 	length := int64(max(s.plan.Buffers/8/s.group.Backends, 1))
 	return func(out []Access) []Access {
 		n := s.advance(length)

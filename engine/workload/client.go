@@ -1,6 +1,10 @@
 package workload
 
-import "github.com/coolclock/coolclock/engine"
+import (
+	"errors"
+
+	"github.com/coolclock/coolclock/engine"
+)
 
 // Client is one backend for a driver to run.
 type Client struct {
@@ -22,6 +26,14 @@ type progress struct {
 	kept    map[engine.Page][]engine.Buffer // once for each pin
 }
 
+// Check returns an error for a client that no driver could run.
+func (c *Client) Check() error {
+	if c == nil || c.Source == nil {
+		return errors.New("workload: a Client needs a Source; get clients from Plan.Clients, or give one a Script")
+	}
+	return nil
+}
+
 // CatchUp takes over the progress of a copy of the client. It writes no exported
 // field, so other goroutines may be reading those.
 func (c *Client) CatchUp(with *Client) { c.progress = with.progress }
@@ -29,6 +41,9 @@ func (c *Client) CatchUp(with *Client) { c.progress = with.progress }
 // Active reports whether the client works at a step, and the step at which that
 // may change. Steps must not go back.
 func (c *Client) Active(step int64) (active bool, until int64) {
+	if c.Check() != nil {
+		return false, Forever
+	}
 	if step >= c.until {
 		c.pending = nil
 	}
@@ -88,7 +103,8 @@ func (c *Client) Release(b *engine.Backend, page engine.Page) bool {
 	if len(pins) == 0 {
 		return false
 	}
-	if c.kept[page] = pins[1:]; len(pins) == 1 {
+	c.kept[page] = pins[1:]
+	if len(pins) == 1 {
 		delete(c.kept, page)
 	}
 	b.Unpin(pins[0])

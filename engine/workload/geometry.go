@@ -17,6 +17,11 @@ const (
 	Loaded
 )
 
+var pgbenchNames = [...]string{
+	Accounts: "pgbench_accounts", AccountsIndex: "pgbench_accounts_pkey", Tellers: "pgbench_tellers",
+	Branches: "pgbench_branches", History: "pgbench_history", Loaded: "bulk_load",
+}
+
 // Measured on PostgreSQL 18.6, with freshly built tables. Branches have shorter
 // rows than tellers; their figure is worked out from the row size.
 const (
@@ -94,10 +99,7 @@ func (g Geometry) Extents() []int64 {
 func (g Geometry) Describe(page engine.Page) string {
 	name, role := fmt.Sprintf("relation %d", page.Relation()), ""
 	if rel := page.Relation(); rel >= Accounts && rel <= Loaded {
-		name = [...]string{
-			Accounts: "pgbench_accounts", AccountsIndex: "pgbench_accounts_pkey", Tellers: "pgbench_tellers",
-			Branches: "pgbench_branches", History: "pgbench_history", Loaded: "bulk_load",
-		}[rel]
+		name = pgbenchNames[rel]
 	}
 	if page.Relation() == AccountsIndex {
 		switch leaves := g.levels[len(g.levels)-1]; {

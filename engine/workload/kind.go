@@ -17,7 +17,10 @@ const (
 	ScanUpdate Kind = "scan-update"
 	ReadAhead  Kind = "read-ahead"
 	Rescan     Kind = "rescan"
-	Temporary  Kind = "temporary"
+	Temporary  Kind = "temporary" // short-lived staging tables, and not SQL's TEMPORARY ones
+
+	// Mix runs the group's own [Group].Transactions. It is not among [Kinds], which need only pgbench's tables.
+	Mix Kind = "mix"
 )
 
 // generator appends a backend's next few accesses to out.
@@ -41,7 +44,7 @@ var definitions = []definition{
 	{ScanUpdate, "scan, with a second pin on each page to change it", scanUpdate},
 	{ReadAhead, "scan, with each page first fetched ahead and let go", readAhead},
 	{Rescan, "evict a table of one's own and scan it again, over and over", rescan},
-	{Temporary, "fill a new table of one's own and drop it, over and over", temporary},
+	{Temporary, "fill a staging table of one's own and drop it, over and over", staging},
 }
 
 // Kinds lists the workloads.
@@ -57,6 +60,9 @@ func Kinds() []Kind {
 func (k Kind) Summary() string { return k.definition().summary }
 
 func (k Kind) definition() definition {
+	if k == Mix {
+		return definition{Mix, "the group's own transactions, drawn by weight", mix}
+	}
 	for _, d := range definitions {
 		if d.kind == k {
 			return d

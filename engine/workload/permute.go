@@ -49,7 +49,8 @@ func (p *permutation) at(value int64) int64 {
 		r := &p.rounds[i]
 		v = p.mix(v, r.multiplier[0], r.xor[0])
 		v = last - p.mix(last-v, r.multiplier[1], r.xor[1])
-		if v += r.offset; v >= p.size {
+		v += r.offset
+		if v >= p.size {
 			v -= p.size
 		}
 	}

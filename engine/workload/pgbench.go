@@ -11,8 +11,8 @@ func uniform(s *stream) generator {
 
 func zipf(s *stream) generator {
 	data := &s.plan.Data
-	ranks := newZipfian(data.accounts, s.plan.ZipfExponent)
-	if !s.plan.ZipfPermute {
+	ranks := newZipfian(data.accounts, s.plan.zipfExponent(s.group))
+	if !s.plan.zipfPermutes(s.group) {
 		return func(out []Access) []Access { return data.lookup(out, ranks.draw(&s.random), Commit) }
 	}
 	scatter := newPermutation(data.accounts, s.plan.Seed) // the same hot rows for every backend

@@ -1,12 +1,11 @@
 package workload
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/coolclock/coolclock/engine/internal/rng"
 )
 
 // Forever is the end of a phase that lasts as long as the run.
@@ -25,13 +24,19 @@ type Group struct {
 	Backends int
 	Nodes    []int   // the nodes that its backends take in turn; none means all
 	Phases   []Phase // in order
+
+	Transactions []Transaction // what a phase of [Mix] draws from
+
+	ZipfExponent float64 // 0 takes the plan's
+	ZipfPermute  *bool   // nil takes the plan's
 }
 
 // Plan is the whole load on a pool.
 type Plan struct {
 	Seed    uint64
-	Data    Geometry
-	Buffers int // a scan takes a ring only if its table exceeds a quarter of this
+	Data    Geometry // pgbench's tables, which every workload but Mix uses
+	Schema  *Schema  // the tables that the groups' own transactions use; may be nil
+	Buffers int      // a scan takes a ring only if its table exceeds a quarter of this
 	Nodes   int
 	Groups  []Group
 
@@ -50,9 +55,10 @@ func (p Plan) Clients() ([]*Client, error) {
 	for _, g := range p.Groups {
 		total += g.Backends
 	}
-	clients := make([]*Client, 0, total)
+	clients, inserted := make([]*Client, 0, total), p.Schema.newGrowth()
 	for gi := range p.Groups {
 		g := &p.Groups[gi]
+		transactions := p.prepare(g)
 		for i := range g.Backends {
 			node := len(clients) % max(p.Nodes, 1)
 			if len(g.Nodes) > 0 {
@@ -60,6 +66,7 @@ func (p Plan) Clients() ([]*Client, error) {
 			}
 			clients = append(clients, &Client{Group: g.Name, Node: node, Source: &stream{
 				plan: &p, group: g, groupIndex: gi, index: i, serial: len(clients), total: total,
+				transactions: transactions, inserted: inserted,
 			}})
 		}
 	}
@@ -68,18 +75,66 @@ func (p Plan) Clients() ([]*Client, error) {
 
 // Extra makes a backend to add to a running plan, which already has serial of
 // them. With once, it leaves after its first transaction.
+//
+// It takes the skew and the transactions of the first group that runs the workload. In a plan
+// that leaves pgbench's tables alone, [Scan] and [Vacuum] take the schema's largest table.
+// If the plan inserts into a schema, call [Client.Join] on the result.
 func (p Plan) Extra(kind Kind, serial int, once bool) (*Client, error) {
 	g := Group{Name: string(kind), Backends: 1, Phases: []Phase{{Workload: kind, Until: Forever}}}
+	if i := slices.IndexFunc(p.Groups, func(g Group) bool { return g.runs(kind) }); i >= 0 {
+		like := &p.Groups[i]
+		g.Transactions, g.ZipfExponent, g.ZipfPermute = like.Transactions, like.ZipfExponent, like.ZipfPermute
+	}
+	if (kind == Scan || kind == Vacuum) && !p.UsesPgbench() {
+		g.Phases[0].Workload = Mix
+		g.Transactions = []Transaction{{Weight: 1, Queries: []Query{{Table: p.Schema.largest(), Does: Verb(kind)}}}}
+	}
 	if err := p.validateGroup(g); err != nil {
 		return nil, err
 	}
-	s := &stream{plan: &p, group: &g, groupIndex: len(p.Groups) + serial, serial: serial, total: serial + 1, once: once}
+	s := &stream{
+		plan: &p, group: &g, groupIndex: len(p.Groups) + serial, serial: serial, total: serial + 1, once: once,
+		transactions: p.prepare(&g), inserted: p.Schema.newGrowth(),
+	}
 	return &Client{Source: s, Group: g.Name, Node: serial % max(p.Nodes, 1)}, nil
 }
 
+// Join makes a client from [Plan.Extra] see the rows that the running clients insert, and them
+// see its rows. Give it any one of those.
+func (c *Client) Join(running *Client) {
+	newcomer, isStream := c.Source.(*stream)
+	other, otherIsStream := running.Source.(*stream)
+	if isStream && otherIsStream && newcomer.plan.Schema == other.plan.Schema {
+		newcomer.inserted = other.inserted
+	}
+}
+
+func (g *Group) runs(kind Kind) bool {
+	return slices.ContainsFunc(g.Phases, func(p Phase) bool { return p.Workload == kind })
+}
+
+// UsesPgbench is false only for a plan that has a schema, and runs nothing but [Mix].
+func (p Plan) UsesPgbench() bool {
+	for _, g := range p.Groups {
+		if slices.ContainsFunc(g.Phases, func(p Phase) bool { return p.Workload != Mix }) {
+			return true
+		}
+	}
+	return p.Schema == nil
+}
+
+func (p *Plan) zipfExponent(g *Group) float64 { return cmp.Or(g.ZipfExponent, p.ZipfExponent) }
+
+func (p *Plan) zipfPermutes(g *Group) bool {
+	if g.ZipfPermute != nil {
+		return *g.ZipfPermute
+	}
+	return p.ZipfPermute
+}
+
 func (p *Plan) validate() error {
-	if p.Data.accounts == 0 {
-		return errors.New("the plan has no data; make some with NewGeometry")
+	if p.Data.accounts == 0 && p.UsesPgbench() {
+		return errNoData
 	}
 	for _, g := range p.Groups {
 		if err := p.validateGroup(g); err != nil {
@@ -88,6 +143,8 @@ func (p *Plan) validate() error {
 	}
 	return nil
 }
+
+var errNoData = errors.New("the plan has no data; make some with NewGeometry")
 
 func (p *Plan) validateGroup(g Group) error {
 	if g.Backends < 1 {
@@ -104,8 +161,12 @@ func (p *Plan) validateGroup(g Group) error {
 		switch {
 		case phase.Workload.definition().start == nil:
 			return fmt.Errorf("unknown workload %q; use one of %v", phase.Workload, Kinds())
-		case zipfian && !(p.ZipfExponent >= MinZipfExponent && p.ZipfExponent <= MaxZipfExponent):
-			return fmt.Errorf("the Zipf exponent is %g; use %g to %d", p.ZipfExponent, MinZipfExponent, MaxZipfExponent)
+		case phase.Workload != Mix && p.Data.accounts == 0:
+			return errNoData
+		case phase.Workload == Mix && len(g.Transactions) == 0:
+			return fmt.Errorf("phase %d runs the group's transactions, and it has none", i+1)
+		case zipfian && checkExponent(p.zipfExponent(&g)) != nil:
+			return checkExponent(p.zipfExponent(&g))
 		case phase.Until < phase.From:
 			return fmt.Errorf("phase %d ends at step %d, before it starts at step %d", i+1, phase.Until, phase.From)
 		case phase.From < free:
@@ -113,7 +174,7 @@ func (p *Plan) validateGroup(g Group) error {
 		}
 		free = phase.Until
 	}
-	return nil
+	return p.validateTransactions(&g)
 }
 
 // Covered returns the first step at which no group has work. A run cannot get
@@ -132,58 +193,3 @@ func (p Plan) Covered() int64 {
 	}
 	return step
 }
-
-// stream is the Source of one backend in a plan.
-type stream struct {
-	plan              *Plan
-	group             *Group
-	groupIndex, index int
-	serial, total     int // its place among all the plan's backends
-
-	random   rng.Source
-	generate generator
-	until    int64 // the end of the phase that generate belongs to
-	// What a generator changes is kept here, and not in an allocation of its own
-	// that might share a cache line with another backend's.
-	buffer          [40]Access // a transaction of tpcb over the deepest index
-	first, position int64      // of a bulk operation
-
-	historyRows, loadedPages int64
-	once, done               bool // it stops after one transaction; it has
-
-	_ [128]byte // keeps the next backend's stream off this cache line
-}
-
-func (s *stream) phaseAt(step int64) int {
-	return slices.IndexFunc(s.group.Phases, func(p Phase) bool { return step < p.Until })
-}
-
-func (s *stream) Active(step int64) (bool, int64) {
-	i := s.phaseAt(step)
-	if i < 0 || s.done {
-		return false, Forever
-	}
-	if phase := s.group.Phases[i]; step < phase.From {
-		return false, phase.From
-	}
-	return true, s.group.Phases[i].Until
-}
-
-func (s *stream) Next(step int64) []Access {
-	if s.done {
-		return nil
-	}
-	if step >= s.until {
-		i := s.phaseAt(step)
-		s.random = rng.New(rng.Derive(s.plan.Seed, s.groupIndex, s.index, i))
-		s.position = 0
-		s.generate, s.until = s.group.Phases[i].Workload.definition().start(s), s.group.Phases[i].Until
-	}
-	accesses := s.generate(s.buffer[:0])
-	s.done = s.once && accesses[len(accesses)-1].Does&Commit != 0
-	return accesses
-}
-
-// ownBlock is the backend's nth page of a relation that all of them extend.
-// As on the server, each backend fills pages of its own.
-func (s *stream) ownBlock(n int64) int64 { return n*int64(s.total) + int64(s.serial) }

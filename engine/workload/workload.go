@@ -1,9 +1,10 @@
 // Package workload makes the page requests of pgbench and of bulk jobs, over
-// pgbench's real page geometry.
+// pgbench's real page geometry, and those of any transactions on the tables of a [Schema].
 //
 // A [Plan] puts backends in groups, and gives each group phases. A backend's
 // stream of pages depends only on the seed, its group and its index, and is the
-// same on every platform.
+// same on every platform. The exception is a schema's table that grows: where
+// it ends depends on the other backends' inserts too.
 package workload
 
 import "github.com/coolclock/coolclock/engine"
