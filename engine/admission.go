@@ -1,6 +1,6 @@
 package engine
 
-// How a miss goes under ghost.
+// How a miss goes under a policy that has probation.
 
 // A search looks at no more than mostPops entries of a FIFO and mostTicks buffers
 // under the hand, and then goes back for the coolest of those.
@@ -12,7 +12,7 @@ const (
 // runLength is how many misses in a row a backend brings to one FIFO. Their slots fill a cache line.
 const runLength = cacheLine / 4
 
-// admission is a backend's own state under ghost.
+// admission is a backend's own state beside probation.
 type admission struct {
 	turn    uint32 // counts its misses, and picks their FIFO
 	queue   *queue
@@ -29,7 +29,9 @@ func (b *Backend) prepare(page Page) {
 	if a.turn%runLength == 0 {
 		a.queue = &p.probation.queues[a.turn/runLength%uint32(len(p.probation.queues))]
 	}
-	if a.turn, a.from = a.turn+1, FromNeither; !a.settled {
+	a.turn++
+	a.from = FromNeither
+	if !a.settled {
 		next := Buffer(b.batch.Next % p.size)
 		if b.batch.Next == b.batch.End {
 			next, _ = p.Hand()
@@ -41,11 +43,9 @@ func (b *Backend) prepare(page Page) {
 // entrance gives the usage field of a page that has a buffer to go to, and remembers the page that left it.
 func (b *Backend) entrance(req Request) (usage Usage) {
 	a := &b.admission
-	if req.Strategy == Normal { // a ring's pages have no probation
+	if req.Strategy == Normal { // A ring's pages have no probation, and start in the first state.
 		from, latest := b.recall(hashOf(req.Page))
-		if usage = OnProbation; from == FromProbation {
-			usage = promoted
-		}
+		usage = b.pool.heat.returns[from][req.Kind%kinds]
 		if latest {
 			b.adapt(a.queue, from)
 		}
@@ -68,7 +68,7 @@ func (b *Backend) admit(buf Buffer) {
 
 // readmit gives back its place to a buffer that has been taken from a FIFO and cannot be evicted.
 func (b *Backend) readmit(buf Buffer) {
-	if b.pool.descriptors[buf].load().Usage() >= OnProbation {
+	if b.pool.heat.onProbation.has(b.pool.State(buf).Usage()) {
 		b.admit(buf)
 	}
 }
@@ -84,28 +84,30 @@ func (b *Backend) searchTiers(whole *part) (Buffer, error) {
 		}
 		b.pool.expectOldest(q)
 		ticks++
-		if b.stats.counts[Ticks]++; buf != noBuffer && b.judge(buf) {
+		b.stats.counts[Ticks]++
+		if buf != noBuffer && b.judge(buf) {
 			b.stats.counts[Allocations]++
 			b.stats.counts[ProbationAllocations]++
-			b.stats.search.add(ticks)
+			b.stats.addVictim(ticks)
 			return buf, nil
 		}
 	}
-	b.countAllocation(whole)
+	b.countAllocation()
 	return b.sweepMain(whole, ticks)
 }
 
 // judge ends a page's probation, and reports whether this backend has claimed its buffer.
 func (b *Backend) judge(buf Buffer) bool {
-	if s := b.pool.descriptors[buf].load(); s.Used() && s.Usage() < OnProbation {
-		return false // the entry is stale
+	heat := &b.pool.heat
+	if s := b.pool.State(buf); s.Used() && !heat.onProbation.has(s.Usage()) {
+		return false // The entry is stale.
 	}
-	switch b.inspect(buf, HitOnce, &promotion) {
+	switch b.inspect(buf, ^heat.promoted, &heat.promote) {
 	case claimed:
 		return true
 	case cooled:
 		b.stats.counts[Promotions]++
-	case passed:
+	case pinned, tooWarm:
 		b.readmit(buf)
 	}
 	return false
@@ -114,32 +116,39 @@ func (b *Backend) judge(buf Buffer) bool {
 // sweepMain is a clock sweep that leaves pages on probation as they are, and soon settles for the best that it has seen.
 func (b *Backend) sweepMain(part *part, ticks int64) (Buffer, error) {
 	p := b.pool
-	coolest, lowest := noBuffer, HitTwice+1
+	coolest, lowest := noBuffer, Usage(MaxStates)
 	for n, tries := 0, part.size; tries > 0; n++ {
-		buf, limit := coolest, HitTwice
-		if ticks++; n == mostTicks && coolest != noBuffer {
+		ticks++
+		buf := coolest
+		if n == mostTicks && coolest != noBuffer {
 			b.stats.counts[Ticks]++
-		} else if buf = b.tick(part); n < mostTicks {
-			limit = 0
+		} else {
+			buf = b.tick(part)
+		}
+		takes := coldest
+		if n >= mostTicks {
+			takes = anyState
 		}
 		d, cooling := &p.descriptors[buf], &p.heat.cool
 		usage := d.load().Usage()
-		if usage > mainCap {
+		if p.heat.onProbation.has(usage) {
 			cooling = nil
 		}
-		switch b.inspect(buf, limit, cooling) {
+		switch b.inspect(buf, takes, cooling) {
 		case claimed:
 			b.admission.settled = b.admission.settled && d.load().Used()
-			if b.stats.search.add(ticks); limit > 0 {
+			b.stats.addVictim(ticks)
+			if takes == anyState {
 				b.stats.counts[Compromises]++
 			}
 			return buf, nil
 		case cooled:
 			b.stats.counts[HandCoolings]++
-		case passed:
+		case pinned, tooWarm:
 		}
 		if d.load().Pins() == 0 {
-			if tries = part.size; usage < lowest {
+			tries = part.size
+			if usage < lowest {
 				coolest, lowest = buf, usage
 			}
 		} else if n != mostTicks {
@@ -150,8 +159,8 @@ func (b *Backend) sweepMain(part *part, ticks int64) (Buffer, error) {
 }
 
 // sideOf says where a page with this state is.
-func sideOf(s State) Side {
-	if s.Usage() >= OnProbation {
+func (p *Pool) sideOf(s State) Side {
+	if p.heat.onProbation.has(s.Usage()) {
 		return FromProbation
 	}
 	return FromMain

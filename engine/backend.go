@@ -7,6 +7,9 @@ type Backend struct {
 	actor
 	pins      pinSet
 	batch     Batch
+	lap       uint32        // the lap on which that batch starts
+	parked    []parkedBatch // its batches of the other partitions, if those are batched
+	uncounted uint32        // allocations that it has yet to report to the bgwriter
 	route     route
 	admission admission
 	forcing   bool   // the present sweep has fallen back to cooling
@@ -19,6 +22,9 @@ type Backend struct {
 // NewBackend adds a backend. It is safe to call while others run.
 func (p *Pool) NewBackend(d Driver) *Backend {
 	b := &Backend{actor: p.newActor(d), route: p.newRoute(d.Node)}
+	if p.balance != nil && p.batch > 1 {
+		b.parked = make([]parkedBatch, len(p.parts))
+	}
 	if p.probation != nil {
 		b.admission.turn = p.probation.firstTurn()
 	}
@@ -44,7 +50,8 @@ func (b *Backend) Pin(req Request) (buf Buffer, hit bool, err error) {
 		b.retryShared(bkt.partition())
 	}
 	var s State
-	if buf = p.table.lookup(bkt, req.Page); buf != noBuffer {
+	buf = p.table.lookup(bkt, req.Page)
+	if buf != noBuffer {
 		s = b.pin(buf, onHit)
 	}
 	b.step(OpUnlockShared, bkt.partition())
@@ -112,15 +119,16 @@ func (b *Backend) pin(buf Buffer, onHit *transition) State {
 // allocate maps a missing page to a victim and returns that buffer, pinned
 // (the second half of BufferAlloc). If this backend mapped it, the read is its own.
 func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buffer, mapped bool, err error) {
-	p, admitted := b.pool, b.pool.admitted
-	if p.policy.probation {
+	p := b.pool
+	if p.probation != nil {
 		b.prepare(req.Page)
 	}
 	if buf, err = b.victim(req.Strategy); err != nil {
 		return noBuffer, false, err
 	}
-	if p.policy.probation {
-		admitted = admitted.withUsage(b.entrance(req))
+	usage := p.heat.load[req.Kind%kinds]
+	if p.probation != nil {
+		usage = b.entrance(req)
 	}
 
 	b.lockPartition(bkt)
@@ -131,8 +139,9 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 		b.pushFree(buf)
 		b.pin(winner, onHit)
 		b.unlockPartition(bkt)
-		if b.stats.counts[Collisions]++; p.policy.probation {
-			b.admit(buf) // the hand might take long to come to it
+		b.stats.counts[Collisions]++
+		if p.probation != nil {
+			b.admit(buf) // The buffer is empty, and the hand might take long to come to it.
 		}
 		return winner, false, nil
 	}
@@ -144,9 +153,10 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 	b.step(OpTag, int32(buf))
 	d.setTag(req.Page, req.Kind)
 	d.lsn = 0
-	d.state.Add(uint64(admitted | flagIOInProgress))
+	d.state.Add(uint64(newlyMapped.withUsage(usage) | flagIOInProgress))
 	b.unlockPartition(bkt)
-	if b.pins.add(buf); p.policy.probation && admitted.Usage() == OnProbation {
+	b.pins.add(buf)
+	if p.heat.onProbation.has(usage) {
 		b.admit(buf)
 	}
 	return buf, true, nil

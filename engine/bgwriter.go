@@ -8,8 +8,8 @@ type BgWriterConfig struct {
 	MaxPages   int           // bgwriter_lru_maxpages; 0 turns writing and cooling off
 	Multiplier float64       // bgwriter_lru_multiplier
 
-	// Patch v8 makes two changes to the pacing, which all HOT/COOL policies
-	// and ghost follow here. These undo them.
+	// Patch v8 makes two changes to the pacing, which the policies that have
+	// [V8Pacing] follow. These undo them.
 	StockWriteCap  bool // stop at MaxPages writes even when the target is higher
 	StockSmoothing bool // smooth the scan's density over 16 samples, not 4
 }
@@ -58,6 +58,9 @@ type lead struct {
 // NewBgWriter makes the pool's background writer.
 func (p *Pool) NewBgWriter(d Driver) *BgWriter {
 	w := &BgWriter{actor: p.newActor(d), config: p.config.BgWriter, density: initialDensity}
+	if p.policy.spec.Pacing == StockPacing {
+		w.config.StockWriteCap, w.config.StockSmoothing = true, true
+	}
 	for i := range p.parts {
 		w.leads = append(w.leads, lead{part: &p.parts[i]})
 	}
@@ -73,22 +76,17 @@ func (w *BgWriter) Round() error {
 	for _, l := range w.leads {
 		l.wake.Store(nil)
 	}
-	if w.stats.counts[BgWriterRounds]++; w.pool.policy.partitioned {
+	w.stats.counts[BgWriterRounds]++
+	if w.pool.balance != nil {
 		w.rebalance()
 	}
 	var hands [MaxHands]Buffer
 	var passes [MaxHands]uint32
 	var allocs uint32
-	for i, l := range w.leads { // StrategySyncStart
-		if w.pool.policy.wide {
-			w.step(OpReadHand, l.index)
-		} else {
-			w.lockHand(l.part)
-		}
-		hands[i], passes[i] = w.pool.position(l.part)
-		if allocs += l.allocs.Swap(0); !w.pool.policy.wide {
-			w.unlockHand(l.part)
-		}
+	for i, l := range w.leads {
+		var ofPart uint32
+		hands[i], passes[i], ofPart = w.readHand(l.part)
+		allocs += ofPart
 	}
 	w.idleRounds++
 	if err := w.cleanQueues(); err != nil {
@@ -110,6 +108,23 @@ func (w *BgWriter) Round() error {
 		}
 	}
 	return nil
+}
+
+// readHand returns a hand's position, and takes the allocations since the last round (StrategySyncStart).
+func (w *BgWriter) readHand(part *part) (next Buffer, passes, allocs uint32) {
+	if part.demandLine != part.index {
+		w.step(OpReadHand, part.demandLine)
+	}
+	if w.pool.handSpec.Wide {
+		w.step(OpReadHand, part.index)
+		next, passes = w.pool.position(part)
+		return next, passes, part.allocs.Swap(0)
+	}
+	w.lockHand(part)
+	next, passes = w.pool.position(part)
+	allocs = part.allocs.Swap(0)
+	w.unlockHand(part)
+	return next, passes, allocs
 }
 
 // RoundsPerPoolful paces a writer that has no real clock to go by: a round for
@@ -158,7 +173,8 @@ func (w *BgWriter) estimate(l *lead, moved, room int64, allocs uint32) (ready, t
 	} else {
 		w.rate = approach(w.rate, float32(allocs), smoothingSamples)
 	}
-	if target = int64(float64(w.rate) * w.config.Multiplier); target == 0 {
+	target = int64(float64(w.rate) * w.config.Multiplier)
+	if target == 0 {
 		w.rate = 0
 	}
 	delayMs := float32(float64(w.config.Delay) / float64(time.Millisecond))
@@ -175,13 +191,11 @@ func approach(value, sample, samples float32) float32 {
 // scan visits buffers until enough are reusable. Cooling has no budget of its own.
 func (w *BgWriter) scan(l *lead, room, ready, target int64) error {
 	writeCap, samples := int64(max(w.config.MaxPages/len(w.leads), 1)), float32(smoothingSamples)
-	if w.pool.policy.HotCool() || w.pool.policy.probation {
-		if !w.config.StockWriteCap {
-			writeCap = max(writeCap, target)
-		}
-		if !w.config.StockSmoothing {
-			samples = v8SmoothingSamples
-		}
+	if !w.config.StockWriteCap {
+		writeCap = max(writeCap, target)
+	}
+	if !w.config.StockSmoothing {
+		samples = v8SmoothingSamples
 	}
 
 	var visited, found, writes int64
@@ -190,7 +204,8 @@ func (w *BgWriter) scan(l *lead, room, ready, target int64) error {
 		if err != nil {
 			return err
 		}
-		if l.cursor++; uint32(l.cursor) == l.size {
+		l.cursor++
+		if uint32(l.cursor) == l.size {
 			l.cursor = 0
 			l.cursorPass++
 		}
@@ -200,7 +215,8 @@ func (w *BgWriter) scan(l *lead, room, ready, target int64) error {
 		}
 		if written {
 			w.stats.counts[BgWriterWrites]++
-			if writes++; writes >= writeCap {
+			writes++
+			if writes >= writeCap {
 				w.stats.counts[BgWriterCapped]++
 				break
 			}
@@ -214,22 +230,8 @@ func (w *BgWriter) scan(l *lead, room, ready, target int64) error {
 
 // visit is SyncOneBuffer. A buffer that it has just made COOL is reusable at once.
 func (w *BgWriter) visit(buf Buffer) (reusable, written bool, err error) {
-	d := &w.pool.descriptors[buf]
 	w.step(OpVisit, int32(buf))
-	s := d.load()
-	for w.pool.policy.precools && s.Pins() == 0 && s.Usage() != Cool {
-		next := s.withUsage(w.pool.heat.cool[s.Usage()])
-		if s&flagLocked != 0 || !d.cas(s, next) {
-			s = w.awaitHeader(buf)
-			continue
-		}
-		if s = next; s.Usage() == Cool {
-			w.stats.counts[BgWriterCooled]++
-		} else {
-			w.stats.counts[BgWriterRefsCleared]++
-		}
-		break
-	}
+	s := w.precool(buf)
 	if s.Pins() != 0 || s.Usage() != 0 {
 		return false, false, nil
 	}
@@ -238,6 +240,26 @@ func (w *BgWriter) visit(buf Buffer) (reusable, written bool, err error) {
 	}
 	w.feed(buf)
 	return true, written, err
+}
+
+// precool applies the policy's table for a visit to an unpinned buffer, and returns the state that it leaves.
+func (w *BgWriter) precool(buf Buffer) State {
+	d := &w.pool.descriptors[buf]
+	for s := d.load(); ; s = w.awaitHeader(buf) {
+		next := s.withUsage(w.pool.heat.visit[s.Usage()])
+		if s.Pins() != 0 || next == s {
+			return s
+		}
+		if s&flagLocked != 0 || !d.cas(s, next) {
+			continue
+		}
+		if next.Usage() == 0 {
+			w.stats.counts[BgWriterCooled]++
+		} else {
+			w.stats.counts[BgWriterRefsCleared]++
+		}
+		return next
+	}
 }
 
 // Hibernate returns how much longer the writer should sleep: 50 delays after

@@ -17,6 +17,7 @@ func (w *BgWriter) taken() (n uint64) {
 // cleanQueues writes the dirty pages that the next round will evict from
 // probation. It changes no usage, so nothing but writes depends on it.
 func (w *BgWriter) cleanQueues() error {
+	leaving := w.pool.heat.onProbation &^ w.pool.heat.promoted
 	for i := range w.queues {
 		l := &w.queues[i]
 		w.step(OpReadQueue, l.index)
@@ -26,7 +27,8 @@ func (w *BgWriter) cleanQueues() error {
 		if head != l.lastHead {
 			w.idleRounds = 0
 		}
-		if l.lastHead = head; int32(l.cursor-head) < 0 {
+		l.lastHead = head
+		if int32(l.cursor-head) < 0 {
 			l.cursor = head
 		}
 		writes := (w.config.MaxPages + len(w.queues) - 1) / len(w.queues)
@@ -39,7 +41,8 @@ func (w *BgWriter) cleanQueues() error {
 				continue
 			}
 			w.step(OpVisit, int32(buf))
-			if s := w.pool.descriptors[buf].load(); !s.Dirty() || s.Pins() != 0 || s.Usage() != OnProbation && s.Usage() != HitOnce {
+			s := w.pool.descriptors[buf].load()
+			if !s.Dirty() || s.Pins() != 0 || !leaving.has(s.Usage()) {
 				continue
 			}
 			written, err := w.clean(buf, 0)

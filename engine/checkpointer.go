@@ -68,7 +68,8 @@ func (c *Checkpointer) mark() {
 		d := &c.pool.descriptors[buf]
 		c.step(OpVisit, int32(buf))
 		for s := c.awaitHeader(buf); s&wanted == wanted; s = c.awaitHeader(buf) {
-			if page, _ := d.tag(); d.cas(s, s|flagCheckpointNeeded) {
+			page, _ := d.tag()
+			if d.cas(s, s|flagCheckpointNeeded) {
 				c.marked = append(c.marked, markedPage{page, buf})
 				break
 			}

@@ -9,7 +9,8 @@ import (
 
 func TestFastDivisionAgreesWithTheProcessor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		by := rapid.OneOf(rapid.Uint32Range(MinBuffers, MaxBuffers), rapid.SampledFrom([]uint32{2, 3, 1 << 16, 1<<16 + 1, MaxBuffers - 1})).Draw(t, "by")
+		edges := rapid.SampledFrom([]uint32{1, 2, 3, 1 << 16, 1<<16 + 1, MaxBuffers - 1})
+		by := rapid.OneOf(rapid.Uint32Range(1, MaxBuffers), edges).Draw(t, "by")
 		n, d := rapid.Uint64().Draw(t, "n"), uint64(by)
 		for _, n := range []uint64{n, n / d * d, n/d*d - 1, 0, math.MaxUint64, math.MaxUint64 / d * d} {
 			if quotient, remainder := newDivisor(by).divide(n); quotient != n/d || remainder != n%d {

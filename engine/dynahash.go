@@ -42,7 +42,8 @@ func (a *actor) takeEntry(index int32) Buffer {
 		if i != noBuffer {
 			list.first = a.pool.table.entries[i].next
 		}
-		if list.locked.Store(false); i != noBuffer {
+		list.locked.Store(false)
+		if i != noBuffer {
 			return i
 		}
 	}

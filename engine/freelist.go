@@ -6,21 +6,17 @@ const notListed Buffer = -2
 // popFree claims the first buffer on the freelist that is still unpinned and
 // cold, and discards those before it. The sweep may have taken them meanwhile.
 func (b *Backend) popFree() Buffer {
-	h, held := &b.pool.parts[0], b.pool.policy.locked
-	for Buffer(h.firstFree.Load()) != noBuffer {
-		if !held {
-			b.lockHand(h)
-		}
+	h := &b.pool.parts[0]
+	for b.pool.hasFreelist && Buffer(h.firstFree.Load()) != noBuffer {
+		b.lockHand(h)
 		buf := Buffer(h.firstFree.Load())
 		if buf != noBuffer {
 			d := &b.pool.descriptors[buf]
 			h.firstFree.Store(int32(d.freeNext))
 			d.freeNext = notListed
 		}
-		if !held {
-			b.unlockHand(h)
-		}
-		if buf != noBuffer && b.inspect(buf, 0, nil) == claimed {
+		b.unlockHand(h)
+		if buf != noBuffer && b.inspect(buf, coldest, nil) == claimed {
 			return buf
 		}
 	}
@@ -29,11 +25,13 @@ func (b *Backend) popFree() Buffer {
 
 // pushFree offers an empty buffer for the next allocation (StrategyFreeBuffer).
 func (a *actor) pushFree(buf Buffer) {
-	if h := &a.pool.parts[0]; a.pool.policy.freelist {
-		a.lockHand(h)
-		a.pool.listFree(buf)
-		a.unlockHand(h)
+	if !a.pool.hasFreelist {
+		return
 	}
+	h := &a.pool.parts[0]
+	a.lockHand(h)
+	a.pool.listFree(buf)
+	a.unlockHand(h)
 }
 
 // feed is Kapila's addition to a visit: a clean, unpinned page at usage 0 is
@@ -41,7 +39,7 @@ func (a *actor) pushFree(buf Buffer) {
 func (a *actor) feed(buf Buffer) {
 	const matters = pinMask | usageMask | flagDirty | flagValid
 	cold := func(s State, _ Page) bool { return s&matters == flagValid }
-	if !a.pool.policy.feeds || !cold(a.pool.descriptors[buf].load(), 0) {
+	if !a.pool.policy.FeedsFreelist() || !cold(a.pool.descriptors[buf].load(), 0) {
 		return
 	}
 	if gone, _ := a.discard(buf, cold); gone {
@@ -59,9 +57,12 @@ func (p *Pool) listFree(buf Buffer) {
 // rebuildFreelist lists the empty buffers, lowest first, as on a fresh server.
 func (p *Pool) rebuildFreelist() {
 	p.hand.firstFree.Store(int32(noBuffer))
+	if !p.hasFreelist {
+		return
+	}
 	for i := len(p.descriptors) - 1; i >= 0; i-- {
 		p.descriptors[i].freeNext = notListed
-		if p.policy.freelist && !p.descriptors[i].load().Used() {
+		if !p.descriptors[i].load().Used() {
 			p.listFree(Buffer(i))
 		}
 	}

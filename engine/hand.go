@@ -8,36 +8,43 @@ import "sync/atomic"
 type hand struct {
 	counter atomic.Uint32 // nextVictimBuffer; it may run past the pool until folded
 	passes  atomic.Uint32 // changed under the spinlock
-	allocs  atomic.Uint32
-	locked  atomic.Bool
+	locked  atomic.Bool   // the spinlock
 
-	firstFree atomic.Int32           // changed under the spinlock
-	wake      atomic.Pointer[func()] // set while the bgwriter hibernates
+	firstFree atomic.Int32  // changed under the spinlock
+	wide      atomic.Uint64 // replaces counter and passes if the hand is wide
 
-	wide     atomic.Uint64 // in place of counter and passes, under counter64
-	requests atomic.Uint32 // allocations by the backends whose home this part is
+	onLine demand // unused if allocations are counted on a line of their own
 
-	_ [2*cacheLine - 44]byte
+	_ [2*cacheLine - 40]byte
 }
 
-// part is a run of buffers with its hand.
+// part is a run of buffers with its hand. Only a partitioned pool has more than one.
 type part struct {
 	*hand
+	*demand
 	index       int32
+	demandLine  int32 // the Step.Index of the cache line that demand is on
 	first, size uint32
+	laps        divisor // by size
 }
 
 // position unfolds a counter into the next unclaimed buffer, counted from the part's first, and whole laps.
 func (p *Pool) position(part *part) (Buffer, uint32) {
-	if p.policy.wide {
-		passes, next := p.laps.divide(part.wide.Load())
+	if p.handSpec.Wide {
+		passes, next := part.laps.divide(part.wide.Load())
 		return Buffer(next), uint32(passes)
 	}
 	counter := part.counter.Load()
 	return Buffer(counter % part.size), part.passes.Load() + counter/part.size
 }
 
+// lockHand takes a part's spinlock. A search that holds it throughout may take
+// it again, to pop the freelist or to fold the hand.
 func (a *actor) lockHand(part *part) {
+	a.handLocks++
+	if a.handLocks > 1 {
+		return
+	}
 	for attempt := 0; ; attempt++ {
 		a.step(OpLockHand, part.index)
 		// A waiter only reads, so as not to take the line from the holder.
@@ -52,13 +59,17 @@ func (a *actor) lockHand(part *part) {
 }
 
 func (a *actor) unlockHand(part *part) {
+	a.handLocks--
+	if a.handLocks > 0 {
+		return
+	}
 	a.step(OpUnlockHand, part.index)
 	part.locked.Store(false)
 }
 
 // Batch is the run of buffers that a backend last claimed from the hand. It
 // lasts across allocations, however long the backend idles. Next and End may
-// lie past the end of the pool, and then wrap.
+// lie past the end of the pool, or of its partition, and then wrap.
 type Batch struct {
 	Start, Next, End uint32
 }
@@ -69,28 +80,55 @@ func (b *Backend) tick(part *part) Buffer {
 		b.claimBatch(part)
 	}
 	next := b.batch.Next
-	if next >= b.pool.size {
-		next -= b.pool.size
+	if next >= part.first+part.size {
+		next -= part.size
 	}
 	b.batch.Next++
 	b.stats.counts[Ticks]++
 	return Buffer(next)
 }
 
+// lapOfTick is the lap that the last tick belongs to. It is kept only for a hand that rests on some laps.
+func (b *Backend) lapOfTick(part *part) uint32 {
+	if b.batch.Next > part.first+part.size {
+		return b.lap + 1
+	}
+	return b.lap
+}
+
 func (b *Backend) claimBatch(part *part) {
 	p := b.pool
 	b.step(OpAdvanceHand, part.index)
 	b.stats.counts[HandClaims]++
-	if p.policy.wide {
-		_, next := p.laps.divide(part.wide.Add(1) - 1)
-		b.batch = Batch{uint32(next), uint32(next), uint32(next) + 1}
-		return
+
+	var start uint32
+	if p.handSpec.Wide {
+		lap, next := part.laps.divide(part.wide.Add(uint64(p.batch)) - uint64(p.batch))
+		b.lap, start = uint32(lap), uint32(next)
+	} else {
+		start = b.advanceFolding(part)
 	}
+	start += part.first
+	b.batch = Batch{start, start, start + p.batch}
+
+	if b.uncounted != 0 {
+		b.reportAllocations(part)
+	}
+}
+
+// advanceFolding moves a 32-bit hand on by a batch, and returns where that starts in the part.
+func (b *Backend) advanceFolding(part *part) (start uint32) {
+	p := b.pool
 	end := part.counter.Add(p.batch)
-	start := end - p.batch
+	start = end - p.batch
+	if p.handSpec.Every > 1 {
+		// Another backend's fold may put this out by a lap. That only moves a batch's cooling by a lap.
+		b.lap = part.passes.Load() + start/part.size
+	}
 	switch {
 	case start >= part.size:
-		if start %= part.size; p.policy.batched {
+		start %= part.size
+		if p.handSpec.Batched {
 			b.tryFoldHand(part)
 		} else if start == 0 {
 			b.foldHand(part, end)
@@ -100,34 +138,36 @@ func (b *Backend) claimBatch(part *part) {
 		part.passes.Add(1)
 		b.unlockHand(part)
 	}
-	start += part.first
-	b.batch = Batch{start, start, start + p.batch}
+	return start
 }
 
 // foldHand is stock's wraparound. Exactly one backend draws buffer 0 on each
 // lap, so it must keep trying while the others go on adding.
 func (b *Backend) foldHand(part *part, counter uint32) {
-	held := b.pool.policy.locked
-	if !held {
-		b.lockHand(part)
-	}
+	b.lockHand(part)
 	b.step(OpFoldHand, part.index)
 	for !part.counter.CompareAndSwap(counter, counter%part.size) {
 		counter = part.counter.Load()
 	}
-	if part.passes.Add(1); !held {
-		b.unlockHand(part)
-	}
+	part.passes.Add(1)
+	b.unlockHand(part)
 }
 
 // tryFoldHand is the batched wraparound. Every backend that overruns the pool
 // comes here, so one attempt is enough: whoever beat the CAS will try next.
+//
+// Many batches can carry the counter several laps past the end before one fold
+// succeeds, so the fold counts all the laps that it removes. Patch v8 counts one.
 func (b *Backend) tryFoldHand(part *part) {
 	b.lockHand(part)
 	if counter := part.counter.Load(); counter >= part.size {
+		laps := counter / part.size
+		if b.pool.config.DoubleCounts {
+			laps = 1
+		}
 		b.step(OpFoldHand, part.index)
 		if part.counter.CompareAndSwap(counter, counter%part.size) {
-			part.passes.Add(1)
+			part.passes.Add(laps)
 		}
 	}
 	b.unlockHand(part)

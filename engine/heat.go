@@ -1,49 +1,59 @@
 package engine
 
 // transition gives the next value of the usage field for each present one.
-type transition [16]Usage
-
-// heat is what loads, hits and cooling do to the usage field.
-type heat struct {
-	load    Usage
-	hit     transition
-	ringHit transition // a hit by a request that has a ring
-	cool    transition
-	ringMax Usage // the warmest buffer that a ring will reuse
-}
+type transition [MaxStates]Usage
 
 var unchanged = transition{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 
-// demoted makes any buffer COOL at once.
+// demoted takes any buffer to the first state at once.
 var demoted transition
 
-// usageCount is PostgreSQL's count from 0 to 5.
-var usageCount = heat{
-	load:    1,
-	hit:     transition{1, 2, 3, 4, 5, 5},
-	ringHit: transition{1, 1, 2, 3, 4, 5},
-	cool:    transition{0, 0, 1, 2, 3, 4},
-	ringMax: 1,
+// stateSet is a set of values of the usage field.
+type stateSet uint16
+
+const (
+	coldest  stateSet = 1 // the first state alone, from which the hand evicts
+	anyState stateSet = 1<<MaxStates - 1
+)
+
+func (s stateSet) has(u Usage) bool { return s>>u&1 != 0 }
+
+func (s *stateSet) add(u Usage) { *s |= 1 << u }
+
+// all yields the members, lowest first.
+func (s stateSet) all(yield func(Usage) bool) {
+	for u := range Usage(MaxStates) {
+		if s.has(u) && !yield(u) {
+			return
+		}
+	}
 }
 
-// hotCool is patch 2 of Burd's series. A page is admitted on probation, and any
-// later pin promotes it, even a scan's.
-var hotCool = heat{
-	load:    Cool,
-	hit:     transition{Cool: HotRef, Hot: HotRef, HotRef: HotRef},
-	ringHit: transition{Cool: HotRef, Hot: HotRef, HotRef: HotRef},
-	cool:    transition{Hot: Cool, HotRef: Hot},
-	ringMax: Cool,
+// heat is the state machine of a [Spec], with values in place of names.
+type heat struct {
+	hit     transition
+	ringHit transition // a hit by a request that has a ring
+	cool    transition // a tick
+	visit   transition // by the bgwriter
+	promote transition // at the end of a probation FIFO
+
+	load    [kinds]Usage
+	returns [FromMain + 1][kinds]Usage // replaces load beside probation, by the side that the page's ghost came from
+
+	states      stateSet // the values that have names
+	ringReuses  stateSet
+	onProbation stateSet
+	promoted    stateSet // the states that promote changes
 }
 
-// capped stops PostgreSQL's count at a lower value. A count that starts above it stays until it is cooled.
-func (h *heat) capped(most Usage) *heat {
-	if h != &usageCount || most == 0 {
-		return h
+// never is the distance of a state that the hand cannot cool to the first.
+const never = MaxStates
+
+// ticksToCool is the number of coolings that take a state to the first.
+func (h *heat) ticksToCool(u Usage) int {
+	ticks := 0
+	for ; u != 0 && ticks < never; ticks++ {
+		u = h.cool[u]
 	}
-	lower := *h
-	for u := most; u <= MaxUsage; u++ {
-		lower.hit[u] = u
-	}
-	return &lower
+	return ticks
 }

@@ -44,7 +44,8 @@ func (h *histogram) merge(other *histogram) {
 func (h *histogram) quantile(q float64) int64 {
 	left := int64(math.Ceil(q * float64(h.count)))
 	for bin, n := range h.bins[:binOf(h.max)] {
-		if left -= n; left <= 0 {
+		left -= n
+		if left <= 0 {
 			return binTop(bin)
 		}
 	}

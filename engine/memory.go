@@ -12,7 +12,7 @@ type Region string
 const (
 	Descriptors Region = "descriptors"
 	LookupTable Region = "table"
-	Probation   Region = "probation" // ghost's FIFOs and fingerprints
+	Probation   Region = "probation" // the FIFOs, and the ghosts' fingerprints
 )
 
 // Allocator supplies a region: zeroed memory that starts on a cache line. The
@@ -55,9 +55,9 @@ func Footprint(buffers int) int64 { return sizeOf[descriptor](buffers) + tableBy
 
 // Extra is what the policy adds to [Footprint].
 func (p *Policy) Extra(buffers int) int64 {
-	if !p.probation {
+	if !p.HasProbation() {
 		return 0
 	}
-	queues, _, _ := probationShape(buffers)
-	return probationBytes(buffers) + int64(queues)*int64(unsafe.Sizeof(queue{}))
+	queues, _, _ := p.spec.Probation.shape(buffers)
+	return p.spec.Probation.bytes(buffers) + int64(queues)*int64(unsafe.Sizeof(queue{}))
 }

@@ -99,7 +99,7 @@ func (p *Pool) queues() []queue {
 	return p.probation.queues
 }
 
-// Queues appends each probation FIFO to a list. Only ghost has any.
+// Queues appends each probation FIFO to a list. Only a policy with probation has any.
 func (p *Pool) Queues(list []QueueView) []QueueView {
 	for i := range p.queues() {
 		q := &p.probation.queues[i]

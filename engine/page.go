@@ -20,7 +20,8 @@ func (p Page) Relation() Relation { return Relation(p >> 32) }
 // Block is the page's block number in its relation.
 func (p Page) Block() uint32 { return uint32(p) }
 
-// Kind says what a page holds. It sorts the counters and never affects eviction.
+// Kind says what a page holds. It sorts the counters, and affects eviction
+// only under a policy that has a [Spec].LoadIndex.
 type Kind uint8
 
 // The kinds of page.

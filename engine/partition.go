@@ -14,7 +14,7 @@ const (
 	wholeWeight = 100
 )
 
-// PartitionConfig describes a pool under the policy partitioned.
+// PartitionConfig describes a pool whose hand is partitioned.
 type PartitionConfig struct {
 	Nodes int // 0 means 1
 	// LeastRequests is the mean allocations for each part in a round of the
@@ -34,25 +34,38 @@ type balance struct {
 	joined  [MaxHands]atomic.Uint32           // backends so far, by node
 }
 
+// hands is the number of parts that the pool is cut into.
+func (c Config) hands() int {
+	if !c.Policy.Partitioned() {
+		return 1
+	}
+	return c.Partition.Hands(c.Buffers)
+}
+
 // divide cuts the pool into parts. The first few take one spare buffer each.
 func (p *Pool) divide() {
-	n := uint32(1)
-	if p.policy.partitioned {
-		n, p.balance = uint32(p.config.Partition.Hands(int(p.size))), new(balance)
-	}
+	n := uint32(p.config.hands())
+	firstOf := func(i uint32) uint32 { return i*(p.size/n) + min(i, p.size%n) }
 	for i := range n {
-		first, next := i*(p.size/n)+min(i, p.size%n), (i+1)*(p.size/n)+min(i+1, p.size%n)
-		if p.parts = append(p.parts, part{new(hand), int32(i), first, next - first}); p.balance != nil {
+		size := firstOf(i+1) - firstOf(i)
+		part := part{hand: new(hand), index: int32(i), first: firstOf(i), size: size, laps: newDivisor(size)}
+		part.demand, part.demandLine = p.newDemand(part.hand, part.index)
+		p.parts = append(p.parts, part)
+	}
+	p.hand = p.parts[0].hand
+	if n > 1 {
+		p.balance = new(balance)
+		for i := range n {
 			p.balance.weights[i][i].Store(wholeWeight)
 		}
 	}
-	p.hand = p.parts[0].hand
 }
 
 // route is where a backend's next allocations go.
 type route struct {
 	home, current int
 	budget        uint32
+	batchOf       int32 // the part that the backend's present batch belongs to
 }
 
 // newRoute deals a node's backends to its parts in turn, where the patch goes by process id.
@@ -63,25 +76,57 @@ func (p *Pool) newRoute(node int) route {
 	nodes := max(p.config.Partition.Nodes, 1)
 	node, each := int(uint(node)%uint(nodes)), (leastHands+nodes-1)/nodes
 	home := (node*each + int(p.balance.joined[node].Add(1)-1)%each) % len(p.parts)
-	return route{home, home, p.balance.weights[home][home].Load()}
+	return route{home: home, current: home, budget: p.balance.weights[home][home].Load()}
 }
 
 // sweepParts sweeps the part whose turn it is, and the next ones if it has only pins.
 func (b *Backend) sweepParts() (Buffer, error) {
 	p, r := b.pool, &b.route
-	for r.budget == 0 { // a home's own weight never is
-		r.current = (r.current + 1) % len(p.parts)
-		r.budget = p.balance.weights[r.home][r.current].Load()
-	}
-	r.budget--
-	b.countAllocation(&p.parts[r.home])
-	p.parts[r.home].requests.Add(1)
+	r.budget = p.nextBudget(r) - 1
+	b.countAllocation()
 	for i := range p.parts {
-		if buf, err := b.sweep(&p.parts[(r.current+i)%len(p.parts)]); !errors.Is(err, ErrNoUnpinnedBuffers) {
+		part := &p.parts[(r.current+i)%len(p.parts)]
+		b.takeUpBatch(part)
+		b.beginSearch(part)
+		buf, err := b.sweep(part)
+		b.endSearch(part)
+		if !errors.Is(err, ErrNoUnpinnedBuffers) {
 			return buf, err
 		}
 	}
 	return noBuffer, ErrNoUnpinnedBuffers
+}
+
+// nextBudget moves a route on until it has allocations left to spend in its present part.
+// If balancing has left its home no weight anywhere, it spends one at home.
+func (p *Pool) nextBudget(r *route) uint32 {
+	for range p.parts {
+		if r.budget > 0 {
+			return r.budget
+		}
+		r.current = (r.current + 1) % len(p.parts)
+		r.budget = p.balance.weights[r.home][r.current].Load()
+	}
+	if r.budget == 0 {
+		r.current, r.budget = r.home, 1
+	}
+	return r.budget
+}
+
+// parkedBatch is a backend's batch of a partition that it is not sweeping now.
+type parkedBatch struct {
+	batch Batch
+	lap   uint32
+}
+
+// takeUpBatch puts the backend's present batch aside, and goes on with the one that it has of a part.
+func (b *Backend) takeUpBatch(part *part) {
+	if b.parked == nil || b.route.batchOf == part.index {
+		return
+	}
+	b.parked[b.route.batchOf] = parkedBatch{b.batch, b.lap}
+	b.batch, b.lap = b.parked[part.index].batch, b.parked[part.index].lap
+	b.route.batchOf = part.index
 }
 
 // rebalance sends a busy home's excess to the parts that had fewer requests (StrategySyncBalance).
@@ -90,7 +135,7 @@ func (w *BgWriter) rebalance() {
 	var counts [MaxHands]int64
 	requests, mean, excess := counts[:len(p.parts)], int64(0), int64(0)
 	for i := range requests {
-		w.step(OpReadHand, int32(i))
+		w.step(OpReadHand, p.parts[i].demandLine)
 		requests[i] = int64(p.parts[i].requests.Swap(0))
 		mean += requests[i]
 	}
@@ -98,7 +143,8 @@ func (w *BgWriter) rebalance() {
 	for _, r := range requests {
 		excess += max(r-mean, 0)
 	}
-	if least := int64(p.config.Partition.LeastRequests); least <= 0 || mean < least || 10*excess < mean {
+	least := int64(p.config.Partition.LeastRequests)
+	if least <= 0 || mean < least || 10*excess < mean {
 		return
 	}
 	for home, r := range requests {

@@ -42,7 +42,7 @@ func (s *pinSet) add(buf Buffer) bool {
 	return s.overflow[buf] > 1
 }
 
-// dropOnly is likewise the usual case of drop.
+// dropOnly is the usual case of drop, small enough to inline: it removes the only pin that is held.
 func (s *pinSet) dropOnly(buf Buffer) bool {
 	if s.held != 1 || s.few[0] != (heldPin{buf, 1}) {
 		return false
@@ -55,7 +55,8 @@ func (s *pinSet) dropOnly(buf Buffer) bool {
 func (s *pinSet) drop(buf Buffer) bool {
 	for i := range s.few[:s.held] {
 		if pin := &s.few[i]; pin.buf == buf {
-			if pin.count--; pin.count > 0 {
+			pin.count--
+			if pin.count > 0 {
 				return false
 			}
 			s.held--
@@ -67,7 +68,8 @@ func (s *pinSet) drop(buf Buffer) bool {
 	case 0:
 		panic("engine: Unpin of a buffer that this backend has not pinned")
 	case 1:
-		if delete(s.overflow, buf); len(s.overflow) == 0 {
+		delete(s.overflow, buf)
+		if len(s.overflow) == 0 {
 			s.overflow = nil
 		}
 		return true

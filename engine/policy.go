@@ -1,83 +1,126 @@
 package engine
 
-// Policy is a choice of parts for the one pool. Get one from [Policies] or
-// [PolicyNamed].
+import (
+	"math/bits"
+	"slices"
+)
+
+// Policy is a [Spec] that has been checked. Get one from [NewPolicy], [Policies]
+// or [PolicyNamed]. It never changes, so any number of pools may share it.
 type Policy struct {
-	name    string
-	summary string
-
-	heat     *heat
-	batched  bool // the hand is claimed a batch at a time
-	skips    bool // a tick passes over a warm buffer, unless the fallback is on
-	precools bool // the bgwriter cools the buffers that it visits
-	rings    bool
-	freelist bool
-
-	locked      bool // one lock covers the freelist and the whole sweep
-	feeds       bool // the bgwriter and the checkpointer empty cold buffers onto the freelist
-	wide        bool // the hand is a 64-bit counter that is never folded
-	partitioned bool // each part of the pool has a hand of its own
-	probation   bool // new pages wait in FIFOs, and evicted ones leave ghosts
+	heat heat
+	spec Spec
 }
 
-// policies is every policy, in the order that lists show them.
-var policies = []*Policy{&pg18, &stock, &batched, &cooling, &coolingRings, &cliff, &inPlace, &pg92, &kapila, &counter64, &partitioned, &ghost}
+// Policies lists the built-in policies.
+func Policies() []*Policy { return slices.Clone(builtins) }
 
-// Policies lists every policy.
-func Policies() []*Policy { return append([]*Policy(nil), policies...) }
-
-// PolicyNamed finds a policy, or returns nil.
+// PolicyNamed finds a built-in policy, or returns nil.
 func PolicyNamed(name string) *Policy {
-	for _, p := range policies {
-		if p.name == name {
+	for _, p := range builtins {
+		if p.Name() == name {
 			return p
 		}
 	}
 	return nil
 }
 
+// Spec returns a copy of the policy's data, with every default filled in.
+func (p *Policy) Spec() Spec { return p.spec.clone() }
+
 // Name is the policy's name on the command line and in links.
-func (p *Policy) Name() string { return p.name }
+func (p *Policy) Name() string { return p.spec.Name }
 
 // Summary says in one line what the policy is.
-func (p *Policy) Summary() string { return p.summary }
+func (p *Policy) Summary() string { return p.spec.Summary }
 
-// HotCool reports whether the usage field holds HOT and a reference bit
-// instead of a count.
-func (p *Policy) HotCool() bool { return p.heat == &hotCool }
+// States names the values of the usage field. One that is never taken has no name.
+func (p *Policy) States() []string { return slices.Clone(p.spec.States) }
+
+// Cause is something that may change the state of a cached page.
+type Cause uint8
+
+// The causes, one for each table of a [Spec].
+const (
+	ByHit Cause = iota
+	ByRingHit
+	ByTick
+	ByVisit
+	ByPromotion
+)
+
+// After is the state that follows u. It is u itself where the cause changes nothing.
+func (p *Policy) After(cause Cause, u Usage) Usage {
+	h := &p.heat
+	tables := [...]*transition{ByHit: &h.hit, ByRingHit: &h.ringHit, ByTick: &h.cool, ByVisit: &h.visit, ByPromotion: &h.promote}
+	if int(cause) >= len(tables) || u >= MaxStates {
+		return u
+	}
+	return tables[cause][u]
+}
+
+// Loads is the state in which a page is loaded that has no ring and no ghost.
+func (p *Policy) Loads(kind Kind) Usage { return p.heat.load[kind%kinds] }
+
+// IsOnProbation reports whether a page in this state waits in a FIFO, and not in the main clock.
+func (p *Policy) IsOnProbation(u Usage) bool { return p.heat.onProbation.has(u) }
+
+// FromCount is the policy's usage field for a page that has one of PostgreSQL's
+// counts: the first state of the main clock that is no lower, or else its last.
+// Under HOT/COOL, 2 to 5 are thus HOT+ref.
+func (p *Policy) FromCount(count Usage) (state Usage) {
+	for state = range (p.heat.states &^ p.heat.onProbation).all {
+		if state >= count {
+			break
+		}
+	}
+	return state
+}
+
+// WithUsageCap is the policy as a pool runs it under [Config].UsageCap. If hits
+// count from 0 to 5, as in PostgreSQL, they stop at the cap; a count that starts
+// above it stays until it is cooled. Any other policy is returned as it is.
+func (p *Policy) WithUsageCap(most Usage) *Policy {
+	counting := unchanged
+	copy(counting[:], []Usage{1, 2, 3, 4, 5})
+	if most == 0 || most >= MaxUsage || p.heat.hit != counting || bits.Len16(uint16(p.heat.states)) != int(MaxUsage)+1 {
+		return p
+	}
+	capped := &Policy{p.heat, p.Spec()}
+	for u := most; u < MaxUsage; u++ {
+		capped.heat.hit[u] = u
+		delete(capped.spec.Hit, p.spec.States[u])
+	}
+	return capped
+}
+
+// HotCool reports whether the states are the three of Burd's series: [Cool], [Hot] and [HotRef].
+func (p *Policy) HotCool() bool {
+	return p.heat.states == 1<<Cool|1<<Hot|1<<HotRef && !p.HasProbation()
+}
 
 // Batched reports whether backends claim the hand [Config].Batch buffers at a time.
-func (p *Policy) Batched() bool { return p.batched }
+func (p *Policy) Batched() bool { return p.spec.Hand.Batched }
 
 // Precools reports whether the bgwriter cools buffers ahead of the hand.
-func (p *Policy) Precools() bool { return p.precools }
+func (p *Policy) Precools() bool { return len(p.spec.Visit) > 0 }
 
-// HasFallback reports whether the hand cools only after a lap without a victim.
-func (p *Policy) HasFallback() bool { return p.skips }
+// HasFallback reports whether the hand cools only once a search has run out of patience.
+func (p *Policy) HasFallback() bool { return p.spec.Hand.Fallback }
 
 // HasRings reports whether scans, bulk loads and vacuum are confined to rings.
-func (p *Policy) HasRings() bool { return p.rings }
+func (p *Policy) HasRings() bool { return p.spec.Rings }
 
 // LocksSweep reports whether one backend at a time may look for a victim.
-func (p *Policy) LocksSweep() bool { return p.locked }
+func (p *Policy) LocksSweep() bool { return p.spec.Hand.Locked }
 
 // FeedsFreelist reports whether the background processes evict cold pages ahead of need.
-func (p *Policy) FeedsFreelist() bool { return p.feeds }
+func (p *Policy) FeedsFreelist() bool { return p.spec.Victims == FedFreelist }
 
 // Partitioned reports whether each part of the pool has a hand of its own.
-func (p *Policy) Partitioned() bool { return p.partitioned }
+func (p *Policy) Partitioned() bool { return p.spec.Hand.Partitioned }
 
 // HasProbation reports whether new pages wait in FIFOs, and evicted ones are remembered.
-func (p *Policy) HasProbation() bool { return p.probation }
+func (p *Policy) HasProbation() bool { return p.spec.Victims == ProbationFirst }
 
-// FromCount is the policy's usage field for a page that has one of PostgreSQL's counts.
-// Under HOT/COOL that is read as the raw field, in which any higher value is HOT+ref.
-func (p *Policy) FromCount(u Usage) Usage {
-	switch {
-	case p.probation:
-		return min(u, mainCap)
-	case p.HotCool() && u > Hot:
-		return HotRef
-	}
-	return u
-}
+func (p *Policy) hasFreelist() bool { return p.spec.Victims == FreelistFirst || p.FeedsFreelist() }

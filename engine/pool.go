@@ -49,12 +49,14 @@ type Config struct {
 
 func (c Config) validate() error {
 	switch {
-	case c.Policy == nil || c.Policy.heat == nil:
-		return errors.New("engine: Config.Policy is not set; take one from PolicyNamed")
+	case c.Policy == nil || c.Policy.heat.states == 0:
+		return errors.New("engine: Config.Policy is not set; take one from PolicyNamed or NewPolicy")
 	case c.Buffers < MinBuffers || c.Buffers > MaxBuffers:
 		return fmt.Errorf("engine: Config.Buffers is %d; use %d to %d", c.Buffers, MinBuffers, MaxBuffers)
 	case c.Table != "" && !slices.Contains(Tables(), c.Table):
 		return fmt.Errorf("engine: Config.Table is %q; use one of %v", c.Table, Tables())
+	case c.Fault != "" && !slices.Contains(Faults(), c.Fault):
+		return fmt.Errorf("engine: Config.Fault is %q; use one of %v", c.Fault, Faults())
 	case c.Partition.Nodes < 0 || c.Partition.Nodes > MaxHands:
 		return fmt.Errorf("engine: Config.Partition.Nodes is %d; use 1 to %d", c.Partition.Nodes, MaxHands)
 	case c.UsageCap > MaxUsage:
@@ -76,21 +78,21 @@ func (c Config) validate() error {
 type Pool struct {
 	descriptors []descriptor
 	table       table
-	hand        *hand  // the first part's
-	parts       []part // one, unless the policy is partitioned
-	balance     *balance
+	hand        *hand      // the first part's
+	parts       []part     // one, unless the policy is partitioned
+	balance     *balance   // nil unless it is
 	probation   *probation // nil unless the policy has it
 	wal         *wal
 
-	policy    *Policy
-	heat      *heat
-	size      uint32
-	laps      divisor // by size
-	batch     uint32
-	ringSizes [strategies]int
-	admitted  State // the bits that a newly mapped page gets
-	logged    bool
-	storage   Storage
+	policy      *Policy
+	heat        heat     // the policy's, under the usage cap
+	handSpec    HandSpec // the policy's
+	size        uint32
+	batch       uint32
+	ringSizes   [strategies]int
+	hasFreelist bool
+	logged      bool
+	storage     Storage
 
 	config Config
 
@@ -102,12 +104,12 @@ func New(c Config) (*Pool, error) {
 	if err := c.validate(); err != nil {
 		return nil, err
 	}
-	c.Batch = min(max(c.Batch, 1), c.Buffers)
-	if !c.Policy.batched {
+	c.Batch = min(max(c.Batch, 1), c.Buffers/c.hands())
+	if !c.Policy.Batched() {
 		c.Batch = 1
 	}
 	c.Rings = c.Rings.Capped(c.Buffers)
-	if !c.Policy.rings {
+	if !c.Policy.HasRings() {
 		c.Rings = RingSizes{}
 	}
 	descriptors, err := c.region(Descriptors, sizeOf[descriptor](c.Buffers))
@@ -123,29 +125,30 @@ func New(c Config) (*Pool, error) {
 		table:       newTable(c.Buffers, c.Table, &chains),
 		wal:         new(wal),
 		policy:      c.Policy,
-		heat:        c.Policy.heat.capped(c.UsageCap),
+		heat:        c.Policy.WithUsageCap(c.UsageCap).heat,
+		handSpec:    c.Policy.spec.Hand,
 		size:        uint32(c.Buffers),
-		laps:        newDivisor(uint32(c.Buffers)),
 		batch:       uint32(c.Batch),
 		ringSizes:   [strategies]int{BulkRead: c.Rings.BulkRead, BulkWrite: c.Rings.BulkWrite, Vacuum: c.Rings.Vacuum},
-		admitted:    (flagTagValid | flagPermanent).withUsage(c.Policy.heat.load),
+		hasFreelist: c.Policy.hasFreelist(),
 		logged:      c.Logged,
 		storage:     c.Storage,
 		config:      c,
 	}
-	if c.Policy.probation {
-		memory, err := c.region(Probation, probationBytes(c.Buffers))
+	if c.Policy.HasProbation() {
+		spec := &c.Policy.spec.Probation
+		memory, err := c.region(Probation, spec.bytes(c.Buffers))
 		if err != nil {
 			return nil, err
 		}
-		p.probation = newProbation(c.Buffers, &memory)
+		p.probation = newProbation(spec, c.Buffers, &memory)
 	}
-	if p.divide(); c.Policy.freelist {
-		p.rebuildFreelist()
-	}
+	p.divide()
+	p.rebuildFreelist()
 	return p, nil
 }
 
 // Config is the pool's configuration as it applies: the batch is 1 under a
-// policy that does not batch, and the rings are capped or absent.
+// policy that does not batch and never more than a partition, and the rings are
+// capped or absent.
 func (p *Pool) Config() Config { return p.config }

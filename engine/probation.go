@@ -12,11 +12,10 @@ const (
 	buffersPerQueue = 2048
 
 	// A FIFO's target is kept in units of 1/targetUnit of a buffer. It starts at its least.
-	targetUnit                = 256
-	leastPercent, mostPercent = 3, 49
+	targetUnit = 256
 )
 
-// probation is what ghost adds to shared memory. Each backend goes round the FIFOs,
+// probation is what a [ProbationSpec] adds to shared memory. Each backend goes round the FIFOs,
 // a short run of misses at each, so their lines share the traffic evenly and move
 // seldom. No backend keeps a piece of one to itself, so an idle one strands nothing.
 type probation struct {
@@ -35,31 +34,31 @@ type queue struct {
 	head, tail atomic.Uint32
 	target     atomic.Uint32 // racing changes may be lost
 	index      int32
-	wake       atomic.Pointer[func()] // as the hand's
+	wake       atomic.Pointer[func()] // set while the bgwriter hibernates
 	slots      []atomic.Uint32        // a buffer plus 1, or 0
 
 	_ [2*cacheLine - 48]byte
 }
 
-// probationShape gives the number of FIFOs, the buffers for each, and its slots, which are a power of two.
-func probationShape(buffers int) (queues, share, slots int) {
+// shape gives the number of FIFOs, the buffers for each, and its slots, which are a power of two.
+func (s *ProbationSpec) shape(buffers int) (queues, share, slots int) {
 	queues = min(max(buffers/buffersPerQueue, 1), MaxQueues)
 	share = buffers / queues
-	return queues, share, 1 << bits.Len(uint(max(share*mostPercent/100, 1)))
+	return queues, share, 1 << bits.Len(uint(max(share*s.MostPercent/100, 1)))
 }
 
-func probationBytes(buffers int) int64 {
-	queues, _, slots := probationShape(buffers)
+func (s *ProbationSpec) bytes(buffers int) int64 {
+	queues, _, slots := s.shape(buffers)
 	return sizeOf[atomic.Uint64](ghostWords(buffers)) + sizeOf[atomic.Uint32](queues*slots)
 }
 
-func newProbation(buffers int, memory *carver) *probation {
-	queues, share, slots := probationShape(buffers)
-	percent := func(n int) uint32 { return uint32(max(share*targetUnit*n/100, targetUnit)) }
+func newProbation(spec *ProbationSpec, buffers int, memory *carver) *probation {
+	queues, share, slots := spec.shape(buffers)
+	percent := func(n int) uint32 { return uint32(max(int64(share)*targetUnit*int64(n)/100, targetUnit)) }
 	p := &probation{
 		queues: make([]queue, queues), ghosts: carve[atomic.Uint64](memory, ghostWords(buffers)),
-		least: percent(leastPercent), most: percent(mostPercent),
-		grow: uint32(share), // 1/256 of it
+		least: percent(spec.LeastPercent), most: percent(spec.MostPercent),
+		grow: uint32(share), // In the units of a target, that is 1/256 of the share.
 	}
 	p.shrink = p.grow + p.grow/4
 	for i := range p.queues {
@@ -130,7 +129,8 @@ func (a *actor) release(buf Buffer) {
 	d := &a.pool.descriptors[buf]
 	a.step(OpOverflow, int32(buf))
 	for {
-		if s := a.awaitHeader(buf); s.Usage() < OnProbation || d.cas(s, s.withUsage(0)) {
+		s := a.awaitHeader(buf)
+		if !a.pool.heat.onProbation.has(s.Usage()) || d.cas(s, s.withUsage(0)) {
 			return
 		}
 	}

@@ -19,7 +19,8 @@ func (b *Backend) EvictRelation(rel Relation) (Evicted, error) {
 		}
 		s := b.lockHeader(buf)
 		page, _ := b.pool.descriptors[buf].tag()
-		if ours := s.Used() && page.Relation() == rel; !ours || s.Pins() != 0 {
+		ours := s.Used() && page.Relation() == rel
+		if !ours || s.Pins() != 0 {
 			b.unlockHeader(buf, 0, 0)
 			if ours {
 				result.Skipped++
@@ -60,13 +61,13 @@ func (b *Backend) DropRelation(rel Relation) (int, error) {
 			if b.pins.has(buf) {
 				return dropped, fmt.Errorf("cannot drop relation %d: this backend has buffer %d pinned; unpin it first", rel, buf)
 			}
-			gone, pinned := b.discard(buf, func(_ State, page Page) bool { return page.Relation() == rel })
+			gone, inUse := b.discard(buf, func(_ State, page Page) bool { return page.Relation() == rel })
 			if gone {
 				dropped++
 				b.pushFree(buf)
 			}
 			// The pin may have gone while discard released its locks.
-			if pinned && b.pool.descriptors[buf].load().Pins() != 0 {
+			if inUse && b.pool.descriptors[buf].load().Pins() != 0 {
 				b.wait(OpClaim, int32(buf), attempt)
 			}
 		}
@@ -83,7 +84,7 @@ func (b *Backend) mayHold(buf Buffer, rel Relation) bool {
 }
 
 // discard unmaps a buffer's page if it is unpinned and is one to go (InvalidateBuffer).
-func (a *actor) discard(buf Buffer, goes func(State, Page) bool) (gone, pinned bool) {
+func (a *actor) discard(buf Buffer, goes func(State, Page) bool) (gone, inUse bool) {
 	t, d := &a.pool.table, &a.pool.descriptors[buf]
 	page, _ := d.tag()
 	bkt := t.bucketOf(page)
@@ -91,7 +92,8 @@ func (a *actor) discard(buf Buffer, goes func(State, Page) bool) (gone, pinned b
 	s := a.lockHeader(buf)
 	now, _ := d.tag()
 	ours := s.Used() && now == page && goes(s, page)
-	switch gone = ours && s.Pins() == 0; {
+	gone = ours && s.Pins() == 0
+	switch {
 	case !gone:
 		a.unlockHeader(buf, 0, 0)
 	case t.lists == nil:

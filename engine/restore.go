@@ -41,22 +41,19 @@ func (p *Pool) place(r Resident) error {
 		return fmt.Errorf("it already holds a page, so it cannot take block %d", r.Page.Block())
 	case p.table.lookup(bkt, r.Page) != noBuffer:
 		return fmt.Errorf("its page is also in buffer %d", p.table.lookup(bkt, r.Page))
-	case !p.heat.allows(r.Usage):
-		return fmt.Errorf("usage %d is not a state of policy %s", r.Usage, p.policy.name)
+	case !p.heat.states.has(r.Usage):
+		return fmt.Errorf("usage %d is not a state of policy %s", r.Usage, p.policy.Name())
 	}
-	s := (p.admitted | flagValid).withUsage(r.Usage)
+	s := (newlyMapped | flagValid).withUsage(r.Usage)
 	if r.Dirty {
 		s |= flagDirty
 	}
 	(&actor{pool: p}).insert(bkt, r.Page, r.Buffer)
 	p.descriptors[r.Buffer].setTag(r.Page, r.Kind)
 	p.descriptors[r.Buffer].state.Store(uint64(s))
-	if p.probation != nil && r.Usage >= OnProbation {
+	if p.heat.onProbation.has(r.Usage) {
 		q := &p.probation.queues[int(r.Buffer)%len(p.probation.queues)]
 		(&actor{pool: p}).enqueue(q, r.Buffer, uint32(len(q.slots)))
 	}
 	return nil
 }
-
-// allows reports whether a value is a state of the field: a hit never leaves one at 0.
-func (h *heat) allows(u Usage) bool { return int(u) < len(h.hit) && h.hit[u] != 0 }

@@ -41,7 +41,8 @@ func (r *ring) reset() {
 }
 
 func (r *ring) advance() Buffer {
-	if r.cursor++; r.cursor == len(r.slots) {
+	r.cursor++
+	if r.cursor == len(r.slots) {
 		r.cursor = 0
 	}
 	return r.slots[r.cursor]

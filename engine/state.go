@@ -29,12 +29,15 @@ const (
 	contentExclusive      State = 1 << 53 // held to change the page
 	contentLocks                = contentShareExclusive | contentExclusive
 
+	// newlyMapped are the flags of a page that has just been given a buffer.
+	newlyMapped = flagTagValid | flagPermanent
+
 	// pageBits describe the page in a buffer, and leave with it.
 	pageBits = usageMask | flagDirty | flagValid | flagTagValid | flagIOError | flagCheckpointNeeded | flagPermanent
 )
 
-// Usage is the 4-bit replacement field of a [State]: a count from 0 to
-// [MaxUsage], or one of [Cool], [Hot] and [HotRef].
+// Usage is the 4-bit replacement field of a [State]: one of the states of the
+// policy, such as a count from 0 to [MaxUsage], or [Cool], [Hot] or [HotRef].
 type Usage uint8
 
 // The values of the usage field under the HOT/COOL policies.

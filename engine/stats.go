@@ -23,22 +23,26 @@ const (
 	BgWriterRounds
 	BgWriterWrites
 	BgWriterCapped      // rounds that stopped at the write cap (maxwritten_clean)
-	BgWriterRefsCleared // HOT+ref to HOT
-	BgWriterCooled      // HOT to COOL
+	BgWriterRefsCleared // visits that cooled a buffer, but not to the first state, as from HOT+ref to HOT
+	BgWriterCooled      // visits that cooled a buffer to the first state, as from HOT to COOL
 	Checkpoints
 	CheckpointWrites
 	RingAllocations     // victims that a ring supplied
-	FreelistAllocations // and the freelist; the sweep's are Stats.Victims
+	FreelistAllocations // victims that the freelist supplied; the sweep's are Stats.Victims
 	Freed               // pages that a background process evicted to feed the freelist
 	HandWaits           // times that an actor found a hand's lock taken
-	HeaderWaits         // likewise a buffer's header
+	HeaderWaits         // times that an actor found a buffer's header locked
 
-	// These are ghost's.
+	// These count only under a policy that has probation.
 	ProbationAllocations // victims that a FIFO supplied; Stats.Victims has them too
-	Promotions           // pages that left a FIFO for the main clock, having been hit twice
+	Promotions           // pages that left a FIFO for the main clock, having earned it
 	ProbationReturns     // misses on a page whose ghost came from probation
-	MainReturns          // or from the main clock
+	MainReturns          // misses on a page whose ghost came from the main clock
 	Compromises          // sweeps that took a page above count 0
+
+	// VictimTicks are the ticks of the searches that have found a victim. Ticks also
+	// has those of searches that failed or are under way, so the mean for a victim is taken from this.
+	VictimTicks
 
 	counters
 )
@@ -101,6 +105,12 @@ func (s *Stats) Total() (sum IO) {
 		sum.add(&row)
 	}
 	return sum
+}
+
+// addVictim notes a search that claimed a buffer after so many ticks.
+func (s *Stats) addVictim(ticks int64) {
+	s.search.add(ticks)
+	s.counts[VictimTicks] += ticks
 }
 
 // Victims is the number of buffers that the sweep claimed.

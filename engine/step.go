@@ -33,7 +33,7 @@ const (
 )
 
 // Steps on the cache line that holds the hand, its spinlock, the allocation
-// count and the head of the freelist. Step.Index is the part, from 0.
+// count and the head of the freelist. Step.Index is the part, from 0, or see [HandLines].
 const (
 	OpCountAllocation Op = iota + 48
 	OpAdvanceHand
@@ -60,7 +60,7 @@ const (
 	OpUnlink                     // from a chain of the flat table, with the buffer's header locked
 )
 
-// Steps on ghost's own lines. Step.Index is below [ProbationLines]. For a step on a
+// Steps on the lines of probation and its ghosts. Step.Index is below [ProbationLines]. For a step on a
 // FIFO, its remainder by [MaxQueues] is the FIFO.
 const (
 	OpAdvanceOldest Op = iota + 112 // a CAS on a FIFO's head, if it is long enough
@@ -89,7 +89,12 @@ const (
 
 // Target says what the step touches.
 func (op Op) Target() Target {
-	return [8]Target{TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage, TargetEntries, TargetProbation}[op>>4&7]
+	return targets[op>>4&7]
+}
+
+// targets has one entry for each 16 values of an Op.
+var targets = [8]Target{
+	TargetPartition, TargetDescriptor, TargetDescriptor, TargetHand, TargetWAL, TargetStorage, TargetEntries, TargetProbation,
 }
 
 // Step is one step of an actor.
@@ -125,6 +130,8 @@ type actor struct {
 	pool   *Pool
 	driver Driver
 	stats  *Stats
+
+	handLocks int // how many times over it holds a hand's spinlock
 }
 
 func (p *Pool) newActor(d Driver) actor {
@@ -139,7 +146,7 @@ func (p *Pool) newActor(d Driver) actor {
 	if p.onActor != nil {
 		p.onActor(&d)
 	}
-	return actor{p, d, d.Stats}
+	return actor{pool: p, driver: d, stats: d.Stats}
 }
 
 func (a *actor) step(op Op, index int32) {

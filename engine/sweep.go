@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"errors"
-	"sync/atomic"
-)
+import "errors"
 
 // ErrNoUnpinnedBuffers is PostgreSQL's error for a sweep that met only pins.
 // The pool is unharmed, and the request can be made again.
@@ -14,20 +11,17 @@ var ErrNoUnpinnedBuffers = errors.New("no unpinned buffers available")
 func (b *Backend) candidate(r *ring) (buf Buffer, fromRing bool, err error) {
 	p := b.pool
 	if r != nil {
-		if buf = r.advance(); buf != noBuffer && b.inspect(buf, p.heat.ringMax, nil) == claimed {
+		buf = r.advance()
+		if buf != noBuffer && b.inspect(buf, p.heat.ringReuses, nil) == claimed {
 			b.stats.counts[RingAllocations]++
 			return buf, true, nil
 		}
 	}
 	switch whole := &p.parts[0]; {
-	case p.policy.partitioned:
+	case p.balance != nil:
 		buf, err = b.sweepParts()
-	case p.policy.probation:
+	case p.probation != nil:
 		buf, err = b.searchTiers(whole)
-	case p.policy.locked: // BufFreelistLock
-		b.lockHand(whole)
-		buf, err = b.search(whole)
-		b.unlockHand(whole)
 	default:
 		buf, err = b.search(whole)
 	}
@@ -39,96 +33,135 @@ func (b *Backend) candidate(r *ring) (buf Buffer, fromRing bool, err error) {
 	return buf, false, err
 }
 
-// search tries the freelist, and then the hand.
-func (b *Backend) search(whole *part) (Buffer, error) {
-	if b.countAllocation(whole); b.pool.policy.freelist {
-		if buf := b.popFree(); buf != noBuffer {
-			b.stats.counts[FreelistAllocations]++
-			return buf, nil
-		}
+// search tries the freelist, if there is one, and then the hand.
+func (b *Backend) search(whole *part) (buf Buffer, err error) {
+	b.beginSearch(whole)
+	b.countAllocation()
+	buf = b.popFree()
+	if buf != noBuffer {
+		b.stats.counts[FreelistAllocations]++
+	} else {
+		buf, err = b.sweep(whole)
 	}
-	return b.sweep(whole)
+	b.endSearch(whole)
+	return buf, err
 }
 
-func (b *Backend) countAllocation(part *part) {
-	b.step(OpCountAllocation, part.index)
-	rouse(&part.wake)
-	part.allocs.Add(1)
-	b.stats.counts[Allocations]++
-}
-
-// rouse wakes the bgwriter if it hibernates.
-func rouse(latch *atomic.Pointer[func()]) {
-	if latch.Load() != nil {
-		if wake := latch.Swap(nil); wake != nil {
-			(*wake)()
-		}
+// beginSearch takes the lock that covers a whole search, if the policy has one (BufFreelistLock).
+func (b *Backend) beginSearch(part *part) {
+	if b.pool.handSpec.Locked {
+		b.lockHand(part)
 	}
 }
 
-// sweep ticks until it claims a victim.
-//
-// Under the policies that leave cooling to the bgwriter, the hand passes over
-// warm buffers. After a pool's worth of those it falls back to cooling them
-// itself (force_cool) until this call ends, or with OneDemotion just once.
+func (b *Backend) endSearch(part *part) {
+	if b.handLocks > 0 {
+		b.unlockHand(part)
+	}
+}
+
+// sweep ticks until it claims a victim. It fails once it has met a lap's worth of pins in a row.
 func (b *Backend) sweep(part *part) (Buffer, error) {
 	p := b.pool
-	var cooling *transition
-	if !p.policy.skips {
-		cooling = &p.heat.cool
+	if p.handSpec.Fallback {
+		return b.sweepWithFallback(part)
 	}
-	tries := part.size
-	for ticks := int64(1); ; ticks++ {
+	every := uint32(p.handSpec.Every)
+	var rested int64 // warm buffers passed over
+	for ticks, tries := int64(1), part.size; tries > 0; ticks++ {
 		buf := b.tick(part)
-		switch b.inspect(buf, 0, cooling) {
+		cooling := &p.heat.cool
+		// A hand that counts some laps twice could step over every cooling lap,
+		// so a search that has rested for a whole cycle cools whatever the lap.
+		if every > 1 && b.lapOfTick(part)%every != 0 && rested < int64(every)*int64(part.size) {
+			cooling = nil
+		}
+		switch b.inspect(buf, coldest, cooling) {
 		case claimed:
-			b.forcing = false
-			b.stats.search.add(ticks)
+			b.stats.addVictim(ticks)
 			return buf, nil
 		case cooled:
 			b.stats.counts[HandCoolings]++
-			if tries = part.size; cooling == &demoted {
-				cooling, b.forcing = nil, false
+			tries = part.size
+		case tooWarm:
+			rested++
+			tries = part.size
+		case pinned:
+			tries--
+		}
+	}
+	return noBuffer, ErrNoUnpinnedBuffers
+}
+
+// sweepWithFallback leaves cooling to the bgwriter, and passes over warm buffers.
+// When its patience runs out it falls back to cooling them itself (force_cool),
+// until this call ends or, with OneDemotion, just once.
+func (b *Backend) sweepWithFallback(part *part) (Buffer, error) {
+	p := b.pool
+	patience := part.size
+	if p.handSpec.Patience > 0 {
+		patience = min(uint32(p.handSpec.Patience), part.size)
+	}
+	var cooling *transition // nil until the fallback begins
+	tries := patience
+	for ticks := int64(1); ; ticks++ {
+		buf := b.tick(part)
+		switch b.inspect(buf, coldest, cooling) {
+		case claimed:
+			b.forcing = false
+			b.stats.addVictim(ticks)
+			return buf, nil
+		case cooled:
+			b.stats.counts[HandCoolings]++
+			tries = part.size
+			if p.config.OneDemotion {
+				cooling, b.forcing, tries = nil, false, patience
 			}
-		case passed:
-			if tries--; tries > 0 {
-				continue
-			}
-			if cooling != nil {
-				b.forcing = false
-				return noBuffer, ErrNoUnpinnedBuffers
-			}
-			if cooling, b.forcing, tries = &p.heat.cool, true, part.size; p.config.OneDemotion {
-				cooling = &demoted
-			}
-			b.stats.counts[Fallbacks]++
+		case tooWarm, pinned:
+			tries--
+		}
+		if tries > 0 {
+			continue
+		}
+		if b.forcing {
+			b.forcing = false
+			return noBuffer, ErrNoUnpinnedBuffers
+		}
+		b.stats.counts[Fallbacks]++
+		cooling, b.forcing, tries = &p.heat.cool, true, part.size
+		if p.config.OneDemotion {
+			cooling = &demoted
 		}
 	}
 }
 
+// verdict is what came of inspecting a buffer.
 type verdict uint8
 
 const (
-	passed verdict = iota
+	pinned  verdict = iota // by some actor, so it was left alone
+	tooWarm                // to take, and it was not to be cooled
 	cooled
 	claimed
 )
 
-// inspect claims an unpinned buffer no warmer than limit, and cools a warmer
-// one if told to.
+// inspect claims an unpinned buffer if it is in one of the states that the
+// caller takes, and otherwise cools it if it is given a table for that.
 //
 // Both are a CAS from the word that was inspected. A racing pin changes that
 // word, so the CAS fails, the second look sees the pin, and the page stays.
-func (b *Backend) inspect(buf Buffer, limit Usage, cooling *transition) verdict {
+func (b *Backend) inspect(buf Buffer, takes stateSet, cooling *transition) verdict {
 	d := &b.pool.descriptors[buf]
 	b.step(OpInspect, int32(buf))
 	s := d.load()
 	for announced := false; ; {
-		warm := s.Usage() > limit
-		if s.Pins() != 0 || warm && cooling == nil {
-			return passed
-		}
-		if s&flagLocked != 0 {
+		warm := !takes.has(s.Usage())
+		switch {
+		case s.Pins() != 0:
+			return pinned
+		case warm && cooling == nil:
+			return tooWarm
+		case s&flagLocked != 0:
 			s = b.awaitHeader(buf)
 			continue
 		}

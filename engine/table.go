@@ -113,7 +113,8 @@ func (a *actor) remove(b bucket, buf Buffer) {
 	t := &a.pool.table
 	for link := &t.heads[b]; *link != noBuffer; link = &t.entries[*link].next {
 		if i := *link; t.entries[i].buf == buf {
-			if *link = t.entries[i].next; t.lists != nil {
+			*link = t.entries[i].next
+			if t.lists != nil {
 				a.returnEntry(b.list(), i)
 			}
 			return

@@ -17,7 +17,7 @@ func (p *Pool) Verify() error {
 			return fmt.Errorf("pins do not balance: buffer %d has %d left", buf, h.State.Pins())
 		case h.State&(flagLocked|flagIOInProgress|contentLocks) != 0:
 			return fmt.Errorf("buffer %d is still locked or in I/O (state %#x)", buf, h.State)
-		case !p.heat.allows(h.State.Usage()):
+		case !p.heat.states.has(h.State.Usage()):
 			return fmt.Errorf("buffer %d has usage %d", buf, h.State.Usage())
 		case !h.State.Used() && h.State != 0:
 			return fmt.Errorf("buffer %d is empty but has state %#x", buf, h.State)
@@ -49,7 +49,7 @@ func (p *Pool) verifyQueues() error {
 		}
 	}
 	for buf := range Buffer(p.size) {
-		if p.State(buf).Usage() >= OnProbation && !queued[buf+1] {
+		if p.heat.onProbation.has(p.State(buf).Usage()) && !queued[buf+1] {
 			return fmt.Errorf("buffer %d is on probation, but in no FIFO", buf)
 		}
 	}
@@ -79,7 +79,8 @@ func (p *Pool) VerifyChains() error {
 	left := len(p.table.entries)
 	for _, i := range p.table.heads {
 		for ; i != noBuffer; i = p.table.entries[i].next {
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				return errors.New("the lookup table is corrupt")
 			}
 		}

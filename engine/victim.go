@@ -15,9 +15,7 @@ func (b *Backend) victim(strategy Strategy) (Buffer, error) {
 		if emptied {
 			return buf, nil
 		}
-		if b.pool.policy.probation {
-			b.readmit(buf)
-		}
+		b.readmit(buf)
 		b.unpin(buf)
 		if err != nil {
 			return noBuffer, err
@@ -34,8 +32,9 @@ func (b *Backend) empty(buf Buffer, strategy Strategy, fromRing bool) (bool, err
 		return true, nil
 	}
 	page, kind := d.tag()
-	io, haunts := b.stats.io(strategy, kind), b.pool.policy.probation && !fromRing
-	if haunts {
+	io := b.stats.io(strategy, kind)
+	leavesGhost := b.pool.probation != nil && !fromRing
+	if leavesGhost {
 		b.pool.probation.ghosts.expect(page)
 	}
 
@@ -71,8 +70,8 @@ func (b *Backend) empty(buf Buffer, strategy Strategy, fromRing bool) (bool, err
 		io.Evictions++
 	}
 	gone := b.invalidate(buf)
-	if gone && haunts {
-		b.admission.evicted, b.admission.from = page, sideOf(s)
+	if gone && leavesGhost {
+		b.admission.evicted, b.admission.from = page, b.pool.sideOf(s)
 	}
 	return gone, nil
 }

@@ -19,7 +19,7 @@ type line struct {
 // position, the lists of table entries, the lines of probation, and the descriptors.
 const (
 	handLine        = engine.Partitions
-	walLine         = handLine + engine.MaxHands
+	walLine         = handLine + engine.HandLines
 	firstList       = walLine + 1
 	firstProbation  = firstList + engine.EntryLists
 	firstDescriptor = firstProbation + engine.ProbationLines
