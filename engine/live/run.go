@@ -83,6 +83,9 @@ func New(c Config) (*Run, error) {
 		r.untimed = 60 // reading the clock would take a good part of so short a transaction
 	}
 	for _, client := range c.Clients {
+		if err := client.Check(); err != nil {
+			return nil, err
+		}
 		r.Add(client)
 	}
 	settings := c.Pool.Config()
