@@ -55,7 +55,7 @@ func (cmd *calibrateCommand) Run(c *console) error {
 		return err
 	}
 	p := newProgress(c.err)
-	job := calibrate.Job{Scenario: sc, Scratch: cmd.Scratch, Version: buildVersion(), Doing: func(what string) { p.show("calibrating: " + what) }}
+	job := calibrate.Job{Scenario: sc, Scratch: cmd.Scratch, Version: buildVersion(), Progress: p.tell}
 	outcome, err := job.Run()
 	if p.clear(); err != nil {
 		return err

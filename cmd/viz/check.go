@@ -23,6 +23,7 @@ import (
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
+	work "github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
@@ -121,11 +122,11 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 func explore(ctx context.Context, all []checked, p *progress) error {
 	defer p.clear()
 	var tried atomic.Int64
-	bar := func(done float64, races int) { p.bar(done/float64(races), number.Count(tried.Load())+" schedules") }
-	err := parallel.Each(ctx, len(all), 0, bar, func(i int, note parallel.Note) error {
+	bar := func(done float64, _ string) error { return p.tell(done, number.Count(tried.Load())+" schedules") }
+	err := parallel.Each(ctx, len(all), parallel.Workers(0), bar, func(i int, tell work.Func) error {
 		return all[i].explore(ctx, func() {
 			if tried.Add(1)%1024 == 0 {
-				_ = note(0) // explore has the context
+				_ = tell(0, "") // explore has the context
 			}
 		})
 	})

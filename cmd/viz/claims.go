@@ -32,7 +32,7 @@ func (cmd *claimsCommand) Run(c *console) error {
 	}
 	var outcomes []claims.Outcome
 	err = c.withProgress("the figures that were finished are printed", func(ctx context.Context, p *progress) (err error) {
-		job.Progress = p.runs
+		job.Progress = p.tell
 		outcomes, err = job.Run(ctx)
 		return err
 	})

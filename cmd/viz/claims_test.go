@@ -67,7 +67,7 @@ func TestBadClaimsAndChecks(t *testing.T) {
 		"run uniform --set fault=no-recheck":     "only for a race",
 		"run race --driver live":                 "follows a schedule",
 		"run rescan --policy lru":                "cannot evict or drop",
-		"run #scenario=dropping&do=5:pin:1016/3": "temporary table",
+		"run #scenario=dropping&do=5:pin:1016/3": "staging table",
 	} {
 		if out := viz(strings.Fields(args)...); out.status != exitBadInput || !strings.Contains(out.stderr, want) {
 			t.Errorf("%s: %+v", args, out)

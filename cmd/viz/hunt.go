@@ -52,9 +52,7 @@ func (cmd *huntCommand) Run(c *console) error {
 	}
 	var find *hunt.Find
 	err = c.withProgress("--tries makes a search shorter", func(ctx context.Context, p *progress) (err error) {
-		job.Progress = func(doing string, done, score float64) {
-			p.bar(done, fmt.Sprintf("%s; the worst is %.2f times", doing, score))
-		}
+		job.Progress = p.tell
 		find, err = job.Run(ctx)
 		return err
 	})

@@ -49,8 +49,14 @@ func (p *progress) bar(done float64, text string) {
 	p.show(fmt.Sprintf("[%-*s] %3.0f%% %s", cells, strings.Repeat("#", int(min(max(done, 0), 1)*cells)), 100*done, text))
 }
 
-func (p *progress) runs(done float64, all int) {
-	p.bar(done/float64(all), fmt.Sprintf("%d of %d runs", int(done), all))
+// tell is what long work calls. It shows a bar where the share that is done is known.
+func (p *progress) tell(done float64, doing string) error {
+	if done < 0 {
+		p.show(doing)
+	} else {
+		p.bar(done, doing)
+	}
+	return nil
 }
 
 func (p *progress) clear() {

@@ -151,7 +151,7 @@ func (r *recording) checkEveryRow(t *testing.T) {
 	}
 }
 
-func checkRound(t *testing.T, p *replay.Player, record *trace.Record, want []string) {
+func checkRound(t *testing.T, p *replay.EnginePool, record *trace.Record, want []string) {
 	wasDirty := make([]bool, p.Pool.Size())
 	for buf := range wasDirty {
 		wasDirty[buf] = p.Pool.State(engine.Buffer(buf)).Dirty()
@@ -180,7 +180,7 @@ func checkRound(t *testing.T, p *replay.Player, record *trace.Record, want []str
 	}
 }
 
-func (r *recording) open(t *testing.T) (*replay.Player, *trace.Reader) {
+func (r *recording) open(t *testing.T) (*replay.EnginePool, *trace.Reader) {
 	config := engine.Config{
 		Buffers: r.Buffers, Policy: engine.PolicyNamed(r.Policy), Logged: r.Logged, BgWriter: engine.DefaultBgWriter(),
 		Rings: engine.RingSizes{BulkRead: r.RingSizes["bulkread"], BulkWrite: r.RingSizes["bulkwrite"], Vacuum: r.RingSizes["vacuum"]},
@@ -198,7 +198,7 @@ func (r *recording) open(t *testing.T) (*replay.Player, *trace.Reader) {
 	if err := pool.Restore(start.Residents, engine.Buffer(r.Hand)); err != nil {
 		t.Fatal(err)
 	}
-	return replay.NewPlayer(pool, false), reader
+	return replay.NewEnginePool(pool, false), reader
 }
 
 func openFile(t *testing.T, path string) *os.File {

@@ -15,7 +15,6 @@ import (
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
-	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -43,7 +42,7 @@ func (cmd *replayCommand) Run(c *console) error {
 	job := replay.Job{
 		Name: cmd.Trace, Relations: new(trace.Relations), Hand: engine.Buffer(cmd.Hand), Span: replay.Spanning,
 		Warn:     func(text string) { c.say("warning: %s", text) },
-		Progress: func(doing string, accesses int64) { p.show(number.Count(accesses) + " accesses " + doing) },
+		Progress: p.tell,
 	}
 	if err := cmd.configure(&job, c); err != nil {
 		return err

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
-	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -73,22 +71,13 @@ func (cmd *runCommand) runAll(sc scenarios.Scenario, c *console) error {
 		}
 		return report.PrintRecords(c.out, cmd.Format, records)
 	}
-	setup, err := runner.Prepare(sc, cmd.options())
+	p := newProgress(c.err)
+	options := cmd.options()
+	options.Progress = p.tell
+	results, err := runner.Results(sc, options)
+	p.clear()
 	if err != nil {
 		return err
-	}
-	var results []report.Result
-	for _, policy := range sc.Policies {
-		runtime.GC() // the last pool's memory is counted on for this one
-		p := newProgress(c.err)
-		result, err := setup.Complete(policy, func(done float64) error {
-			p.bar(done, policy+", "+number.Count(setup.Steps())+" accesses with the warm-up")
-			return nil
-		})
-		if p.clear(); err != nil {
-			return err
-		}
-		results = append(results, result)
 	}
 	return c.printResults(cmd.Format, results)
 }

@@ -41,7 +41,7 @@ func (cmd *studyCommand) Run(c *console) error {
 	}
 	var answers []study.Answer
 	err = c.withProgress("the answers that were finished are printed", func(ctx context.Context, p *progress) (err error) {
-		job.Progress = p.runs
+		job.Progress = p.tell
 		answers, err = job.Run(ctx)
 		return err
 	})

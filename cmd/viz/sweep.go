@@ -42,11 +42,11 @@ func (cmd *sweepCommand) Run(c *console) error {
 		defer journal.Close()
 		job.Keep = journal.Add
 	}
-	runs, p := job.Runs(job.Shard), newProgress(c.err)
+	p := newProgress(c.err)
 	if len(job.Done) > 0 {
 		c.say("%d runs are already finished", len(job.Done))
 	}
-	job.Progress = func(done float64) { p.bar(done/float64(runs), fmt.Sprintf("%d of %d runs", int(done), runs)) }
+	job.Progress = p.tell
 	ctx, stop := c.interruptible()
 	failure := job.Run(ctx)
 	interrupted := ctx.Err() != nil

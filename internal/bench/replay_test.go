@@ -72,7 +72,7 @@ func baselineMisses(b *testing.B, path string) (misses int64) {
 
 func replayedMisses(b *testing.B, path, policy string) int64 {
 	job := replay.Job{
-		Policies: []string{policy}, Sizes: []int{frames}, Settings: replay.Defaults(), Progress: func(string, int64) {},
+		Policies: []string{policy}, Sizes: []int{frames}, Settings: replay.Defaults(),
 		Open: func() (*trace.Reader, error) { return trace.NewReader(path, opened(b, path), new(trace.Relations)) },
 	}
 	outcomes, err := job.Run()
@@ -132,9 +132,10 @@ func BenchmarkReplayMemory(b *testing.B) {
 			return trace.NewReader("keys", bufio.NewReader(&keysTrace{length}), new(trace.Relations))
 		}
 		var m runtime.MemStats
-		job.Progress = func(string, int64) {
+		job.Progress = func(float64, string) error {
 			runtime.ReadMemStats(&m)
 			most = max(most, float64(m.HeapInuse))
+			return nil
 		}
 		runtime.GC()
 		if _, err := job.Run(); err != nil {

@@ -14,7 +14,7 @@ func (p *Player) drawCurve() error {
 		return badinput.Errorf("a miss-ratio curve needs a trace; open one")
 	}
 	job := replay.Job{
-		Name: t.Name, Open: t.Open, Relations: t.Relations, Settings: p.scenario.Settings, Pause: p.breathe,
+		Name: t.Name, Open: t.Open, Relations: t.Relations, Settings: p.scenario.Settings, Alone: true,
 		Sizes: replay.Around(p.setup.Settings.Buffers, t.Pages),
 	}
 	for _, name := range append(slices.Clone(p.scenario.Policies), replay.Bound) {
@@ -22,10 +22,10 @@ func (p *Player) drawCurve() error {
 			job.Policies = append(job.Policies, name)
 		}
 	}
-	job.Progress = func(doing string, accesses int64) {
-		if doing == replay.Played {
-			p.job.done = float64(accesses) / float64(p.setup.Steps())
-		}
+	job.Settings.Accesses = p.setup.Settings.Accesses // The job can then tell how much is done.
+	job.Progress = func(done float64, _ string) error {
+		p.job.done = done
+		return p.breathe()
 	}
 	outcomes, err := job.Run()
 	if err == nil {

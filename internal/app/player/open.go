@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
@@ -24,7 +25,7 @@ func (p *Player) load(sc scenarios.Scenario) error {
 		return err
 	}
 	options := p.RunOptions()
-	options.Pause = p.breathe
+	options.Progress = progress.Pause(p.breathe)
 	setup, err := runner.Prepare(sc, options)
 	if err != nil {
 		return err
@@ -62,7 +63,7 @@ func (p *Player) restart() error {
 	p.setup.Interventions = p.scenario.Interventions
 	var panes []*pane
 	for _, name := range p.scenario.Policies {
-		run, err := p.setup.Start(name, p.breatheRegardless)
+		run, err := p.setup.Start(name, progress.Pause(p.breatheRegardless))
 		if err != nil {
 			p.panes = panes
 			p.closePanes()

@@ -13,6 +13,7 @@ import (
 	"github.com/coolclock/coolclock/internal/host/numa"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -22,7 +23,7 @@ type Job struct {
 	Scenario scenarios.Scenario
 	Scratch  string
 	Version  string
-	Doing    func(what string)
+	Progress progress.Func
 }
 
 // Reading is one measured time.
@@ -68,7 +69,9 @@ func nanoseconds(ns, least float64) time.Duration { return time.Duration(math.Ro
 
 func (j *Job) measureFetchAdd(host *numa.Topology, o *Outcome) error {
 	m := &o.Profile.Machine
-	j.Doing("fetch-add")
+	if err := j.tell("fetch-add"); err != nil {
+		return err
+	}
 	cpus := host.CPUs()[:host.Usable()]
 	for _, n := range slices.Compact([]int{1, 2, min(len(host.Homes()[0].CPUs), len(cpus)), len(cpus)}) {
 		ns, err := fetchAdd(cpus[:n])
@@ -106,4 +109,8 @@ func (j *Job) source(o *Outcome) string {
 	return text + fmt.Sprintf(" a distance that is not listed takes the nearest one's cost. row and read are fitted to one live stock backend "+
 		"with buffers=%d and live.pages=%s, and statement is live.work, so they describe this engine and not a PostgreSQL server. "+
 		"The other figures are assumed.", v.Buffers, v.LivePages)
+}
+
+func (j *Job) tell(doing string) error {
+	return j.Progress.Tell(progress.Unknown, "calibrating: "+doing)
 }

@@ -49,7 +49,9 @@ func (j *Job) scenario(p point, accesses int64) scenarios.Scenario {
 }
 
 func (j *Job) model(p point, profile *scenarios.Profile) (report.Result, error) {
-	j.Doing("modelled runs")
+	if err := j.tell("modelled runs"); err != nil {
+		return report.Result{}, err
+	}
 	sc := j.scenario(p, modelAccesses)
 	sc.Settings.Machine, sc.Settings.Nodes = profile.Inline(), settings.Auto[int]{}
 	setup, err := runner.Prepare(sc, runner.Options{Driver: runner.Sim})

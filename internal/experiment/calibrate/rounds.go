@@ -49,7 +49,9 @@ type round struct {
 func (j *Job) measure(host *numa.Topology, points []point, o *Outcome) ([]float64, error) {
 	var contenders []*contender
 	for _, p := range points {
-		j.Doing("warming the live runs up")
+		if err := j.tell("warming the live runs up"); err != nil {
+			return nil, err
+		}
 		setup, err := runner.Prepare(j.scenario(p, settings.MaxSteps), runner.Options{Driver: runner.Live, Scratch: j.Scratch})
 		if err != nil {
 			return nil, err
@@ -67,7 +69,9 @@ func (j *Job) measure(host *numa.Topology, points []point, o *Outcome) ([]float6
 
 	all, picked := make([]round, rounds), pairs(host)
 	for n := range all {
-		j.Doing(fmt.Sprintf("round %d of %d", n+1, rounds))
+		if err := j.tell(fmt.Sprintf("round %d of %d", n+1, rounds)); err != nil {
+			return nil, err
+		}
 		r := &all[n]
 		var failures [3]error
 		r.before, failures[0] = measureTransfers(picked)

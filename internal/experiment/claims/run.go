@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -23,7 +24,7 @@ type Job struct {
 	Seeds  int
 	// Change, if set, is applied to every run last.
 	Change   func(*scenarios.Scenario) error
-	Progress parallel.Progress
+	Progress progress.Func
 
 	trials []*trial
 }
@@ -110,8 +111,8 @@ func (j *Job) runTrials(ctx context.Context) error {
 	for _, t := range j.trials {
 		largest = max(largest, t.scenario.Settings.Buffers)
 	}
-	return parallel.Each(ctx, len(j.trials), largest, j.Progress, func(i int, note parallel.Note) error {
-		results, err := parallel.Sim(j.trials[i].scenario, note)
+	return parallel.Each(ctx, len(j.trials), parallel.Workers(largest), j.Progress, func(i int, tell progress.Func) error {
+		results, err := runner.Results(j.trials[i].scenario, runner.Options{Driver: runner.Sim, Progress: tell})
 		if err == nil {
 			j.trials[i].result = &results[0]
 		}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/coolclock/coolclock/internal/run/parallel"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -21,7 +23,7 @@ type Job struct {
 	Seed     uint64
 	// Change is applied to every load last.
 	Change   func(*scenarios.Scenario) error
-	Progress func(doing string, done, score float64)
+	Progress progress.Func
 
 	tried map[load]*trial
 }
@@ -82,7 +84,9 @@ func (j *Job) Run(ctx context.Context) (*Find, error) {
 			}
 		}
 		slices.SortStableFunc(ranked, func(a, b *trial) int { return cmp.Compare(b.score, a.score) })
-		j.Progress("searching", float64(done+len(loads))/float64(j.Tries), ranked[0].score)
+		if err := j.tell(float64(done+len(loads))/float64(j.Tries), "searching", ranked[0]); err != nil {
+			return nil, err
+		}
 	}
 	if ranked[0].refusal != nil {
 		return nil, fmt.Errorf("no load can be run: %w", ranked[0].refusal)
@@ -92,6 +96,10 @@ func (j *Job) Run(ctx context.Context) (*Find, error) {
 		return nil, err
 	}
 	return j.confirm(ctx, worst)
+}
+
+func (j *Job) tell(done float64, doing string, worst *trial) error {
+	return j.Progress.Tell(done, fmt.Sprintf("%s; the worst is %.2f times", doing, worst.score))
 }
 
 // shrink gives each gene in turn the simplest value that keeps most of the loss, until none changes.
@@ -111,7 +119,9 @@ func (j *Job) shrink(ctx context.Context, t *trial) (*trial, error) {
 			if i := slices.IndexFunc(trials, func(s *trial) bool { return s.score >= least }); i >= 0 {
 				t = trials[i]
 			}
-			j.Progress("shrinking", 1, t.score)
+			if err := j.tell(1, "shrinking", t); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return t, nil
@@ -137,9 +147,10 @@ func (j *Job) try(ctx context.Context, loads []load) (trials []*trial, err error
 }
 
 func (j *Job) runAll(ctx context.Context, trials []*trial, buffers int) error {
-	return parallel.Each(ctx, len(trials), buffers, nil, func(i int, note parallel.Note) (err error) {
+	return parallel.Each(ctx, len(trials), parallel.Workers(buffers), nil, func(i int, tell progress.Func) (err error) {
 		t := trials[i]
-		switch t.results, err = parallel.Sim(t.scenario, note); {
+		t.results, err = runner.Results(t.scenario, runner.Options{Driver: runner.Sim, Progress: tell})
+		switch {
 		case badinput.IsFault(err):
 			t.refusal, err = err, nil
 		case err == nil && t.results[0].NoBufferErrors+t.results[1].NoBufferErrors > 0:

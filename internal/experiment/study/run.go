@@ -12,6 +12,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -21,7 +22,7 @@ type Job struct {
 	Traces    []Trace
 	// Change is applied to every run before its arm's settings.
 	Change   func(*scenarios.Scenario) error
-	Progress parallel.Progress
+	Progress progress.Func
 
 	trials []*trial
 }
@@ -32,6 +33,15 @@ type trial struct {
 	scenario scenarios.Scenario
 	trace    *Trace
 	results  []report.Result // one for each of a trace's sizes
+}
+
+func (t *trial) run(tell progress.Func) (err error) {
+	if t.trace != nil {
+		t.results, err = t.trace.play(t.scenario, tell)
+	} else {
+		t.results, err = runner.Results(t.scenario, runner.Options{Driver: runner.Sim, Progress: tell})
+	}
+	return err
 }
 
 // Answer is a question's table.
@@ -64,16 +74,8 @@ func (j *Job) Run(ctx context.Context) (answers []Answer, err error) {
 	for _, t := range j.trials {
 		largest = max(largest, t.scenario.Settings.Buffers)
 	}
-	err = parallel.Each(ctx, len(j.trials), largest, j.Progress, func(i int, note parallel.Note) error {
-		t, run := j.trials[i], parallel.Sim
-		if t.trace != nil {
-			run = t.trace.play
-		}
-		results, err := run(t.scenario, note)
-		if err == nil {
-			t.results = results
-		}
-		return err
+	err = parallel.Each(ctx, len(j.trials), parallel.Workers(largest), j.Progress, func(i int, tell progress.Func) error {
+		return j.trials[i].run(tell)
 	})
 	for i, q := range j.Questions {
 		if rows, finished := collect(plans[i]); finished {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/run/parallel"
 	"github.com/coolclock/coolclock/internal/run/replay"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -39,21 +39,24 @@ func Recorded() (all []Trace) {
 }
 
 // play gives the results in order of size, and within that of policy.
-func (t *Trace) play(sc scenarios.Scenario, note parallel.Note) ([]report.Result, error) {
+func (t *Trace) play(sc scenarios.Scenario, tell progress.Func) ([]report.Result, error) {
 	job := replay.Job{
 		Name: t.Name, Relations: new(trace.Relations), Policies: sc.Policies, Settings: sc.Settings, Sizes: t.Sizes,
 		Span: func(pages int) []int {
 			return []int{max(pages/8, engine.MinBuffers), max(pages/2, engine.MinBuffers+1)}
 		},
-		Warn: func(string) {}, Progress: func(string, int64) {}, Pause: func() error { return note(0) },
+		Progress: tell, Alone: true,
 	}
 	job.Open = func() (*trace.Reader, error) {
 		return trace.Open(t.Name, io.NewSectionReader(t.Content, 0, t.Content.Size()), job.Relations, t.Options)
 	}
 	outcomes, err := job.Run()
+	if err != nil {
+		return nil, err
+	}
 	results := make([]report.Result, len(outcomes))
 	for i, o := range outcomes {
 		results[i] = o.Result
 	}
-	return results, err
+	return results, nil
 }

@@ -156,9 +156,6 @@ type key struct{ point, repeat, policy int }
 // Results holds the runs that are finished.
 type Results map[key]report.Result
 
-// Runs is the number of runs in a shard.
-func (p *Plan) Runs(s Shard) int { return len(p.order(s)) }
-
 // order is the runs of a shard as they are made. Every point is run once before
 // any is run again, and each repeat starts with the next policy, so that a drift
 // in the machine falls on all alike. The policies of a point stay in one shard.

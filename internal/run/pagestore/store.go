@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // PageBytes is the size of a page.
@@ -74,9 +75,9 @@ type spareSlot struct {
 }
 
 // New makes a store on memory for the buffers, which for direct I/O must start
-// on a page boundary, and writes every page of fixed place to the disk. If pause
-// is set it is called now and then, and its error ends the work.
-func New(buffers []byte, disk Disk, extents Extents, pause func() error) (*Store, error) {
+// on a page boundary, and writes every page of fixed place to the disk. Meanwhile
+// it calls tell, if that is set.
+func New(buffers []byte, disk Disk, extents Extents, tell progress.Func) (*Store, error) {
 	const mostPerWrite = 256
 	s := &Store{buffers: buffers, disk: disk, extents: extents, versions: make([]atomic.Uint32, extents.Slots())}
 	slot, perWrite := int64(spareSlots), min(int64(len(buffers)/PageBytes), mostPerWrite)
@@ -89,8 +90,8 @@ func New(buffers []byte, disk Disk, extents Extents, pause func() error) (*Store
 				seal(s.frame(engine.Buffer(i)))
 			}
 			_, err := disk.WriteAt(buffers[:n*PageBytes], (slot+block)*PageBytes)
-			if err == nil && pause != nil {
-				err = pause()
+			if err == nil {
+				err = tell.Tell(progress.Unknown, "writing the data")
 			}
 			if err != nil {
 				return nil, err
@@ -139,7 +140,8 @@ func (s *Store) Read(buf engine.Buffer, page engine.Page) error {
 	if spare != nil {
 		spare.Lock()
 		defer spare.Unlock()
-		if expected = spare.version; !spare.used || spare.page != page {
+		expected = spare.version
+		if !spare.used || spare.page != page {
 			format(frame, page)
 			return nil
 		}

@@ -1,65 +1,87 @@
-// Package parallel does independent runs on all cores.
+// Package parallel is the one pool of workers, which spreads independent tasks over the cores.
 package parallel
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/coolclock/coolclock/internal/host/memory"
-	"github.com/coolclock/coolclock/internal/run/report"
-	"github.com/coolclock/coolclock/internal/run/runner"
-	"github.com/coolclock/coolclock/scenarios"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
-// Note is told how much of a task is done, from 0 to 1. Its error should end the task.
-type Note func(done float64) error
-
-// Progress is told how many tasks are done, by one goroutine at a time.
-type Progress func(done float64, tasks int)
-
-// Each does tasks 0 to n−1, starting them in order, until one fails or the context ends.
-// Fewer run at once if pools of so many buffers would not fit in memory.
-func Each(ctx context.Context, n, buffers int, progress Progress, task func(i int, note Note) error) error {
+// Workers is how many runs with pools of so many buffers can go on at once: one
+// for each core, or fewer if they would not fit in memory.
+func Workers(buffers int) int {
 	const bufferBytes = 2 * 128 // with the model's cache line, and room for a pilot
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var (
-		workers sync.WaitGroup
-		next    atomic.Int64
-		mu      sync.Mutex
-		total   float64
-	)
-	for w := 1; w == 1 || w <= runtime.GOMAXPROCS(0) && memory.Fits(int64(w)*int64(buffers)*bufferBytes); w++ {
-		workers.Go(func() {
-			for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
-				var last float64
-				note := func(done float64) error {
-					mu.Lock()
-					defer mu.Unlock()
-					if total, last = total+done-last, done; progress != nil {
-						progress(total, n)
-					}
-					return ctx.Err()
-				}
-				if err := task(i, note); err != nil {
-					stop(err)
-				}
-				_ = note(1) // the loop looks at the context itself
-			}
-		})
+	n := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	for n > 1 && !memory.Fits(int64(n)*int64(buffers)*bufferBytes) {
+		n--
 	}
-	workers.Wait()
-	return context.Cause(ctx)
+	return n
 }
 
-// Sim runs each of a scenario's policies in the model.
-func Sim(sc scenarios.Scenario, note Note) ([]report.Result, error) {
-	setup, err := runner.Prepare(sc, runner.Options{Driver: runner.Sim, Pause: func() error { return note(0) }})
-	results := make([]report.Result, len(sc.Policies))
-	for i := 0; i < len(results) && err == nil; i++ {
-		results[i], err = setup.Complete(sc.Policies[i], func(done float64) error { return note((float64(i) + done) / float64(len(results))) })
+// Task is the ith task. It should end at an error from tell, which is never nil.
+type Task func(i int, tell progress.Func) error
+
+// Each does tasks 0 to n−1, starting them in order, until one fails or the context ends.
+// It keeps tell, if that is set, told of the whole. One worker is the caller's own goroutine.
+func Each(ctx context.Context, n, workers int, tell progress.Func, task Task) error {
+	whole := &total{tell: tell, tasks: n}
+	if workers <= 1 {
+		for i := range n {
+			if err := whole.do(ctx, i, task); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return results, err
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for i := range n {
+		group.Go(func() error { return whole.do(ctx, i, task) })
+	}
+	return group.Wait()
+}
+
+// total adds up how much of each task is done.
+type total struct {
+	tell  progress.Func
+	tasks int
+
+	mu       sync.Mutex
+	done     float64 // in tasks, with a fraction for each that is under way
+	finished int
+}
+
+func (t *total) do(ctx context.Context, i int, task Task) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	var counted float64
+	err := task(i, func(done float64, _ string) error {
+		done = max(done, counted)
+		err := t.add(done-counted, 0)
+		counted = done
+		return cmp.Or(err, context.Cause(ctx))
+	})
+	if err != nil {
+		return err
+	}
+	return t.add(1-counted, 1)
+}
+
+func (t *total) add(done float64, finished int) error {
+	if t.tell == nil {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.done += done
+	t.finished += finished
+	return t.tell(t.done/float64(t.tasks), fmt.Sprintf("%d of %d runs", t.finished, t.tasks))
 }

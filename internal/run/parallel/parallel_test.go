@@ -1,35 +1,62 @@
 package parallel
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 func TestEachTaskIsDoneOnceAndCounted(t *testing.T) {
-	times, last := make([]int, 1000), 0.0
-	err := Each(t.Context(), len(times), 0, func(done float64, _ int) { last = done }, func(i int, note Note) error {
-		times[i]++
-		return note(0.5)
-	})
-	if err != nil || slices.Min(times) != 1 || slices.Max(times) != 1 || last != 1000 {
-		t.Errorf("tasks ran %d to %d times, and %v were counted: %v", slices.Min(times), slices.Max(times), last, err)
+	for _, workers := range []int{1, 4} {
+		times := make([]int, 1000)
+		var lastDone float64
+		var lastDoing string
+		tell := func(done float64, doing string) error {
+			lastDone, lastDoing = done, doing
+			return nil
+		}
+		err := Each(t.Context(), len(times), workers, tell, func(i int, tell progress.Func) error {
+			times[i]++
+			return tell(0.5, "")
+		})
+		if err != nil || slices.Min(times) != 1 || slices.Max(times) != 1 {
+			t.Errorf("with %d workers, tasks ran %d to %d times: %v", workers, slices.Min(times), slices.Max(times), err)
+		}
+		if lastDone != 1 || lastDoing != "1000 of 1000 runs" {
+			t.Errorf("with %d workers, the last word was %v, %q", workers, lastDone, lastDoing)
+		}
 	}
 }
 
 func TestTheFirstFailureEndsTheOthersAndIsReturned(t *testing.T) {
 	failure := errors.New("the first task failed")
-	err := Each(t.Context(), 1000, 0, nil, func(i int, note Note) error {
+	err := Each(t.Context(), 1000, 4, nil, func(i int, tell progress.Func) error {
 		if i == 0 {
 			return failure
 		}
-		for note(0) == nil {
+		for tell(0, "") == nil {
 			time.Sleep(time.Millisecond)
 		}
 		return errors.New("it was stopped")
 	})
 	if !errors.Is(err, failure) {
 		t.Error(err)
+	}
+}
+
+func TestNoTaskStartsAfterTheContextEnds(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	started := 0
+	err := Each(ctx, 10, 1, nil, func(int, progress.Func) error {
+		started++
+		stop()
+		return nil
+	})
+	if !errors.Is(err, context.Canceled) || started != 1 {
+		t.Errorf("%d tasks started: %v", started, err)
 	}
 }

@@ -4,29 +4,24 @@ package replay
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/host/memory"
+	"github.com/coolclock/coolclock/internal/run/parallel"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
-)
-
-// What a job has done with some accesses.
-const (
-	Read   = "read"
-	Played = "played"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // Job describes a replay.
@@ -42,10 +37,10 @@ type Job struct {
 	Span      func(pages int) []int // gives sizes for a trace of so many pages
 	Settings  settings.Values       // from Defaults
 
-	Warn     func(string)
-	Progress func(doing string, accesses int64)
-	// Pause, if set, is called between blocks, and its error ends the job. All work is then on the caller's goroutine.
-	Pause func() error
+	Warn     func(string)  // optional
+	Progress progress.Func // optional
+	// Alone keeps all the work on the caller's goroutine, which is then told of progress after each pool's share of a block.
+	Alone bool
 
 	reader *trace.Reader
 	future *textbook.NextUses
@@ -64,8 +59,8 @@ func Defaults() settings.Values {
 	return v
 }
 
-// player is a pool of either kind.
-type player interface {
+// anyPool is a pool of either kind.
+type anyPool interface {
 	// play's error starts with the row's line.
 	play(rows []trace.Record) error
 	resetStats()
@@ -74,7 +69,7 @@ type player interface {
 }
 
 type run struct {
-	player
+	anyPool
 	policy   policy.Policy
 	settings settings.Values
 }
@@ -86,11 +81,21 @@ func (j *Job) NeedsTwoPasses() bool {
 
 func (j *Job) limit() int64 { return j.Settings.Warmup.Value + j.Settings.Accesses }
 
-func (j *Job) report(doing string, accesses int64) error {
-	if j.Progress(doing, accesses); j.Pause != nil {
-		return j.Pause()
+func (j *Job) warn(text string) {
+	if j.Warn != nil {
+		j.Warn(text)
 	}
-	return nil
+}
+
+// tellPlayed knows the share that is done only if the settings or a first pass gave the length.
+func (j *Job) tellPlayed(played int64) error {
+	done := float64(progress.Unknown)
+	if j.future != nil {
+		done = float64(played) / float64(j.future.Requests())
+	} else if j.Settings.Accesses < settings.MaxSteps {
+		done = float64(played) / float64(j.limit())
+	}
+	return j.Progress.Tell(done, number.Count(played)+" accesses played")
 }
 
 // Run plays the trace, on all cores. The outcomes are in order of size, and within that of policy.
@@ -110,7 +115,7 @@ func (j *Job) Run() (_ []Outcome, err error) {
 	}
 	var runs []run
 	var played int64
-	err = each(j.reader, j.Pause == nil, func(block []trace.Record) (_ bool, err error) {
+	err = each(j.reader, !j.Alone, func(block []trace.Record) (_ bool, err error) {
 		if runs == nil {
 			if runs, err = j.start(); err != nil {
 				return false, err
@@ -119,7 +124,7 @@ func (j *Job) Run() (_ []Outcome, err error) {
 		if played, err = j.playAll(runs, block, played); err != nil {
 			return false, err
 		}
-		return played < j.limit(), j.report(Played, played)
+		return played < j.limit(), j.tellPlayed(played)
 	})
 	switch {
 	case err != nil:
@@ -150,30 +155,35 @@ func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int6
 	if j.future != nil && played > j.future.Requests() {
 		return 0, badinput.Errorf("%s has grown since it was first read; let its writer finish, or play a copy", j.Name)
 	}
-	failures, next := make([]error, len(runs)), new(atomic.Int64)
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(runs)); i = next.Add(1) - 1 {
-			if warm >= 0 {
-				failures[i] = runs[i].play(block[:warm])
-				runs[i].resetStats()
-			}
-			if failures[i] == nil {
-				failures[i] = runs[i].play(block[max(warm, 0):])
-			}
-			if j.Pause != nil && failures[i] == nil {
-				err = cmp.Or(err, j.Pause())
-			}
+	workers := parallel.Workers(0)
+	if j.Alone {
+		workers = 1
+	}
+	// Of several pools that fail, the first in order is blamed, so that the message is the same every time.
+	failures := make([]error, len(runs))
+	err = parallel.Each(context.Background(), len(runs), min(workers, len(runs)), nil, func(i int, _ progress.Func) error {
+		failures[i] = runs[i].playBlock(block, warm)
+		if j.Alone {
+			return j.tellPlayed(from)
 		}
-	}
-	var helpers sync.WaitGroup
-	for n := 1; j.Pause == nil && n < min(runtime.GOMAXPROCS(0), len(runs)); n++ {
-		helpers.Go(work)
-	}
-	work()
-	if helpers.Wait(); cmp.Or(failures...) != nil {
-		return 0, badinput.Errorf("%s:%w", j.Name, cmp.Or(failures...))
+		return nil
+	})
+	if failure := cmp.Or(failures...); failure != nil {
+		return 0, badinput.Errorf("%s:%w", j.Name, failure)
 	}
 	return played, err
+}
+
+// playBlock plays rows, and starts counting anew after the first warm of them unless that is −1.
+func (r *run) playBlock(rows []trace.Record, warm int) error {
+	if warm < 0 {
+		return r.play(rows)
+	}
+	if err := r.play(rows[:warm]); err != nil {
+		return err
+	}
+	r.resetStats()
+	return r.play(rows[warm:])
 }
 
 func (j *Job) start() ([]run, error) {
@@ -188,7 +198,7 @@ func (j *Job) start() ([]run, error) {
 		return nil, err
 	}
 	if j.Start != nil && j.Start.Pinned > 0 {
-		j.Warn(fmt.Sprintf("%d buffers are pinned in the snapshot; they start unpinned, since the trace cannot release them", j.Start.Pinned))
+		j.warn(fmt.Sprintf("%d buffers are pinned in the snapshot; they start unpinned, since the trace cannot release them", j.Start.Pinned))
 	}
 	var runs []run
 	for _, size := range j.Sizes {
@@ -201,7 +211,7 @@ func (j *Job) start() ([]run, error) {
 			if err := policy.Named(name).CheckSize(size); err != nil {
 				return nil, err
 			}
-			p, err := j.newPlayer(policy.Named(name), &v)
+			p, err := j.newPool(policy.Named(name), &v)
 			if err != nil {
 				return nil, err
 			}
@@ -217,7 +227,7 @@ func (largePages) Allocate(_ engine.Region, bytes int) ([]byte, error) {
 	return memory.Large[byte](bytes), nil
 }
 
-func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
+func (j *Job) newPool(p policy.Policy, v *settings.Values) (anyPool, error) {
 	if p.Engine != nil {
 		config := runner.PoolConfig(v, p)
 		config.Memory = largePages{}
@@ -225,16 +235,16 @@ func (j *Job) newPlayer(p policy.Policy, v *settings.Values) (player, error) {
 		if err != nil {
 			return nil, err
 		}
-		return NewPlayer(pool, j.Start == nil), j.restore(pool)
+		return NewEnginePool(pool, j.Start == nil), j.restore(pool)
 	}
 	if j.Start != nil {
 		return nil, badinput.Errorf("a snapshot does not hold the state of policy %s; leave out --start, and set warmup instead", p.Name)
 	}
 	pool, err := textbook.New(p.Under(v.Conventions).Textbook, v.Buffers)
 	if !p.NeedsFuture() {
-		return &textbookPlayer{pool: pool}, err
+		return &textbookPool{pool: pool}, err
 	}
-	return &textbookPlayer{pool: pool, future: j.future}, err
+	return &textbookPool{pool: pool, future: j.future}, err
 }
 
 func (j *Job) restore(pool *engine.Pool) error {
@@ -242,7 +252,7 @@ func (j *Job) restore(pool *engine.Pool) error {
 	if j.Start != nil {
 		var note string
 		if residents, note = dataset.Startable(j.Start, pool.Config().Policy); note != "" {
-			j.Warn(note)
+			j.warn(note)
 		}
 	}
 	for i := range residents {
@@ -270,7 +280,7 @@ func (j *Job) finish(runs []run, counted int64) []Outcome {
 			result.ByKind = nil
 		}
 		outcomes[i].Result = result
-		if p, ok := r.player.(*Player); ok {
+		if p, ok := r.anyPool.(*EnginePool); ok {
 			outcomes[i].Pool = p.Pool
 		}
 	}

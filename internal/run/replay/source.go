@@ -8,6 +8,8 @@ import (
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/host/memory"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // blockRows is how much of a trace is held at once. The first block also tells
@@ -61,7 +63,7 @@ func (j *Job) learnFuture() error {
 	}
 	j.future = new(textbook.NextUses)
 	var accesses, checked int64
-	return each(reader, j.Pause == nil, func(block []trace.Record) (bool, error) {
+	return each(reader, !j.Alone, func(block []trace.Record) (bool, error) {
 		for i := 0; i < len(block) && accesses < j.limit(); i++ {
 			if block[i].Op.IsAccess() {
 				j.future.Add(block[i].Page)
@@ -74,6 +76,6 @@ func (j *Job) learnFuture() error {
 					"leave opt out (--no-bound in a curve), or set accesses", j.Name, accesses)
 			}
 		}
-		return accesses < j.limit(), j.report(Read, accesses)
+		return accesses < j.limit(), j.Progress.Tell(progress.Unknown, number.Count(accesses)+" accesses read")
 	})
 }

@@ -10,15 +10,15 @@ import (
 	"github.com/coolclock/coolclock/internal/run/state"
 )
 
-// textbookPlayer plays a trace on a textbook pool, which has no rings and no bgwriter.
-type textbookPlayer struct {
+// textbookPool plays a trace on a textbook pool, which has no rings and no bgwriter.
+type textbookPool struct {
 	pool   *textbook.Pool
 	future *textbook.NextUses // nil unless the policy needs it
 	tally  report.Tally
 	played int64
 }
 
-func (p *textbookPlayer) play(rows []trace.Record) error {
+func (p *textbookPool) play(rows []trace.Record) error {
 	var request textbook.Request
 	for i := range rows {
 		if i+3*ahead < len(rows) {
@@ -46,10 +46,10 @@ func (p *textbookPlayer) play(rows []trace.Record) error {
 	return nil
 }
 
-func (p *textbookPlayer) resetStats() { p.tally = report.Tally{} }
+func (p *textbookPool) resetStats() { p.tally = report.Tally{} }
 
-func (p *textbookPlayer) finish() (*report.Tally, engine.Buffer) { return &p.tally, 0 }
+func (p *textbookPool) finish() (*report.Tally, engine.Buffer) { return &p.tally, 0 }
 
-func (p *textbookPlayer) buffer(buf engine.Buffer) state.Buffer {
+func (p *textbookPool) buffer(buf engine.Buffer) state.Buffer {
 	return state.BufferOfFrame(p.pool.Frame(buf))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 type liveDriver struct {
@@ -36,7 +37,7 @@ type liveDriver struct {
 	elapsedAtReset time.Duration
 }
 
-func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause func() error) (_ *liveDriver, err error) {
+func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, tell progress.Func) (_ *liveDriver, err error) {
 	d := &liveDriver{regions: regions{setup: s, located: map[string]report.Region{}}}
 	defer func() {
 		if err != nil {
@@ -45,8 +46,9 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause 
 	}()
 	v := &s.Settings
 	pool := PoolConfig(v, p)
-	if pool.Memory = &d.regions; v.LivePages != settings.NoPages {
-		if d.store, err = d.regions.openStore(pause); err != nil {
+	pool.Memory = &d.regions
+	if v.LivePages != settings.NoPages {
+		if d.store, err = d.regions.openStore(tell); err != nil {
 			return nil, err
 		}
 		pool.Storage = d.store
@@ -72,7 +74,8 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause 
 
 func (d *liveDriver) admit(clients ...*workload.Client) {
 	for _, c := range clients {
-		if d.clients = append(d.clients, c); d.store != nil {
+		d.clients = append(d.clients, c)
+		if d.store != nil {
 			c.Visit = d.store.Visit
 		}
 	}
@@ -131,7 +134,8 @@ func (d *liveDriver) tally(t *report.Tally) {
 
 func (d *liveDriver) resetStats() {
 	d.run.ResetStats()
-	if d.elapsedAtReset = d.run.Elapsed(); d.threads != nil {
+	d.elapsedAtReset = d.run.Elapsed()
+	if d.threads != nil {
 		d.threads.resetCache()
 	}
 }
@@ -139,16 +143,19 @@ func (d *liveDriver) resetStats() {
 func (d *liveDriver) detail(r *report.Result) {
 	d.run.Observe(&d.activity)
 	addLatency(r, &d.activity.Stats)
-	r.Hardware, r.Placement = Hardware(d.regions.setup.host), &report.Placement{Memory: d.regions.located}
+	r.Hardware = Hardware(d.regions.setup.host.Topology)
+	r.Placement = &report.Placement{Memory: d.regions.located}
 	doubts := slices.Clone(d.regions.doubts)
 	if d.threads != nil {
 		var doubt error
-		if r.Cache, doubt = d.threads.describe(r.Placement); doubt != nil {
+		r.Cache, doubt = d.threads.describe(r.Placement)
+		if doubt != nil {
 			doubts = append(doubts, "not every thread is pinned: "+doubt.Error())
 		}
 		for i, node := range d.threads.nodes {
 			stats := d.run.Stats(i)
-			addBackend(r, node, sim.Served{Hits: stats.Total().Hits, Misses: stats.Total().Misses(), Commits: stats.Count(engine.Commits)})
+			total := stats.Total()
+			addBackend(r, node, sim.Served{Hits: total.Hits, Misses: total.Misses(), Commits: stats.Count(engine.Commits)})
 		}
 	}
 	r.Placement.Warning = strings.Join(doubts, "; ")
@@ -180,5 +187,5 @@ func (d *liveDriver) Buffer(buf engine.Buffer) state.Buffer {
 }
 func (d *liveDriver) Changed() []engine.Buffer { return nil }
 func (d *liveDriver) Step() int64              { return d.run.Step() }
-func (d *liveDriver) rouse()                   {}
+func (d *liveDriver) wake()                    {}
 func (d *liveDriver) stall(stalled bool)       { d.run.Stall(stalled) }

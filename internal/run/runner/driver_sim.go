@@ -36,7 +36,7 @@ func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDr
 		return nil, err
 	}
 	d.run, err = sim.New(sim.Config{
-		Pool: d.pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps(), InTurns: s.InTurns(),
+		Pool: d.pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps(), InTurns: s.Mode.InTurns(),
 	})
 	if err == nil && d.watch != nil {
 		d.run.Touched = d.touch
@@ -59,16 +59,19 @@ func (loadWatcher) FlushWAL() error                        { return nil }
 func (d *simDriver) advance(step int64, deadline time.Time) (bool, error) {
 	const stepsPerLook = 2048 // under a millisecond even in a browser
 	for {
-		if reached, err := d.run.Advance(step, stepsPerLook); reached || err != nil || time.Now().After(deadline) {
+		reached, err := d.run.Advance(step, stepsPerLook)
+		if reached || err != nil || time.Now().After(deadline) {
 			return reached && err == nil, err
 		}
 	}
 }
 
 func (d *simDriver) tick(step int64) (Event, bool, error) {
-	e, before := Event{Before: d.run.Current()}, d.run.Step()
+	e := Event{Before: d.run.Current()}
+	before := d.run.Step()
 	reached, err := d.run.Advance(step, 1)
-	if e.After = d.run.Current(); reached || d.run.Step() != before {
+	e.After = d.run.Current()
+	if reached || d.run.Step() != before {
 		e.After = d.run.Latest()
 	}
 	return e, reached, err
@@ -76,12 +79,15 @@ func (d *simDriver) tick(step int64) (Event, bool, error) {
 
 func (d *simDriver) tally(t *report.Tally) {
 	t.SetStats(d.run.Stats())
-	t[report.ElapsedNs], t[report.HandBusyNs] = int64(d.run.Elapsed()-d.elapsedAtReset), int64(d.run.HandBusy()-d.busyAtReset)
+	t[report.ElapsedNs] = int64(d.run.Elapsed() - d.elapsedAtReset)
+	t[report.HandBusyNs] = int64(d.run.HandBusy() - d.busyAtReset)
 	t[report.ProbationBusyNs] = int64(d.run.ProbationBusy() - d.probationAtReset)
 }
 
 func (d *simDriver) resetStats() {
-	*d.run.Stats(), d.elapsedAtReset, d.busyAtReset = engine.Stats{}, d.run.Elapsed(), d.run.HandBusy()
+	*d.run.Stats() = engine.Stats{}
+	d.elapsedAtReset = d.run.Elapsed()
+	d.busyAtReset = d.run.HandBusy()
 	d.probationAtReset = d.run.ProbationBusy()
 	d.servedAtReset = make([]sim.Served, d.run.Backends())
 	for i := range d.servedAtReset {
@@ -95,7 +101,9 @@ func (d *simDriver) detail(r *report.Result) {
 		served := d.run.Served(i)
 		if i < len(d.servedAtReset) {
 			before := d.servedAtReset[i]
-			served = sim.Served{Hits: served.Hits - before.Hits, Misses: served.Misses - before.Misses, Commits: served.Commits - before.Commits}
+			served.Hits -= before.Hits
+			served.Misses -= before.Misses
+			served.Commits -= before.Commits
 		}
 		addBackend(r, d.run.Status(sim.Process(i)).Node, served)
 	}
@@ -120,5 +128,5 @@ func (d *simDriver) Step() int64                  { return d.run.Step() }
 func (d *simDriver) Halt()                        {}
 func (d *simDriver) Close()                       { d.run.Close() }
 func (d *simDriver) add(c *workload.Client) error { return d.run.Add(c) }
-func (d *simDriver) rouse()                       { d.run.Rouse() }
+func (d *simDriver) wake()                        { d.run.Rouse() }
 func (d *simDriver) stall(stalled bool)           { d.run.Stall(stalled) }

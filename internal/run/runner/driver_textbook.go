@@ -12,6 +12,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // sequence is the fixed order of a run in turns.
@@ -43,15 +44,15 @@ func (s *sequence) add(c *workload.Client) error {
 
 func (s *sequence) Step() int64 { return s.step }
 func (s *sequence) Halt()       {}
-func (s *sequence) rouse()      {}
+func (s *sequence) wake()       {}
 func (s *sequence) stall(bool)  {}
 
 // accessesPerLook is how much is played between looks at the clock.
 const accessesPerLook = 1024
 
-// rehearse plays the whole sequence with no pool, to learn the future.
-func rehearse(s *Setup, pause func() error) (*textbook.NextUses, error) {
-	c, err := newCast(s)
+// learnFuture plays the whole sequence with no pool, to learn the future.
+func learnFuture(s *Setup, tell progress.Func) (*textbook.NextUses, error) {
+	c, err := newRoster(s)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +62,8 @@ func rehearse(s *Setup, pause func() error) (*textbook.NextUses, error) {
 			return nil, err
 		}
 		_, access, err := seq.next(func(engine.Page) {})
-		if err == nil && pause != nil && seq.step%accessesPerLook == 0 {
-			err = pause()
+		if err == nil && seq.step%accessesPerLook == 0 {
+			err = tell.Tell(progress.Unknown, "learning the accesses to come")
 		}
 		if err != nil {
 			return nil, err
@@ -81,7 +82,7 @@ type textbookDriver struct {
 	statuses []sim.Status
 }
 
-func newTextbookDriver(s *Setup, p policy.Policy, clients []*workload.Client, pause func() error) (*textbookDriver, error) {
+func newTextbookDriver(s *Setup, p policy.Policy, clients []*workload.Client, tell progress.Func) (*textbookDriver, error) {
 	pool, err := textbook.New(p.Textbook, s.Settings.Buffers)
 	if err != nil {
 		return nil, err
@@ -94,7 +95,7 @@ func newTextbookDriver(s *Setup, p policy.Policy, clients []*workload.Client, pa
 		_ = d.add(c) // it cannot fail
 	}
 	if p.NeedsFuture() {
-		d.future, err = rehearse(s, pause)
+		d.future, err = learnFuture(s, tell)
 	}
 	return d, err
 }

@@ -12,56 +12,58 @@ import (
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
-// resolveHost fits a live run's settings to the hardware. Node n of a run is the
-// nth of those that have a CPU to use.
-func (s *Setup) resolveHost() error {
-	v, homes := &s.Settings, s.host.Homes()
+// host is the hardware of a live run. Node n of the run is the nth of those that have a CPU to use.
+type host struct{ *numa.Topology }
+
+// fit fits the settings to the hardware.
+func (h *host) fit(v *settings.Values) error {
+	homes := h.Homes()
 	if len(homes) > 1 {
 		v.Nodes.Default(min(len(homes), sim.MaxNodes))
 	}
-	var withCPUs, withMemory []int
-	for _, n := range s.host.Nodes {
+	var withCPUs []int
+	for _, n := range h.Nodes {
 		if len(n.CPUs) > 0 {
 			withCPUs = append(withCPUs, n.ID)
 		}
-		if n.HasMemory {
-			withMemory = append(withMemory, n.ID)
-		}
 	}
-	switch node := v.LiveNode.Default(homes[0].ID); {
-	case v.LivePin == settings.PinToNode && !slices.Contains(withCPUs, node):
+	withMemory := nodesWithMemory(h.Nodes)
+	node := v.LiveNode.Default(homes[0].ID)
+	if v.LivePin == settings.PinToNode && !slices.Contains(withCPUs, node) {
 		return badinput.Errorf("live.node=%d has no CPU that this process may use; choose from %s", node, numa.FormatList(withCPUs))
-	case v.LiveMemory == settings.MemoryOnNode && !slices.Contains(withMemory, node):
+	}
+	if v.LiveMemory == settings.MemoryOnNode && !slices.Contains(withMemory, node) {
 		return badinput.Errorf("live.node=%d has no memory that this process may use; choose from %s", node, numa.FormatList(withMemory))
 	}
 	return nil
 }
 
-// homes are the host's nodes that the run uses.
-func (s *Setup) homes() []numa.Node {
-	homes := s.host.Homes()
-	return homes[:min(len(homes), s.Settings.Nodes.Value)]
+func nodesWithMemory(nodes []numa.Node) (ids []int) {
+	for _, n := range nodes {
+		if n.HasMemory {
+			ids = append(ids, n.ID)
+		}
+	}
+	return ids
+}
+
+// used lists the nodes that a run uses.
+func (h *host) used(v *settings.Values) []numa.Node {
+	homes := h.Homes()
+	return homes[:min(len(homes), v.Nodes.Value)]
 }
 
 // memoryRequest asks for memory on the run's nodes. Only what has a part for each buffer can be partitioned.
-func (s *Setup) memoryRequest(byBuffer bool) numa.Request {
-	v := &s.Settings
-	request := numa.Request{Layout: numa.Layout(v.LiveMemory), HugePages: v.LiveHugePages}
+func (h *host) memoryRequest(v *settings.Values, byBuffer bool) numa.Request {
+	request := numa.Request{Layout: numa.Layout(v.LiveMemory), HugePages: v.LiveHugePages, Nodes: nodesWithMemory(h.used(v))}
 	if v.LiveMemory == settings.MemoryPartitioned && !byBuffer {
 		request.Layout = numa.Interleaved
 	}
-	for _, nodes := range [][]numa.Node{s.homes(), s.host.Nodes} {
-		for _, n := range nodes {
-			if n.HasMemory {
-				request.Nodes = append(request.Nodes, n.ID)
-			}
-		}
-		if len(request.Nodes) > 0 {
-			break
-		}
-	}
 	if v.LiveMemory == settings.MemoryOnNode {
 		request.Nodes = []int{v.LiveNode.Value}
+	}
+	if request.Nodes == nil {
+		request.Nodes = nodesWithMemory(h.Nodes)
 	}
 	return request
 }

@@ -23,7 +23,9 @@ func addBackend(r *report.Result, node int, served sim.Served) {
 		r.ByNode = map[string]report.NodeCounts{}
 	}
 	n := r.ByNode[fmt.Sprint(node)]
-	n.Backends, n.Hits, n.Misses = n.Backends+1, n.Hits+served.Hits, n.Misses+served.Misses
+	n.Backends++
+	n.Hits += served.Hits
+	n.Misses += served.Misses
 	if r.Seconds > 0 {
 		n.TPS += float64(served.Commits) / r.Seconds
 	}

@@ -1,12 +1,15 @@
 package runner
 
 import (
+	"slices"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/mode"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // Lengths are in accesses for each buffer.
@@ -24,118 +27,146 @@ const (
 	pilotSlice       = 4 * time.Millisecond
 )
 
-// pilot resolves warmup and bgwriter.delay by running stock on the opening load.
+// pilot is a short run of stock on the opening load, from which warmup and bgwriter.delay are resolved.
 //
 // To stay short it uses a small pool with the same ratio and index depth. A
 // uniform load allocates at the same rate there. A skewed one allocates somewhat
 // faster, which errs towards more rounds.
-func (s *Setup) pilot(pause func() error) error {
-	if err := s.checkCovered(1); err != nil {
+type pilot struct {
+	run     *Run
+	buffers int64
+	tally   report.Tally
+}
+
+// runPilot resolves whichever of the two settings is auto.
+func runPilot(s *Setup) error {
+	if err := (limits{s}).checkCovered(1); err != nil {
 		return err
 	}
-	small, err := s.miniature()
+	small, err := miniatureOf(s)
 	if err != nil {
 		return err
 	}
-	run, err := small.Start("stock", pause)
+	run, err := small.Start("stock", s.options.Progress)
 	if err != nil {
 		return err
 	}
 	defer run.Close()
-	p := probe{run: run, pause: pause}
-	buffers := int64(small.Settings.Buffers)
+	p := pilot{run: run, buffers: int64(small.Settings.Buffers)}
+	v := &s.Settings
 
-	var length, allocated int64
-	for ; length < longestPilot && allocated < settledTurnovers*buffers; length += pilotStride {
-		allocations, _, err := p.measure(pilotStride * buffers)
-		if err != nil {
-			return err
-		}
-		if allocated += allocations; allocations == 0 {
-			break // the data fits
-		}
+	length, err := p.settle()
+	if err != nil {
+		return err
 	}
-	s.Settings.Warmup.Default(max(2*length, leastWarmup) * int64(s.Settings.Buffers))
-
-	if s.Settings.BgWriterDelay.Fixed {
+	v.Warmup.Default(max(2*length, leastWarmup) * int64(v.Buffers))
+	if v.BgWriterDelay.Fixed {
 		return nil
 	}
-	perAllocation, err := p.timePerAllocation(buffers)
+
+	perAllocation, err := p.timePerAllocation()
+	if err != nil {
+		return err
+	}
 	delay := engine.DefaultBgWriter().Delay
-	if scaled := perAllocation * float64(s.Settings.Buffers) / engine.RoundsPerPoolful; perAllocation > 0 && scaled < float64(delay) {
+	if scaled := perAllocation * float64(v.Buffers) / engine.RoundsPerPoolful; scaled > 0 && scaled < float64(delay) {
 		delay = roundDelay(time.Duration(scaled))
 	}
-	s.Settings.BgWriterDelay.Default(delay)
-	return err
+	v.BgWriterDelay.Default(delay)
+	return nil
 }
 
 // isSwift reports whether accesses take so little time that a small pilot could not be timed.
-func (s *Setup) isSwift() bool {
+func isSwift(s *Setup) bool {
 	return s.Driver == Live && s.Settings.LiveWork < time.Microsecond && s.Settings.LivePages == settings.NoPages
 }
 
-// miniature is the setup of the pilot.
-func (s *Setup) miniature() (*Setup, error) {
+// miniatureOf is the setup of the pilot.
+func miniatureOf(s *Setup) (*Setup, error) {
 	small := *s
+	small.Interventions, small.options.Watched, small.start = nil, false, nil
+	if small.Mode == mode.Turns {
+		small.Mode = mode.Modelled
+	}
+
 	v := &small.Settings
 	limit := simPilotBuffers
-	if s.isSwift() {
+	if isSwift(s) {
 		limit = livePilotBuffers
 	}
 	v.Buffers = min(v.Buffers, max(limit, 4*s.Backends()))
 	v.Buffers = max(v.Buffers, engine.MinBuffers) // A textbook policy may have fewer than stock can.
 	v.IndexLevels, v.Batch.Value = s.Plan.Data.IndexLevels(), 1
 	v.Warmup.Value, v.Accesses = 0, settings.MaxSteps
-	v.BgWriterMaxPages, v.CheckpointTimeout, v.InTurns.Value = 0, 0, false
-	small.Interventions, small.watched, small.start = nil, false, nil
+	v.BgWriterMaxPages, v.CheckpointTimeout = 0, 0
 
-	groups := make([]workload.Group, len(s.Plan.Groups))
-	for i, g := range s.Plan.Groups {
-		groups[i] = g
-		groups[i].Phases = nil
-		for _, phase := range g.Phases {
-			if phase.From == 0 && phase.Until > 0 {
-				groups[i].Phases = []workload.Phase{{Workload: phase.Workload, Until: workload.Forever}}
-			}
-		}
-	}
-	small.plan(groups)
+	small.plan(openingLoad(s.Plan.Groups))
 	return &small, ResolvePool(v, s.Backends())
 }
 
-// probe takes readings from a pilot run.
-type probe struct {
-	run   *Run
-	pause func() error
-	tally report.Tally
+// openingLoad has each group go on for ever with what it does at step 0.
+func openingLoad(groups []workload.Group) []workload.Group {
+	opening := slices.Clone(groups)
+	for i, g := range groups {
+		opening[i].Phases = nil
+		for _, phase := range g.Phases {
+			if phase.From == 0 && phase.Until > 0 {
+				phase.Until = workload.Forever
+				opening[i].Phases = []workload.Phase{phase}
+			}
+		}
+	}
+	return opening
+}
+
+// settle runs until the pool has turned over, and returns how long that took, in accesses for each buffer.
+func (p *pilot) settle() (length int64, err error) {
+	for allocated := int64(0); length < longestPilot && allocated < settledTurnovers*p.buffers; length += pilotStride {
+		allocations, _, err := p.measure(pilotStride * p.buffers)
+		if err != nil {
+			return 0, err
+		}
+		if allocations == 0 {
+			break // The data fits.
+		}
+		allocated += allocations
+	}
+	return length, nil
 }
 
 // measure runs so many more accesses, and returns their allocations and their time.
-func (p *probe) measure(accesses int64) (allocations int64, took time.Duration, err error) {
-	before := p.tally
-	for target, reached := p.run.Step()+accesses, false; !reached && err == nil; {
-		if reached, err = p.run.Advance(target, pilotSlice); err == nil && p.pause != nil {
-			err = p.pause()
+func (p *pilot) measure(accesses int64) (allocations int64, took time.Duration, err error) {
+	target := p.run.Step() + accesses
+	for reached := false; !reached; {
+		if reached, err = p.run.Advance(target, pilotSlice); err != nil {
+			return 0, 0, err
+		}
+		if err := p.run.setup.options.Progress.Tell(progress.Unknown, "a pilot run"); err != nil {
+			return 0, 0, err
 		}
 	}
+	before := p.tally
 	p.run.Tally(&p.tally)
 	during := p.tally.Since(&before)
-	return during.Count(engine.Allocations), during.Elapsed(), err
+	return during.Count(engine.Allocations), during.Elapsed(), nil
 }
 
 // timePerAllocation is in nanoseconds, and 0 if nothing is allocated. A measured
 // time is the best of several, since interference can only lengthen one.
-func (p *probe) timePerAllocation(buffers int64) (best float64, err error) {
-	accesses, readings := max(8*buffers, 8192), 1
-	if p.run.setup.isSwift() {
-		accesses, readings = max(2*buffers, 32768), 5
+func (p *pilot) timePerAllocation() (best float64, err error) {
+	accesses, readings := max(8*p.buffers, 8192), 1
+	if isSwift(p.run.setup) {
+		accesses, readings = max(2*p.buffers, 32768), 5
 	}
 	for range readings {
 		allocations, took, err := p.measure(accesses)
 		if err != nil {
 			return 0, err
 		}
-		if each := float64(took) / float64(allocations); allocations > 0 && (best == 0 || each < best) {
+		if allocations == 0 {
+			continue
+		}
+		if each := float64(took) / float64(allocations); best == 0 || each < best {
 			best = each
 		}
 	}

@@ -16,7 +16,8 @@ type probationWatch struct {
 
 func (w *probationWatch) look(pool *engine.Pool) *state.Probation {
 	s := &w.scratch
-	if s.Queues = pool.Queues(s.Queues[:0]); len(s.Queues) == 0 {
+	s.Queues = pool.Queues(s.Queues[:0])
+	if len(s.Queues) == 0 {
 		return nil
 	}
 	s.Oldest, s.Prints, s.Known = s.Oldest[:0], s.Prints[:0], s.Known[:0]

@@ -9,6 +9,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/pagestore"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // The regions that a run with real pages adds to the engine's.
@@ -29,7 +30,7 @@ type regions struct {
 
 // Allocate implements [engine.Allocator].
 func (r *regions) Allocate(name engine.Region, bytes int) ([]byte, error) {
-	request := r.setup.memoryRequest(name == engine.Descriptors || name == pagesRegion)
+	request := r.setup.host.memoryRequest(&r.setup.Settings, name == engine.Descriptors || name == pagesRegion)
 	region, err := numa.Allocate(bytes, request)
 	if err != nil {
 		return nil, err
@@ -59,17 +60,18 @@ func (r *regions) doubt(text string) {
 }
 
 // openStore makes the pages, and fills the disk behind them.
-func (r *regions) openStore(pause func() error) (*pagestore.Store, error) {
+func (r *regions) openStore(tell progress.Func) (*pagestore.Store, error) {
 	s := r.setup
 	extents := pagestore.Extents(s.Plan.Data.Extents())
 	var disk pagestore.Disk
 	var err error
-	if bytes := extents.Slots() * pagestore.PageBytes; s.Settings.LivePages == settings.PagesInMemory {
+	bytes := extents.Slots() * pagestore.PageBytes
+	if s.Settings.LivePages == settings.PagesInMemory {
 		var data []byte
 		data, err = r.Allocate(dataRegion, int(bytes))
 		disk = pagestore.Memory(data)
 	} else {
-		r.scratch, err = pagestore.OpenScratch(s.scratch, bytes, s.Settings.LivePages == settings.PagesInDirectFile)
+		r.scratch, err = pagestore.OpenScratch(s.options.Scratch, bytes, s.Settings.LivePages == settings.PagesInDirectFile)
 		disk = r.scratch
 	}
 	if err != nil {
@@ -79,7 +81,7 @@ func (r *regions) openStore(pause func() error) (*pagestore.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := pagestore.New(pages, disk, extents, pause)
+	store, err := pagestore.New(pages, disk, extents, tell)
 	if err == nil && r.scratch != nil {
 		err = r.scratch.Sync() // or the kernel would write it out during the measurement
 	}
@@ -96,7 +98,7 @@ func (r *regions) free() {
 }
 
 // pageBytes is the memory that a live run's real pages take.
-func (s *Setup) pageBytes() int64 {
+func pageBytes(s *Setup) int64 {
 	const versionBytes = 4
 	v, slots := &s.Settings, pagestore.Extents(s.Plan.Data.Extents()).Slots()
 	switch {

@@ -7,7 +7,9 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/state"
+	"github.com/coolclock/coolclock/internal/spec/mode"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // Run is one policy on one setup. It belongs to one goroutine.
@@ -15,30 +17,30 @@ type Run struct {
 	driver
 	Policy policy.Policy
 
-	setup *Setup
-	cast  *cast
+	setup  *Setup
+	roster *roster
 
 	counting bool
 	warm     report.Tally // the figures of the warm-up
 }
 
 // Start makes a run at step 0. Close it when done. With real pages, or a policy that
-// needs the future, this takes a while, during which pause, if set, is called as in Options.
-func (s *Setup) Start(name string, pause func() error) (*Run, error) {
+// needs the future, this takes a while, during which tell, if set, is called.
+func (s *Setup) Start(name string, tell progress.Func) (*Run, error) {
 	r := &Run{Policy: policy.Named(name).Under(s.Settings.Conventions), setup: s, counting: s.Warmup() == 0}
 	var err error
-	if r.cast, err = newCast(s); err != nil {
+	if r.roster, err = newRoster(s); err != nil {
 		return nil, err
 	}
 	switch {
 	case r.Policy.Textbook != nil:
-		r.driver, err = newTextbookDriver(s, r.Policy, r.cast.clients, pause)
-	case s.Driver == Live:
-		r.driver, err = newLiveDriver(s, r.Policy, r.cast.clients, pause)
-	case s.HasRace():
-		r.driver, err = newRaceDriver(s, r.Policy, r.cast.clients)
+		r.driver, err = newTextbookDriver(s, r.Policy, r.roster.clients, tell)
+	case s.Mode == mode.Measured:
+		r.driver, err = newLiveDriver(s, r.Policy, r.roster.clients, tell)
+	case s.Mode == mode.Race:
+		r.driver, err = newRaceDriver(s, r.Policy, r.roster.clients)
 	default:
-		r.driver, err = newSimDriver(s, r.Policy, r.cast.clients)
+		r.driver, err = newSimDriver(s, r.Policy, r.roster.clients)
 	}
 	if err != nil {
 		return nil, err
@@ -50,20 +52,23 @@ func (s *Setup) Start(name string, pause func() error) (*Run, error) {
 // the run is now stopped there. If not, a live run goes on in the background.
 func (r *Run) Advance(step int64, budget time.Duration) (reached bool, err error) {
 	deadline := time.Now().Add(budget)
-	for step = min(step, r.setup.Steps()); ; {
+	step = min(step, r.setup.Steps())
+	for {
 		if r.Step() < step {
-			if err := r.cast.applyDue(r.driver); err != nil {
+			if err := r.roster.applyDue(r.driver); err != nil {
 				return false, err
 			}
 		}
-		stop := min(step, r.cast.nextStep())
+		stop := min(step, r.roster.nextStep())
 		if !r.counting {
 			stop = min(stop, r.setup.Warmup())
 		}
-		if reached, err = r.advance(stop, deadline); !reached {
+		reached, err = r.advance(stop, deadline)
+		if !reached {
 			return false, err
 		}
-		if r.endWarmup(); stop == step {
+		r.endWarmup()
+		if stop == step {
 			return true, nil
 		}
 	}
@@ -72,10 +77,11 @@ func (r *Run) Advance(step int64, budget time.Duration) (reached bool, err error
 // Tick takes one atomic step towards the given step, which must be the next, and
 // reports whether that completed it. A live run cannot do this.
 func (r *Run) Tick(step int64) (e Event, reached bool, err error) {
-	if err := r.cast.applyDue(r.driver); err != nil {
+	if err := r.roster.applyDue(r.driver); err != nil {
 		return e, false, err
 	}
-	if e, reached, err = r.tick(step); reached {
+	e, reached, err = r.tick(step)
+	if reached {
 		r.endWarmup()
 	}
 	return e, reached, err
@@ -104,7 +110,7 @@ func (r *Run) Counted(t *report.Tally, step int64) *report.Tally {
 }
 
 // Group names the group of a backend.
-func (r *Run) Group(backend int) string { return r.cast.clients[backend].Group }
+func (r *Run) Group(backend int) string { return r.roster.clients[backend].Group }
 
 // Result describes the run from the end of the warm-up to now.
 func (r *Run) Result() report.Result { return r.now(r.digest(r.Buffer)) }
@@ -123,7 +129,8 @@ func (r *Run) now(digest report.Digest) report.Result {
 	r.Observe(&v)
 	result := r.result(r.Step(), &t, v.Hand, digest)
 	if result.Timing != nil {
-		if r.detail(&result); !r.counting {
+		r.detail(&result)
+		if !r.counting {
 			result.Latency, result.ByNode, result.Cache = nil, nil, nil
 		}
 	}
@@ -150,50 +157,23 @@ func (r *Run) result(step int64, t *report.Tally, hand engine.Buffer, digest rep
 	result := report.New(r.Policy, s.Settings.Buffers, counted, hand, digest)
 	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
 	result.SetSettings(&s.Settings, s.Driver.Scope())
-	if s.Clocked() {
+	if s.Mode.Clocked() {
 		result.SetTiming(s.Driver.Basis(), counted)
 	}
 	return result
 }
 
-// lookInterval is how often Complete reports.
-const lookInterval = 100 * time.Millisecond
-
-// Complete runs a policy to the end. Meanwhile look, if set, is told how much is
-// done, from 0 to 1, and its error ends the run.
-func (s *Setup) Complete(name string, look func(done float64) error) (report.Result, error) {
-	if look == nil {
-		look = func(float64) error { return nil }
-	}
-	run, err := s.Start(name, func() error { return look(0) })
-	if err != nil {
-		return report.Result{}, err
-	}
-	defer run.Close()
-	for {
-		reached, err := run.Advance(s.Steps(), lookInterval)
-		if err == nil && !reached {
-			err = look(float64(run.Step()) / float64(s.Steps()))
-		}
-		if err != nil {
-			return report.Result{}, err
-		}
-		if reached {
-			return run.Result(), nil
-		}
-	}
-}
-
 // Placed says in a sentence where a live run's threads are. It is empty for any other run.
 func (r *Run) Placed() string {
 	d, live := r.driver.(*liveDriver)
-	switch {
-	case !live:
+	if !live {
 		return ""
-	case d.threads == nil:
+	}
+	if d.threads == nil {
 		return "Threads are not pinned, so nodes are only labels."
-	case len(r.setup.homes()) < r.setup.Machine.Nodes:
-		return fmt.Sprintf("Threads are pinned, but the lanes are only labels: this run has %d of the machine's nodes.", len(r.setup.homes()))
+	}
+	if used := len(r.setup.host.used(&r.setup.Settings)); used < r.setup.Machine.Nodes {
+		return fmt.Sprintf("Threads are pinned, but the lanes are only labels: this run has %d of the machine's nodes.", used)
 	}
 	return "Threads are pinned to CPUs."
 }

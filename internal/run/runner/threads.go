@@ -29,7 +29,7 @@ type threads struct {
 
 // newThreads fails if the system will not pin.
 func newThreads(s *Setup) (*threads, error) {
-	v, homes := &s.Settings, s.homes()
+	v, homes := &s.Settings, s.host.used(&s.Settings)
 	if v.LivePin == settings.PinToNode {
 		homes = slices.DeleteFunc(s.host.Homes(), func(n numa.Node) bool { return n.ID != v.LiveNode.Value })
 	}
@@ -44,7 +44,8 @@ func newThreads(s *Setup) (*threads, error) {
 	if err := <-tried; err != nil {
 		return nil, err
 	}
-	return &threads{setup: s, seats: numa.NewSeats(homes, numa.Pinning(v.LivePin), s.host.Quota), found: map[int]numa.CPU{}, uncached: s.watched}, nil
+	seats := numa.NewSeats(homes, numa.Pinning(v.LivePin), s.host.Quota)
+	return &threads{setup: s, seats: seats, found: map[int]numa.CPU{}, uncached: s.options.Watched}, nil
 }
 
 // Assign implements live.Threads.
@@ -95,7 +96,8 @@ func (t *threads) Enter(thread int) (leave func()) {
 		release()
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.cache.References, t.cache.Misses = t.cache.References+references, t.cache.Misses+misses
+		t.cache.References += references
+		t.cache.Misses += misses
 		t.uncached = t.uncached || err != nil
 	}
 }

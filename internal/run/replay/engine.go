@@ -10,8 +10,8 @@ import (
 	"github.com/coolclock/coolclock/internal/run/state"
 )
 
-// Player plays a trace's rows on one pool, with one backend and no clock.
-type Player struct {
+// EnginePool is one of the engine's pools, on which a trace's rows are played by one backend with no clock.
+type EnginePool struct {
 	Pool     *engine.Pool
 	BgWriter *engine.BgWriter
 
@@ -32,16 +32,16 @@ func allPinned(err error) error {
 	return fmt.Errorf("%w: the trace holds a pin on every buffer; give it more buffers", err)
 }
 
-// NewPlayer starts playing on a pool.
-func NewPlayer(pool *engine.Pool, paced bool) *Player {
-	return &Player{
+// NewEnginePool starts playing on a pool.
+func NewEnginePool(pool *engine.Pool, paced bool) *EnginePool {
+	return &EnginePool{
 		Pool: pool, BgWriter: pool.NewBgWriter(engine.Driver{}),
 		backend: pool.NewBackend(engine.Driver{}), kept: map[engine.Page]keptPin{}, paced: paced,
 	}
 }
 
 // Play plays one row, and returns the buffer that it touched and whether it hit.
-func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) {
+func (p *EnginePool) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) {
 	switch r.Op {
 	case trace.Round:
 		return 0, false, p.round()
@@ -67,7 +67,7 @@ func (p *Player) Play(r *trace.Record) (buf engine.Buffer, hit bool, err error) 
 	return buf, hit, err
 }
 
-func (p *Player) release(page engine.Page) (engine.Buffer, error) {
+func (p *EnginePool) release(page engine.Page) (engine.Buffer, error) {
 	pin, held := p.kept[page]
 	if !held {
 		return 0, errNotPinned
@@ -81,7 +81,7 @@ func (p *Player) release(page engine.Page) (engine.Buffer, error) {
 	return pin.buf, nil
 }
 
-func (p *Player) round() error {
+func (p *EnginePool) round() error {
 	if p.Pool.Config().BgWriter.MaxPages == 0 {
 		return nil
 	}
@@ -89,20 +89,20 @@ func (p *Player) round() error {
 }
 
 // Stats sums the backend's and the bgwriter's counters.
-func (p *Player) Stats() *engine.Stats {
+func (p *EnginePool) Stats() *engine.Stats {
 	sum := *p.backend.Stats()
 	sum.Add(p.BgWriter.Stats())
 	return &sum
 }
 
-func (p *Player) resetStats() {
+func (p *EnginePool) resetStats() {
 	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
 }
 
 // ahead is the distance between the rows whose memory is asked for in advance.
 const ahead = 6
 
-func (p *Player) play(rows []trace.Record) error {
+func (p *EnginePool) play(rows []trace.Record) error {
 	for i := range rows {
 		if i+3*ahead < len(rows) {
 			p.backend.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
@@ -114,11 +114,13 @@ func (p *Player) play(rows []trace.Record) error {
 	return nil
 }
 
-func (p *Player) finish() (*report.Tally, engine.Buffer) {
+func (p *EnginePool) finish() (*report.Tally, engine.Buffer) {
 	var t report.Tally
 	t.SetStats(p.Stats())
 	hand, _ := p.Pool.Hand()
 	return &t, hand
 }
 
-func (p *Player) buffer(buf engine.Buffer) state.Buffer { return state.BufferOf(p.Pool.Header(buf)) }
+func (p *EnginePool) buffer(buf engine.Buffer) state.Buffer {
+	return state.BufferOf(p.Pool.Header(buf))
+}

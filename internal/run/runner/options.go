@@ -1,0 +1,52 @@
+package runner
+
+import (
+	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+	"github.com/coolclock/coolclock/internal/text/progress"
+)
+
+// Driver names a way to run the engine.
+type Driver string
+
+// The drivers.
+const (
+	Sim  Driver = "sim"
+	Live Driver = "live"
+)
+
+// Drivers lists them.
+var Drivers = []Driver{Sim, Live}
+
+// Basis says where the driver's times come from.
+func (d Driver) Basis() report.Basis {
+	if d == Live {
+		return report.Measured
+	}
+	return report.Modelled
+}
+
+// Scope says which settings apply under the driver.
+func (d Driver) Scope() settings.Scope {
+	if d == Live {
+		return settings.Measured
+	}
+	return settings.Modelled
+}
+
+// Options says how a scenario will be run.
+type Options struct {
+	Driver Driver
+
+	// Watched says that the policies run side by side and are drawn, which
+	// takes more memory.
+	Watched bool
+	// MirrorLimit, if not 0, is the largest live pool of which the watcher keeps a copy.
+	MirrorLimit int
+
+	// Progress, if set, is called every few milliseconds during the pilot.
+	Progress progress.Func
+
+	// Scratch is the folder for a live run's file; empty is the system's temporary one.
+	Scratch string
+}

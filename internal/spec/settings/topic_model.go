@@ -1,0 +1,41 @@
+package settings
+
+import "time"
+
+// modelValues holds the settings of the modelled machine.
+type modelValues struct {
+	CostStatement Auto[time.Duration]
+	CostRead      Auto[time.Duration]
+	CostWrite     Auto[time.Duration]
+	CostWALFlush  Auto[time.Duration]
+	CostSwitch    time.Duration
+	Cores         int
+	Slice         time.Duration
+	StorageDepth  int
+	LineScale     float64
+}
+
+var ioCost = auto(duration(0, time.Second, 0))
+
+var modelSettings = []Setting{
+	define("cost.statement", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostStatement },
+		"Modelled work outside the pool for one statement, which is a select-only transaction. Auto is the machine's."),
+	define("cost.read", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostRead },
+		"Modelled time to read a page. Auto is the machine's."),
+	define("cost.write", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostWrite },
+		"Modelled time to write a page. Auto is the machine's."),
+	define("cost.wal_flush", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostWALFlush },
+		"Modelled time to flush WAL. Auto is the machine's."),
+	define("cost.switch", "2us", Modelled, duration(0, time.Millisecond, 0), func(v *Values) *time.Duration { return &v.CostSwitch },
+		"Modelled time for a backend to get going on a core that it shares."),
+	define("cores", "0", Modelled, integer("cores", 0, MaxBackends), func(v *Values) *int { return &v.Cores },
+		"Modelled cores that the backends share, at least one to a node. 0 gives each its own."),
+	define("time_slice", "3ms", Modelled, duration(10*time.Microsecond, time.Second, 0),
+		func(v *Values) *time.Duration { return &v.Slice },
+		"Modelled time after which a backend gives up a shared core, whatever locks it holds."),
+	define("storage.depth", "0", Modelled, integer("requests", 0, 65536), func(v *Values) *int { return &v.StorageDepth },
+		"Reads and writes that the modelled device serves at once, while the rest queue. 0 is the system's cache, where none "+
+			"waits."),
+	define("line.scale", "1", Modelled, number(0.1, 10), func(v *Values) *float64 { return &v.LineScale },
+		"Multiplies the machine's costs of moving a cache line."),
+}
