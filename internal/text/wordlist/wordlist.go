@@ -1,4 +1,5 @@
-package reference
+// Package wordlist cuts a list into its items, as people type one or paste it from a book.
+package wordlist
 
 import (
 	"regexp"
@@ -14,9 +15,9 @@ var (
 	typedArrow    = regexp.MustCompile(`[-=]+>`)
 )
 
-// split cuts a string into its items. It leaves out what comes along from a
+// Split cuts a string into its items. It leaves out what comes along from a
 // sentence in a book: brackets, quotes, arrows, a closing "and", and a full stop.
-func split(text string) []string {
+func Split(text string) []string {
 	text = typesetDashes.Replace(width.Fold.String(text))
 	text = typedArrow.ReplaceAllString(text, " ")
 	text = withoutFullStop(text)
