@@ -28,7 +28,9 @@ func Names() []string {
 
 // Load reads the built-in scenario of that name, or else the file at that path.
 func Load(nameOrPath string) (Scenario, error) {
-	s, err := scenarioShelf.load(nameOrPath)
+	withFiles := scenarioShelf
+	withFiles.parse = parseFile
+	s, err := withFiles.load(nameOrPath)
 	s.builtin = slices.Contains(Names(), nameOrPath)
 	return s, err
 }

@@ -52,6 +52,7 @@ type checked struct {
 	Link        string `json:"link,omitempty"`
 
 	scenario scenarios.Scenario
+	text     string // of the policy, as a scenario holds it
 	trial    *interleave.Trial
 	from     link.Link // the violating schedule, at its start
 }
@@ -112,7 +113,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 			return nil, err
 		}
 		for _, p := range sc.Policies {
-			all = append(all, checked{Race: name, Policy: p, Preemptions: cmd.Preemptions, scenario: sc, trial: setup.Trial(policy.Named(p))})
+			all = append(all, checked{Race: name, Policy: policy.NameOf(p), Preemptions: cmd.Preemptions, scenario: sc, text: p, trial: setup.Trial(policy.Named(p))})
 		}
 	}
 	return all, nil
@@ -142,7 +143,7 @@ func (c *checked) explore(ctx context.Context, tried func()) error {
 	if c.Schedules = f.Schedules; f.Violation == nil {
 		return err
 	}
-	c.scenario.Policies, c.scenario.Settings.Schedule = []string{c.Policy}, f.Schedule
+	c.scenario.Policies, c.scenario.Settings.Schedule = []string{c.text}, f.Schedule
 	c.from = link.ForScenario(c.scenario)
 	c.from.Step = new(int64)
 	at := c.from

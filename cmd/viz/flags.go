@@ -18,13 +18,21 @@ import (
 
 // settingFlags are the flags that change what runs.
 type settingFlags struct {
-	Policy []string `help:"Policies to run, separated by commas." placeholder:"A,B"`
+	Policy []string `help:"Policies to run, separated by commas: names, or policy files that end in .toml." placeholder:"A,B"`
 	Set    []string `help:"Change a setting; viz list shows them. May be repeated." placeholder:"KEY=VALUE" sep:"none"`
 	Seed   *string  `help:"The seed of the workload." placeholder:"N"`
 }
 
 // assignment is one setting from the command line.
 type assignment struct{ name, value string }
+
+// applyTo may open policy files, which a setting from a link or the app may not.
+func (a assignment) applyTo(sc *scenarios.Scenario) error {
+	if a.name == "policy" {
+		return sc.LoadPolicies(strings.Split(a.value, ",")...)
+	}
+	return sc.Set(a.name, a.value)
+}
 
 func (f *settingFlags) assignments() ([]assignment, error) {
 	var all []assignment
@@ -51,7 +59,7 @@ func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *co
 		return err
 	}
 	for _, a := range all {
-		if err := sc.Set(a.name, a.value); err != nil {
+		if err := a.applyTo(sc); err != nil {
 			return err
 		}
 		if s, err := settings.Named(a.name); err == nil && !scope.Takes(s) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/coolclock/coolclock/internal/experiment/hunt"
 	"github.com/coolclock/coolclock/internal/host/safefile"
@@ -59,10 +58,12 @@ func (cmd *huntCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	path := cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", job.Policies[0], job.Policies[1], job.Measure)))
+	names := policy.Names(job.Policies[:])
+	path := cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", names[0], names[1], job.Measure)))
 	var results []huntResult
 	for _, figures := range find.Seeds {
-		results = append(results, huntResult{job.Policies[0], job.Policies[1], job.Measure, find.Tried, figures, path, appPage + link.ForScenario(find.Scenario).String(), buildVersion()})
+		address := appPage + link.ForScenario(find.Scenario).String()
+		results = append(results, huntResult{names[0], names[1], job.Measure, find.Tried, figures, path, address, buildVersion()})
 	}
 	// The link has the whole scenario, so nothing is lost if the file cannot be written.
 	return errors.Join(safefile.WriteBytes(path, find.Scenario.TOML()), cmd.print(c.out, results))
@@ -73,7 +74,7 @@ func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
 	if len(cmd.Policy) != 2 {
 		return nil, badinput.Errorf("hunt needs two policies, the loser first; write --policy cooling,stock")
 	}
-	names, err := policy.Parse(strings.Join(cmd.Policy, ","))
+	names, err := policy.Load(cmd.Policy, ".")
 	if err = cmp.Or(err, cmd.check(), badinput.OneOf("measure", cmd.Measure, hunt.Measures)); err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func catalogue() ([]section, error) {
 		}
 		lessons = append(lessons, entry{Name: name, Summary: l.Title})
 	}
-	for _, p := range policy.All() {
+	for _, p := range slices.Concat(policy.All(), policy.Examples()) {
 		policies = append(policies, entry{Name: p.Name, Summary: p.Summary})
 	}
 	for _, kind := range workload.Kinds() {

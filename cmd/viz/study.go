@@ -14,6 +14,7 @@ import (
 	"github.com/coolclock/coolclock/internal/experiment/plot"
 	"github.com/coolclock/coolclock/internal/experiment/study"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
@@ -23,6 +24,7 @@ type studyCommand struct {
 	Topics  []string `arg:"" optional:"" name:"question-or-trace" help:"Questions by name, which viz list questions shows, and trace files to add to the built-in loads. The default is every question."`
 	Buffers []string `help:"Pool sizes for those traces. The default is an eighth and a half of each one's pages." placeholder:"N,M"`
 	Plot    []string `help:"Also draw the answers to an .svg or .png file. With several questions, each one's name is added to the file's." placeholder:"FILE" sep:"none"`
+	Policy  []string `help:"More policies to put beside each question's own: names, or policy files that end in .toml." placeholder:"A,B"`
 	Seed    *string  `help:"The seed of the workloads." placeholder:"N"`
 	everyRunFlag
 	formatFlag
@@ -103,6 +105,9 @@ func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err 
 	} else if sizes != nil && files == nil {
 		err = cmp.Or(err, badinput.Errorf("--buffers is for trace files; for the scenarios use --set buffers=N"))
 	}
+	more, policyErr := policy.Load(cmd.Policy, ".")
+	err = cmp.Or(err, policyErr)
+	job.Questions = study.WithPolicies(job.Questions, more)
 	job.Traces = append(job.Traces, study.Recorded()...)
 	for _, q := range job.Questions {
 		for _, path := range cmd.Plot {

@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/parallel"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
@@ -179,7 +180,8 @@ func (j *Job) confirm(ctx context.Context, t *trial) (*Find, error) {
 			f.Seeds = append(f.Seeds, Figures{t.scenario.Settings.Seed, j.Measure.of(&t.results[0]), j.Measure.of(&t.results[1]), t.score})
 		}
 	}
-	f.Scenario.Title = fmt.Sprintf("Worst found: %s against %s, in %s", j.Policies[0], j.Policies[1], j.Measure)
+	names := policy.Names(j.Policies[:])
+	f.Scenario.Title = fmt.Sprintf("Worst found: %s against %s, in %s", names[0], names[1], j.Measure)
 	f.Scenario.Description = fmt.Sprintf("Of %d generated loads, this is the simplest that keeps most of the largest gap in %s.", f.Tried, j.Measure.Label())
 	return f, nil
 }

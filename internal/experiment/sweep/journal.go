@@ -61,7 +61,7 @@ func (p *Plan) Read(name string, r io.Reader, done Results) (headed bool, err er
 }
 
 func (p *Plan) adopt(r report.Result, done Results) bool {
-	k := key{repeat: r.Repeat - 1, policy: slices.Index(p.Scenario.Policies, r.Policy)}
+	k := key{repeat: r.Repeat - 1, policy: slices.Index(p.policyNames(), r.Policy)}
 	for _, a := range p.Axes {
 		i := slices.Index(a.Values, r.Vary[a.Key])
 		if k.point = k.point*len(a.Values) + i; i < 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
@@ -31,6 +32,13 @@ func ParseAxis(text string) (Axis, error) {
 		return Axis{}, badinput.Errorf("--vary %s has no values; write --vary KEY=V1,V2, as in --vary ratio=2,4,8", usertext.Quote(text))
 	}
 	a := Axis{Key: strings.TrimSpace(key)}
+	if a.Key == "policy" {
+		policies, err := policy.Load(strings.Split(values, ","), ".")
+		if err != nil {
+			return Axis{}, badinput.Errorf("in --vary: %w", err)
+		}
+		values = strings.Join(policies, ",")
+	}
 	var meanings []string
 	for value := range strings.SplitSeq(values, ",") {
 		value = strings.TrimSpace(value)
@@ -75,6 +83,8 @@ type Plan struct {
 	Version  string
 }
 
+func (p *Plan) policyNames() []string { return policy.Names(p.Scenario.Policies) }
+
 // Check refuses a plan with a fault at any of its points, so that none is met after hours of work.
 func (p *Plan) Check() error {
 	if i := slices.IndexFunc(p.Axes, func(a Axis) bool { return a.Key == "policy" }); i >= 0 {
@@ -95,8 +105,9 @@ func (p *Plan) Check() error {
 	if p.Repeats < 1 || p.Repeats > MaxRuns || runs > MaxRuns {
 		return badinput.Errorf("a sweep has 1 to %d runs; change --repeat, which is %d, or give --vary fewer values", MaxRuns, p.Repeats)
 	}
-	for i, name := range p.Scenario.Policies {
-		if slices.Contains(p.Scenario.Policies[:i], name) {
+	names := p.policyNames()
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
 			return badinput.Errorf("policy %s is given twice; for more runs of it use --repeat", name)
 		}
 	}

@@ -75,7 +75,7 @@ func (p *Plan) Figure(done Results) *plot.Figure {
 	}
 	perX := p.points() / len(f.Xs)
 	for point := range perX {
-		for _, policy := range p.Scenario.Policies {
+		for _, policy := range p.policyNames() {
 			f.Series = append(f.Series, policy+" "+p.describe(point, others))
 		}
 	}

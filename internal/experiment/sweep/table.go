@@ -44,7 +44,7 @@ func (p *Plan) columns(cells []cell, all []report.Result) [][]column {
 			}
 			return ""
 		}},
-		{"vs " + p.Scenario.Policies[0], func(c *cell) string {
+		{"vs " + p.policyNames()[0], func(c *cell) string {
 			if s, ok := c.spread(tps); ok && c.policy > 0 && first[c.point] != nil {
 				if base, _ := first[c.point].spread(tps); base.Median > 0 {
 					return fmt.Sprintf("%+.1f%%", 100*(s.Median/base.Median-1))
@@ -95,7 +95,7 @@ func (p *Plan) Print(w io.Writer, done Results) error {
 	for _, a := range p.Axes {
 		labels = append(labels, texts(cells, column{a.Key, func(c *cell) string { return p.values(c.point)[a.Key] }}))
 	}
-	labels = append(labels, texts(cells, column{"policy", func(c *cell) string { return p.Scenario.Policies[c.policy] }}))
+	labels = append(labels, texts(cells, column{"policy", func(c *cell) string { return p.policyNames()[c.policy] }}))
 	parts := []string{report.Caption(all)}
 	for _, group := range p.columns(cells, all) {
 		var figures [][]string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/run/state"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
 
@@ -44,7 +45,8 @@ func Between(least, most, points int) (sizes []int) {
 
 // Curve arranges a job's outcomes by policy and size.
 func (j *Job) Curve(outcomes []Outcome) *state.Curve {
-	c := &state.Curve{Sizes: j.Sizes, Policies: j.Policies, Accesses: outcomes[0].Result.Accesses, Misses: make([][]int64, len(j.Policies))}
+	c := &state.Curve{Sizes: j.Sizes, Policies: policy.Names(j.Policies), Accesses: outcomes[0].Result.Accesses}
+	c.Misses = make([][]int64, len(j.Policies))
 	c.Note = fmt.Sprintf("%s accesses, after a warm-up of %s, read as %s.", number.Count(c.Accesses), number.Count(j.Settings.Warmup.Value), j.reader)
 	for i, o := range outcomes {
 		c.Misses[i%len(j.Policies)] = append(c.Misses[i%len(j.Policies)], o.Result.Misses)

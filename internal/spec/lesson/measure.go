@@ -131,8 +131,7 @@ func parseMeasure(text string, panes int) (measure, error) {
 	i := slices.Index(MeasureNames(), parts[2])
 	switch {
 	case i < 0:
-		nearest := badinput.Nearest(parts[2], MeasureNames())
-		return measure{}, badinput.Errorf("unknown measure %s; did you mean %q?", usertext.Quote(parts[2]), nearest)
+		return measure{}, badinput.Errorf("unknown measure %s%s", usertext.Quote(parts[2]), badinput.Suggestion(parts[2], MeasureNames()))
 	case (parts[2] == stateMeasure) != (parts[3] != ""):
 		return measure{}, badinput.Errorf("in %s: state, and only state, names a page, as in A.state(X)", usertext.Quote(text))
 	}

@@ -1,9 +1,9 @@
-// Package policy is one list of the engine's policies and the textbook ones.
+// Package policy is one list of the engine's policies, the textbook ones and
+// users' own. It reads and writes policy files, and puts a policy into words.
 package policy
 
 import (
-	"slices"
-	"strings"
+	"cmp"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
@@ -13,51 +13,27 @@ import (
 // Policy has exactly one of Engine and Textbook.
 type Policy struct {
 	Name, Summary string
-	Engine        *engine.Policy
-	Textbook      *textbook.Policy
+	// Text stands for the policy in a scenario, a link or a command, and [Named] finds it again.
+	// It is the name of a built-in policy or of an example, and otherwise the whole policy on one line.
+	Text string
+
+	Engine   *engine.Policy
+	Textbook *textbook.Policy
 }
 
-// All lists every policy, PostgreSQL's first.
+// All lists every built-in policy, PostgreSQL's first.
 func All() (all []Policy) {
 	for _, p := range engine.Policies() {
-		all = append(all, Policy{Name: p.Name(), Summary: p.Summary(), Engine: p})
+		all = append(all, fromEngine(p, p.Name()))
 	}
 	for _, p := range textbook.Policies() {
-		all = append(all, Policy{Name: p.Name(), Summary: p.Summary(), Textbook: p})
+		all = append(all, Policy{Name: p.Name(), Summary: p.Summary(), Text: p.Name(), Textbook: p})
 	}
 	return all
 }
 
-// Named finds a policy. An unknown name gives the zero Policy.
-func Named(name string) Policy {
-	for _, p := range All() {
-		if p.Name == name {
-			return p
-		}
-	}
-	return Policy{}
-}
-
-// aliases are the names that books use for some policies.
-var aliases = map[string]string{"belady": "opt", "min": "opt", "optimal": "opt", "second-chance": "clock"}
-
-// Parse reads policy names separated by commas.
-func Parse(text string) ([]string, error) {
-	var known []string
-	for _, p := range All() {
-		known = append(known, p.Name)
-	}
-	names := strings.Split(text, ",")
-	for i, name := range names {
-		names[i] = strings.ToLower(strings.TrimSpace(name))
-		if usual, isAlias := aliases[names[i]]; isAlias {
-			names[i] = usual
-		}
-		if !slices.Contains(known, names[i]) {
-			return nil, badinput.Unknown("policy", strings.TrimSpace(name), known)
-		}
-	}
-	return names, nil
+func fromEngine(p *engine.Policy, text string) Policy {
+	return Policy{Name: p.Name(), Summary: cmp.Or(p.Summary(), "a policy of your own"), Text: text, Engine: p}
 }
 
 // Under gives a textbook policy the conventions of a course. Any other policy stays as it is.
@@ -87,43 +63,3 @@ func (p Policy) Footprint(buffers int) int64 {
 	}
 	return engine.Footprint(buffers) + p.Engine.Extra(buffers)
 }
-
-// Levels names the values of a buffer's level. One that is never taken has no name.
-func (p Policy) Levels() []string {
-	switch {
-	case p.Textbook != nil:
-		return p.Textbook.Levels()
-	case p.Engine.HasProbation():
-		return []string{"count 0", "count 1", "count 2", "count 3", "probation 0", "probation 1", "probation 2"}
-	case p.Engine.HotCool():
-		return []string{engine.Cool: "COOL", engine.Hot: "HOT", engine.HotRef: "HOT+ref"}
-	}
-	return []string{"usage 0", "usage 1", "usage 2", "usage 3", "usage 4", "usage 5"}
-}
-
-// Rules says how the policy chooses, in a few sentences.
-func (p Policy) Rules() string {
-	switch {
-	case p.Textbook != nil:
-		return p.Textbook.Rules()
-	case p.Engine.HasProbation():
-		return "A new page waits in a probation FIFO. At its end, one that was hit twice enters the main clock, and any other is evicted and leaves a ghost. " +
-			"A miss on such a ghost goes straight to the main clock, which counts from 0 to 3. The FIFO's target moves towards the side whose victims come back."
-	case p.Engine.FeedsFreelist():
-		return countRules + " One lock covers the search. The bgwriter evicts the pages that it finds at 0, and lists their buffers, which are taken first."
-	case p.Engine.LocksSweep():
-		return countRules + " One lock covers the search, so only one backend at a time can look."
-	case p.Engine.Partitioned():
-		return countRules + " Each partition has its own hand. A backend sweeps its home's, unless the bgwriter's balancing sends it to another."
-	case p.Engine.HasFallback():
-		return "A page is loaded COOL, and a hit makes it HOT+ref. The hand takes the first unpinned COOL buffer, " +
-			"and cools only after a whole lap without one."
-	case p.Engine.HotCool():
-		return "A page is loaded COOL, and a hit makes it HOT+ref. The hand clears ref, then cools, " +
-			"and takes the first unpinned buffer that it finds COOL."
-	}
-	return countRules
-}
-
-const countRules = "A page is loaded at usage 1, and a hit adds 1, up to 5. The hand takes 1 from each unpinned buffer, " +
-	"and takes the first that it finds at 0."

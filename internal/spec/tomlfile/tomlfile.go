@@ -3,7 +3,6 @@
 package tomlfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -49,8 +48,13 @@ func (v *Value) Errorf(format string, args ...any) error {
 	return badinput.Errorf("%s: %w", v.Place(), fmt.Errorf(format, args...))
 }
 
-// Place is the value's file and line.
-func (v *Value) Place() string { return fmt.Sprint(v.File, ":", v.Line) }
+// Place is the value's file and line. A value that was not read from a file has no line.
+func (v *Value) Place() string {
+	if v.Line == 0 {
+		return v.File
+	}
+	return fmt.Sprint(v.File, ":", v.Line)
+}
 
 // Blame adds the value's place to an error, which may be nil.
 func (v *Value) Blame(err error) error {
@@ -171,16 +175,25 @@ func (v *Value) CheckVersion(what string, newest int) error {
 	return nil
 }
 
-// Parse reads a document. The name is for messages.
-func Parse(name string, r io.Reader) (*Value, error) {
+// ReadText reads a document's text as UTF-8, with its lines ended by newlines alone.
+func ReadText(name string, r io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(usertext.Decode(r), MaxBytes+1))
 	if err != nil {
-		return nil, badinput.Errorf("%s: %w", name, err)
+		return "", badinput.Errorf("%s: %w", name, err)
 	}
 	if len(data) > MaxBytes {
-		return nil, badinput.Errorf("%s: larger than the limit of %d kB for a TOML file; is it the right file?", name, MaxBytes>>10)
+		return "", badinput.Errorf("%s: larger than the limit of %d kB for a TOML file; is it the right file?", name, MaxBytes>>10)
 	}
-	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+}
+
+// Parse reads a document. The name is for messages.
+func Parse(name string, r io.Reader) (*Value, error) {
+	text, err := ReadText(name, r)
+	if err != nil {
+		return nil, err
+	}
+	data := []byte(text)
 
 	// The decoder checks what the parser alone does not, such as repeated keys.
 	if err := toml.Unmarshal(data, &struct{}{}); err != nil {

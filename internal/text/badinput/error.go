@@ -30,16 +30,19 @@ func IsFault(err error) bool {
 }
 
 // Unknown is the error for a name that is not among those known. It suggests
-// the nearest one, and lists them all if they are few.
+// one that is near, and lists them all if they are few.
 func Unknown[S ~string](what, name string, known []S) error {
 	const mostListed = 20
-	message := fmt.Sprintf("unknown %s %s; did you mean %q?", what, usertext.Quote(name), Nearest(name, known))
+	message := fmt.Sprintf("unknown %s %s%s", what, usertext.Quote(name), Suggestion(name, known))
 	if len(known) > mostListed {
 		return Errorf("%s (viz list shows them all)", message)
 	}
 	names := make([]string, len(known))
 	for i, k := range known {
 		names[i] = string(k)
+	}
+	if !strings.HasSuffix(message, "?") {
+		message += "."
 	}
 	return Errorf("%s The choices are %s", message, strings.Join(names, ", "))
 }
@@ -52,20 +55,31 @@ func OneOf[S ~string](what string, name S, known []S) error {
 	return Unknown(what, string(name), known)
 }
 
-// Nearest is the known name that needs the fewest edits. A name also matches by
+// Suggestion follows an unknown name in a message. It is empty if no known name is near.
+func Suggestion[S ~string](name string, known []S) string {
+	if nearest := Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
+
+// Nearest is the known name that needs the fewest edits, or empty if that is
+// more than two and more than a third of the name. A name also matches by
 // its last part, so that "delay" and "bgwriter_delay" both find "bgwriter.delay".
 func Nearest[S ~string](name string, known []S) (nearest S) {
 	name = strings.ToLower(usertext.Shorten(name))
-	best := -1
+	edits := max(len(name)/3, min(2, len(name)-1))
+	best := 2*edits + 2 // Distances are in halves of an edit, so that a match of the whole name wins a tie.
 	for _, k := range known {
-		distance := 2 * levenshtein.ComputeDistance(name, string(k))
-		if _, last, dotted := strings.Cut(string(k), "."); dotted {
+		lower := strings.ToLower(string(k))
+		distance := 2 * levenshtein.ComputeDistance(name, lower)
+		if _, last, dotted := strings.Cut(lower, "."); dotted {
 			distance = min(distance, 2*levenshtein.ComputeDistance(name, last)+1)
 		}
-		if len(k) > 3 && len(name) > 2 && (strings.Contains(name, string(k)) || strings.HasPrefix(string(k), name)) {
+		if len(k) > 3 && len(name) > 2 && (strings.Contains(name, lower) || strings.HasPrefix(lower, name)) {
 			distance = min(distance, 3)
 		}
-		if best < 0 || distance < best {
+		if distance < best {
 			best, nearest = distance, k
 		}
 	}
