@@ -19,7 +19,7 @@ import (
 )
 
 type replayCommand struct {
-	Trace   string   `arg:"" help:"A trace, plain, gzip or zstd; - for standard input."`
+	Trace   string   `arg:"" help:"A trace, which may be compressed; - for standard input."`
 	Buffers []string `help:"Pool sizes, as counts or sizes such as 128MB, or a range such as 128MB..4GB. With --start, the snapshot's." placeholder:"N,M"`
 	Start   string   `help:"Start from this pg_buffercache snapshot instead of an empty pool." placeholder:"SNAPSHOT"`
 	Hand    int32    `help:"The next buffer that the sweep examines, from 0." placeholder:"N"`
@@ -52,11 +52,17 @@ func (cmd *replayCommand) Run(c *console) error {
 		return err
 	}
 	defer func() { file.close() }()
-	if err := cmd.opener(&job, file, c); err != nil {
+	input, err := cmd.input(&job, file, c)
+	if err != nil {
 		return err
 	}
+	job.Name, job.Open = file.name, input.open
 	outcomes, err := job.Run()
-	if p.clear(); err != nil {
+	p.clear()
+	if input.latest != nil {
+		c.sayNotes(file.name, input.latest)
+	}
+	if err != nil {
 		return err
 	}
 
@@ -82,32 +88,43 @@ func (cmd *replayCommand) Run(c *console) error {
 	return err
 }
 
-// opener gives the job its trace, and says once how a format that had to be guessed is read.
-func (cmd *replayCommand) opener(job *replay.Job, file *inputFile, c *console) error {
-	options, err := cmd.traceOptions()
-	var again *io.SectionReader
+// replayInput opens a replay's trace, once for each pass.
+type replayInput struct {
+	console    *console
+	file       *inputFile
+	again      *io.SectionReader // nil if it is read only once
+	relations  *trace.Relations
+	options    trace.Options
+	needsPages bool
+	latest     *trace.Reader
+}
+
+func (cmd *replayCommand) input(job *replay.Job, file *inputFile, c *console) (in *replayInput, err error) {
+	in = &replayInput{console: c, file: file, relations: job.Relations, needsPages: cmd.Start != "" || cmd.Dump != ""}
+	in.options, err = cmd.traceOptions()
 	if err == nil && job.NeedsTwoPasses() {
-		again, err = file.rereadable()
+		in.again, err = file.rereadable()
 	}
-	said := false
-	job.Name, job.Open = file.name, func() (*trace.Reader, error) {
-		source := file.Reader
-		if again != nil {
-			source = io.NewSectionReader(again, 0, again.Size())
-		}
-		r, err := trace.Open(file.name, source, job.Relations, options)
-		switch {
-		case err != nil:
-			return nil, err
-		case !r.Format().HasRelations() && (cmd.Start != "" || cmd.Dump != ""):
-			return nil, badinput.Errorf("--start and --dump need a trace of PostgreSQL's pages, and %s is %s; leave them out", file.name, r)
-		case !said && r.Format() != trace.Pages:
-			said = true
-			c.say("reading %s as %s", file.name, r)
-		}
-		return r, nil
+	return in, err
+}
+
+// open says how the trace is read, the first time.
+func (in *replayInput) open() (*trace.Reader, error) {
+	source := in.file.Reader
+	if in.again != nil {
+		source = io.NewSectionReader(in.again, 0, in.again.Size())
 	}
-	return err
+	r, err := trace.Open(in.file.name, source, in.relations, in.options)
+	switch {
+	case err != nil:
+		return nil, err
+	case in.needsPages && !r.Format().HasRelations():
+		return nil, badinput.Errorf("--start and --dump need a trace of PostgreSQL's pages, and %s is %s; leave them out", in.file.name, r)
+	case in.latest == nil:
+		in.console.say("reading %s as %s", in.file.name, r)
+	}
+	in.latest = r
+	return r, nil
 }
 
 // configure fills in the job's settings, starting pool and sizes.

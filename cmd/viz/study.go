@@ -92,7 +92,9 @@ func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err 
 			var file *inputFile
 			if file, err = c.open("trace", topic); err == nil {
 				t := study.Trace{Name: file.name, Options: options, Sizes: sizes}
-				t.Content, err = file.rereadable()
+				if t.Content, err = file.rereadable(); err == nil {
+					_, err = c.readTrace(t.Name, t.Content, options)
+				}
 				files, job.Traces = append(files, file), append(job.Traces, t)
 			}
 		}

@@ -98,7 +98,7 @@ func TestPgWaldumpIsLabelledAsWritesOnly(t *testing.T) {
 func loopTrace(t *testing.T) string {
 	var text strings.Builder
 	for i := range 4000 {
-		fmt.Fprintln(&text, "page", i%100*(i%3)%70)
+		fmt.Fprintf(&text, "p%d\n", i%100*(i%3)%70)
 	}
 	return tempFile(t, "loop.txt", text.String())
 }
@@ -126,7 +126,7 @@ func TestADrawnTraceAndItsCurveAreTheReplays(t *testing.T) {
 			frame.Command{Do: frame.Finish}, frame.Command{Do: frame.DrawCurve})
 		want := results(t, "replay", path, "--policy", name, "--buffers", fmt.Sprint(f.Panes[0].Size), "--set", "warmup=500")[0]
 		if f.Step != 4000 || strings.ReplaceAll(f.Panes[0].Totals[1].Value, ",", "") != fmt.Sprint(want.Misses) ||
-			f.Curve.Misses[0][slices.Index(f.Curve.Sizes, want.Buffers)] != want.Misses || !strings.Contains(f.Panes[0].Narration, "page page ") {
+			f.Curve.Misses[0][slices.Index(f.Curve.Sizes, want.Buffers)] != want.Misses || !strings.Contains(f.Panes[0].Narration, "page p") {
 			t.Errorf("%s: step %d, %v and %v for %d misses: %s", name, f.Step, f.Panes[0].Totals, f.Curve, want.Misses, f.Panes[0].Narration)
 		}
 	}

@@ -103,17 +103,12 @@ func (cmd *windowCommand) resolve(file frame.Command, isTrace bool, c *console) 
 	switch {
 	case err != nil:
 		return link.Link{}, err
-	case !isTrace && cmd.traceFlags == (traceFlags{}):
+	case !isTrace && len(cmd.given()) == 0:
 		return resolve(cmd.Open)
 	case file.Content == nil:
-		return link.Link{}, badinput.Errorf("--as, --key, --op, --split and --size are for a trace, and %s is no file", usertext.Quote(cmd.Open))
+		return link.Link{}, badinput.Errorf("--%s is for a trace, and %s is no file", cmd.given()[0].name, usertext.Quote(cmd.Open))
 	}
-	p := newProgress(c.err)
-	defer p.clear()
-	t, err := dataset.ReadTrace(cmd.Open, file.Content, options, func(done float64) error {
-		p.bar(done, "reading the trace")
-		return nil
-	})
+	t, err := c.readTrace(cmd.Open, file.Content, options)
 	if err != nil {
 		return link.Link{}, err
 	}

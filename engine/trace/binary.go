@@ -8,59 +8,94 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/host/unpack"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
-const (
-	oracleBytes  = 24
-	cache2kBytes = 4
-	sureRecords  = 64 // that must look right for a format to be recognised
-)
-
 var little = binary.LittleEndian
+
+// binaryKeys are the formats that are only keys. Nothing in such a file tells which it is.
+var binaryKeys = map[Format]struct {
+	bytes int
+	read  func([]byte) uint64
+}{
+	Cache2k:  {4, func(data []byte) uint64 { return uint64(binary.BigEndian.Uint32(data)) }},
+	Keys32LE: {4, func(data []byte) uint64 { return uint64(little.Uint32(data)) }},
+	Keys64BE: {8, binary.BigEndian.Uint64},
+	Keys64LE: {8, little.Uint64},
+}
+
+// An oracleGeneral record has a time, an object, its size, and the place of the next request for it.
+const (
+	oracleIDAt   = 4
+	oracleSizeAt = 12
+	oracleNextAt = 16
+	oracleBytes  = 24
+)
 
 // vscsiLayout is where a version of vscsi has its fields.
 type vscsiLayout struct{ version, bytes, versionAt, commandAt, lengthAt int }
 
 const vscsiBlockAt = 16
 
-var vscsiLayouts = []vscsiLayout{{2, 40, 3, 0, 8}, {1, 32, 15, 12, 4}}
+var vscsiLayouts = []vscsiLayout{
+	{version: 2, bytes: 40, versionAt: 3, commandAt: 0, lengthAt: 8},
+	{version: 1, bytes: 32, versionAt: 15, commandAt: 12, lengthAt: 4},
+}
 
-// allLook reports whether the first records all pass a test, and there is one.
-func allLook(plain *bufio.Reader, size int, right func(n int, record []byte) bool) bool {
-	head, _ := plain.Peek(sureRecords * size) // reading meets any error again
-	for n := 0; (n+1)*size <= len(head); n++ {
-		if !right(n, head[n*size:][:size]) {
-			return false
-		}
-	}
-	return len(head) >= size
+// These are true of READ and WRITE in their forms of 6, 10, 12 and 16 bytes.
+func isSCSIRead(command byte) bool  { return command&0x5f == 0x08 }
+func isSCSIWrite(command byte) bool { return command&0x5f == 0x0a }
+
+// firstRecords are those that must look right for a format to be recognised.
+func firstRecords(plain *bufio.Reader, size int) [][]byte {
+	const enough = 64
+	head, _ := plain.Peek(enough * size) // Reading meets any error again.
+	return slices.Collect(slices.Chunk(head[:len(head)/size*size], size))
 }
 
 func findVSCSI(plain *bufio.Reader) (vscsiLayout, bool) {
 	for _, l := range vscsiLayouts {
-		if allLook(plain, l.bytes, func(_ int, record []byte) bool {
-			return int(record[l.versionAt]) == l.version && record[l.commandAt+1] == 0
-		}) {
+		records := firstRecords(plain, l.bytes)
+		isOther := func(record []byte) bool { return int(record[l.versionAt]) != l.version || record[l.commandAt+1] != 0 }
+		movesData := func(record []byte) bool { return isSCSIRead(record[l.commandAt]) || isSCSIWrite(record[l.commandAt]) }
+		if !slices.ContainsFunc(records, isOther) && slices.ContainsFunc(records, movesData) {
 			return l, true
 		}
 	}
 	return vscsiLayout{}, false
 }
 
-// binaryFormat goes by contents alone, from which cache2k cannot be told.
+// isOracleGeneral wants records with sizes, times that seldom go back, and next requests that lie ahead and all differ.
+func isOracleGeneral(plain *bufio.Reader) bool {
+	const longestTrace = 1 << 40
+	records := firstRecords(plain, oracleBytes)
+	claimed := map[int64]bool{}
+	stepsBack := 0
+	for n, record := range records {
+		next := int64(little.Uint64(record[oracleNextAt:]))
+		isLast := next == -1 || next == math.MaxInt64
+		if !isLast && (next <= int64(n) || next >= longestTrace || claimed[next]) {
+			return false
+		}
+		claimed[next] = true
+		if n > 0 && little.Uint32(record) < little.Uint32(records[n-1]) {
+			stepsBack++
+		}
+	}
+	hasSize := func(record []byte) bool { return little.Uint32(record[oracleSizeAt:]) > 0 }
+	return mostly(records, hasSize) && 4*stepsBack < len(records)
+}
+
 func binaryFormat(plain *bufio.Reader) Format {
-	const longest = 1 << 40
 	if _, found := findVSCSI(plain); found {
 		return VSCSI
 	}
-	if allLook(plain, oracleBytes, func(n int, record []byte) bool {
-		next := int64(little.Uint64(record[16:]))
-		return next == -1 || next == math.MaxInt64 || next > int64(n) && next < longest
-	}) {
+	if isOracleGeneral(plain) {
 		return OracleGeneral
 	}
 	return ""
@@ -90,68 +125,96 @@ func (b *records) next(r *Record) ([]byte, error) {
 func (b *records) refill() error {
 	kept := copy(b.room, b.left)
 	n, err := io.ReadAtLeast(b.plain, b.room[kept:], b.size-kept)
-	switch b.left = b.room[:kept+n]; {
+	b.left = b.room[:kept+n]
+	switch {
 	case err == nil || len(b.left) == 0 && errors.Is(err, io.EOF):
 		return err
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return b.errorf(b.count+1, fmt.Errorf("it has %d of its %d bytes; the file is cut short, or is of another format", len(b.left), b.size))
+		err = fmt.Errorf("it has %d of its %d bytes; the file is cut short, or is of another format", len(b.left), b.size)
 	}
-	return b.errorf(b.count+1, err)
+	return b.errorAt(b.count+1, err)
 }
 
-func (b *records) errorf(record int, err error) error {
+func (b *records) errorAt(record int, err error) error {
 	return badinput.Errorf("%s: record %d: %w", b.name, record, err)
 }
 
 func (r *Reader) openBinary(plain *bufio.Reader) error {
-	b := &records{name: r.name, plain: plain, room: make([]byte, 4*headBytes)}
-	if head, _ := plain.Peek(headBytes); r.options.Format == "" && len(head) > oracleBytes && utf8.Valid(head) && !bytes.ContainsAny(head, "\x00\x01") {
+	head, _ := plain.Peek(unpack.HeadBytes) // Reading meets any error again.
+	isText := len(head) > oracleBytes && utf8.Valid(head) && !bytes.ContainsAny(head, "\x00\x01")
+	if isText && r.options.Format == "" {
 		return badinput.Errorf("%s is named as %s but holds text; rename it, or give its format with --as", r.name, r.format)
 	}
-	request := func(record *Record, position uint64, length uint32) (pages uint64, err error) {
-		if record.Page, pages = engine.Page(position), 1; r.options.Split > 0 {
-			if record.Page, pages, err = r.options.span(position, uint64(length)); err != nil {
-				err = b.errorf(b.count, err)
-			}
+	r.skipped = &skipped{unit: "record"}
+	b := &records{name: r.name, plain: plain, room: make([]byte, 4*unpack.HeadBytes)}
+	switch r.format {
+	case OracleGeneral:
+		b.size = oracleBytes
+		r.decode = r.oracleGeneral(b)
+	case VSCSI:
+		layout, found := findVSCSI(plain)
+		if !found {
+			return badinput.Errorf("%s is not vscsi of version 1 or 2; give its format with --as", r.name)
 		}
-		return pages, err
-	}
-	switch layout, isVSCSI := findVSCSI(plain); {
-	case r.format == Cache2k:
-		b.size, r.decode = cache2kBytes, func(record *Record) (uint64, error) {
-			data, err := b.next(record)
-			if err == nil {
-				record.Page = engine.Page(binary.BigEndian.Uint32(data))
-			}
-			return 1, err
-		}
-	case r.format == OracleGeneral:
-		b.size, r.decode = oracleBytes, func(record *Record) (uint64, error) {
-			data, err := b.next(record)
-			if err != nil || little.Uint32(data[12:]) == 0 {
-				return 0, err
-			}
-			return request(record, little.Uint64(data[4:]), little.Uint32(data[12:]))
-		}
-	case !isVSCSI:
-		return badinput.Errorf("%s is not vscsi of version 1 or 2; give its format with --as", r.name)
+		b.size = layout.bytes
+		r.decode = r.vscsi(b, layout)
 	default:
-		b.size, r.decode = layout.bytes, func(record *Record) (uint64, error) {
+		layout := binaryKeys[r.format]
+		b.size = layout.bytes
+		r.decode = func(record *Record) (uint64, error) {
 			data, err := b.next(record)
 			if err != nil {
 				return 0, err
 			}
-			if int(data[layout.versionAt]) != layout.version {
-				return 0, b.errorf(b.count, errors.New("it is not of the version of the first; the file is damaged, so copy it again"))
-			}
-			if isSCSIWrite(data[layout.commandAt]) {
-				record.Op = Write
-			}
-			return request(record, little.Uint64(data[vscsiBlockAt:]), little.Uint32(data[layout.lengthAt:]))
+			record.Page = engine.Page(layout.read(data))
+			return 1, nil
 		}
 	}
 	return nil
 }
 
-// isSCSIWrite is true of WRITE(6), (10), (12) and (16).
-func isSCSIWrite(command byte) bool { return command&0x5f == 0x0a }
+func (r *Reader) oracleGeneral(b *records) decoder {
+	return func(record *Record) (uint64, error) {
+		data, err := b.next(record)
+		if err != nil {
+			return 0, err
+		}
+		size := little.Uint32(data[oracleSizeAt:])
+		if size == 0 {
+			r.skipped.add(noLength)
+			return 0, nil
+		}
+		return r.request(b, record, little.Uint64(data[oracleIDAt:]), size)
+	}
+}
+
+func (r *Reader) vscsi(b *records, layout vscsiLayout) decoder {
+	return func(record *Record) (uint64, error) {
+		data, err := b.next(record)
+		if err != nil {
+			return 0, err
+		}
+		if int(data[layout.versionAt]) != layout.version {
+			return 0, b.errorAt(b.count, errors.New("it is not of the version of the first; the file is damaged, so copy it again"))
+		}
+		if isSCSIWrite(data[layout.commandAt]) {
+			record.Op = Write
+		}
+		return r.request(b, record, little.Uint64(data[vscsiBlockAt:]), little.Uint32(data[layout.lengthAt:]))
+	}
+}
+
+// request gives a record its first page, and returns how many it covers.
+func (r *Reader) request(b *records, record *Record, position uint64, length uint32) (pages uint64, err error) {
+	if r.options.Split == 0 {
+		record.Page = engine.Page(position)
+		return 1, nil
+	}
+	if record.Page, pages, err = r.options.span(position, uint64(length), 1); err != nil {
+		return 0, b.errorAt(b.count, err)
+	}
+	if pages == 0 {
+		r.skipped.add(noLength)
+	}
+	return pages, nil
+}

@@ -1,244 +1,231 @@
 package trace
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 
-	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
-// openPages reads the columns relfilenode and block, and optionally the rest of
-// the tag, op, strategy, kind and repin.
-func (r *Reader) openPages(text *text) error {
-	page, op, strategy, kind, repin := newTag(optional), optional("op"), optional("strategy"), optional("kind"), optional("repin")
-	page.fork.names = []string{"fork", "relforknumber"}
-	columns := append(page.columns(), op, strategy, kind, repin)
-	t, missing, err := findHeader(text, columns...)
-	if t == nil {
-		return noHeader(text, missing, columns)
-	}
-	r.kinds, r.decode = kind.present(), func(record *Record) (uint64, error) {
-		if err := t.next(); err != nil {
-			return 0, err
-		}
-		if record.Line, record.Op = t.line, Op(t.choice(op, "read", "write", "pin", "unpin", "bgwriter")); record.Op == Round {
-			record.Request = engine.Request{}
-			return 1, nil
-		}
-		if record.Page = page.read(t, r.relations); t.has(strategy) {
-			record.Strategy = engine.Strategy(t.choice(strategy, "normal", "bulkread", "bulkwrite", "vacuum"))
-		}
-		if t.has(kind) && t.err == nil {
-			record.Kind = engine.Kind(t.choice(kind, "heap", "index", "other"))
-			r.relations.known[record.Page.Relation()].Kind = record.Kind
-		}
-		if t.has(repin) && t.boolean(repin) {
-			record.Intent = engine.Repin
-		}
-		return 1, t.err
-	}
-	return err
+// ColumnsError says that a table's columns must be chosen with [Options]. It has the top of the table, to choose from.
+type ColumnsError struct {
+	Name   string     // of the file
+	Reason string     // why a choice is needed
+	Header []string   // has an empty name for each column if the file has none
+	Rows   [][]string // the first few, each as long as the header
 }
 
-// The names by which the columns of any other table are found, as plainName gives them.
-var (
-	keyNames   = []string{"key", "objid", "objectid", "object", "page", "pageid", "pageno", "block", "blockid", "blocknumber", "blkno", "lbn", "lba", "sector", "offset", "address", "url", "id"}
-	scopeNames = []string{"database", "relation", "rel", "relname", "table", "fork", "file", "fileid", "device", "deviceid", "disk", "disknumber", "volume"}
-	opNames    = []string{"op", "operation", "opcode", "rw", "iotype"}
-	sizeNames  = []string{"size", "length", "len", "bytes", "objsize", "iosize"}
-
-	readWords  = strings.Fields("r read rs get gets select hit 0 8 08 28 88 a8 0x08 0x28 0x88 0xa8")
-	writeWords = strings.Fields("w write ws set put add replace update insert delete 1 a 0a 2a 8a aa 0x0a 0x2a 0x8a 0xaa")
-)
-
-// likelyDelimiter is the one that cuts most of the first lines into the same number of fields, or nil.
-func likelyDelimiter(text *text) (likeliest []byte) {
-	best := 0
-	for _, delimiter := range delimiters {
-		if width, lines, all := usualWidth(text, delimiter); width > 1 && 2*lines > all && lines > best {
-			likeliest, best = delimiter, lines
-		}
+func (e *ColumnsError) Error() string {
+	const mostColumns, longestCell = 16, 24
+	numbers := make([]string, len(e.Header))
+	for i := range numbers {
+		numbers[i] = fmt.Sprintf("[%d]", i+1)
 	}
-	return likeliest
+	rows := [][]string{numbers}
+	if strings.Join(e.Header, "") != "" {
+		rows = append(rows, e.Header)
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s. The table starts:\n\n", e.Name, e.Reason)
+	grid := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	hasSpaces := false
+	for _, row := range append(rows, e.Rows...) {
+		for _, cell := range row[:min(len(row), mostColumns)] {
+			fmt.Fprintf(grid, "\t%.*s", longestCell, strings.Join(strings.Fields(cell), " "))
+			hasSpaces = hasSpaces || hasBlank([]byte(cell))
+		}
+		fmt.Fprintln(grid)
+	}
+	_ = grid.Flush() // Memory takes it.
+	out.WriteString(flagsForColumns)
+	if hasSpaces {
+		out.WriteString("\n  --separators CHARS  if spaces part the columns too; give the other characters that do")
+	}
+	return out.String()
 }
 
-func usualWidth(text *text, delimiter []byte) (width, lines, all int) {
-	s, counts := splitter{delimiter: delimiter}, map[int]int{}
-	for _, line := range text.head {
-		if !isDecoration(line, delimiter) {
-			s.split(line)
-			all++
-			if counts[len(s.fields)]++; counts[len(s.fields)] >= lines {
-				width, lines = len(s.fields), counts[len(s.fields)]
-			}
-		}
-	}
-	return width, lines, all
+const flagsForColumns = `
+Say what the columns are, by number or by name:
+  --key N[,N...]      those that together name a page, with any volume or file
+  --op N              the one that tells reads from writes
+  --where N=VALUE     to play only some rows
+  --split BYTES       if the key is an offset or a sector, with --size N for the length, or --size none`
+
+// chooser chooses a table's columns, from the options or else by their names. It keeps its first error.
+type chooser struct {
+	*table
+	reader *Reader
+	rows   []row // the first few
+	used   []int
+	err    error
 }
 
-// openAnyTable takes for the header the last row of words above the rows that have
-// numbers, or failing numbers, a row with a name that is known.
-func openAnyTable(text *text, known []string) *table {
-	t := &table{text: text, splitter: splitter{delimiter: likelyDelimiter(text)}}
-	if t.delimiter == nil {
-		t.delimiter = []byte(" ")
+func (c *chooser) ask(format string, args ...any) {
+	const shownRows = 5
+	if c.err != nil {
+		return
 	}
-	width, _, _ := usualWidth(text, t.delimiter)
-	first, header := -1, -1
-	for n, line := range text.head {
-		t.split(line)
-		named := slices.ContainsFunc(t.names(), func(name string) bool { return slices.Contains(known, plainName(name)) })
-		filled := len(slices.DeleteFunc(t.names(), func(name string) bool { return name == "" }))
-		if len(t.fields) < width && !named || 2*filled <= width && !named || isDecoration(line, t.delimiter) && !named {
-			continue
-		}
-		if slices.ContainsFunc(t.fields, isNumber) {
-			if header < 0 && first >= 0 && n-first <= 2 {
-				header = first
-			}
-			first = map[bool]int{true: n, false: first}[first < 0]
-			break
-		}
-		if first < 0 {
-			first = n
-		}
-		if named && header < 0 && len(t.fields) >= width-1 {
-			header = n
-		}
+	question := &ColumnsError{Name: c.name, Reason: fmt.Sprintf(format, args...), Header: c.header}
+	for _, r := range c.rows[:min(len(c.rows), shownRows)] {
+		cells := make([]string, len(c.header))
+		copy(cells, r.fields)
+		question.Rows = append(question.Rows, cells)
 	}
-	if t.line, t.header = max(first, 0), make([]string, width); header >= 0 {
-		t.split(text.head[header])
-		t.header, t.headed, t.line = t.names(), true, header+1
-	}
-	return t
+	c.err = &badinput.Error{Err: question}
 }
 
-// pick finds a column that the user has chosen.
-func (t *table) pick(flag, choice string) (*column, error) {
-	c := optional(strings.TrimSpace(choice))
-	width := t.width
-	if _, err := t.match([]*column{c}); err != nil {
-		return nil, err
-	}
-	if n, err := strconv.Atoi(c.names[0]); err == nil && n >= 1 && n <= len(t.header) {
-		c = &column{names: []string{cmp.Or(t.header[n-1], fmt.Sprint("column ", n))}, index: n - 1}
-	}
-	if t.width = max(width, c.index+1); !c.present() {
-		return nil, t.errorf("--%s %s is no column; %s", flag, usertext.Quote(choice), t.choices())
-	}
-	return c, nil
+func (c *chooser) nameOf(index int) string {
+	return cmp.Or(c.header[index], fmt.Sprint("column ", index+1))
 }
 
-func (t *table) choices() string {
-	if !t.headed {
-		return fmt.Sprintf("there is no header, so give a number from 1 to %d", len(t.header))
-	}
-	return "the columns are " + usertext.Shorten(strings.Join(t.header, ", "))
+// use takes a column for a role, such as key.
+func (c *chooser) use(role string, index int) *column {
+	chosen := &column{names: []string{c.nameOf(index)}, index: index}
+	c.used = append(c.used, index)
+	c.reach(chosen)
+	c.reader.choices = append(c.reader.choices, role+" "+usertext.Quote(c.nameOf(index)))
+	return chosen
 }
 
-func (t *table) named(names []string) (found []string) {
-	return slices.DeleteFunc(slices.Clone(t.header), func(name string) bool { return !slices.Contains(names, plainName(name)) })
-}
-
-// chooseColumns fills in the options from the header.
-func (t *table) chooseColumns(o *Options) error {
-	only := func(names []string) string {
-		if found := t.named(names); len(found) == 1 {
-			return found[0]
-		}
-		return ""
+// find looks for the column that the user has chosen with a flag.
+func (c *chooser) find(flag, choice string) (index int, found bool) {
+	choice = strings.TrimSpace(choice)
+	if n, err := strconv.Atoi(choice); err == nil && n >= 1 && n <= len(c.header) {
+		return n - 1, true
 	}
-	if o.Key == nil {
-		keys := t.named(keyNames)
-		if len(keys) != 1 {
-			t.line = max(t.line, 1)
-			return t.errorf("cannot tell which column names the page; choose it with --key (%s), or give --as keys if each line is one key", t.choices())
-		}
-		o.Key = append(t.named(scopeNames), keys...)
-	}
-	if o.Op = cmp.Or(o.Op, only(opNames)); o.Split > 0 {
-		if o.Size = cmp.Or(o.Size, only(sizeNames)); o.Size == "" {
-			return t.errorf("--split needs the length of each request; choose its column with --size (%s)", t.choices())
-		}
-	} else if o.Size != "" {
-		return badinput.Errorf("--size is for cutting requests into pages; add --split 512 for sectors, or --split 1 for offsets")
-	}
-	return nil
-}
-
-func (r *Reader) openColumns(text *text) error {
-	o := r.options
-	known := slices.Concat(keyNames, opNames, sizeNames)
-	for _, name := range o.Key {
-		if !isNumber([]byte(name)) {
-			known = append(known, plainName(name))
-		}
-	}
-	t := openAnyTable(text, known)
-	err := t.chooseColumns(&o)
-	pick := func(flag, choice string) *column {
-		c := &column{index: -1}
-		if err == nil && (flag == "key" || choice != "" && choice != "none") {
-			if c, err = t.pick(flag, choice); err == nil {
-				r.columns += fmt.Sprintf(", %s %s", flag, usertext.Quote(c.names[0]))
-			}
-		}
-		return c
-	}
-	var key []*column
-	for _, choice := range o.Key {
-		key = append(key, pick("key", choice))
-	}
-	op, size := pick("op", o.Op), pick("size", o.Size)
-	if !t.headed {
-		r.columns += ", with no header"
-	}
-	var joined []byte
-	r.decode = func(record *Record) (pages uint64, err error) {
-		if err := t.next(); err != nil {
-			return 0, err
-		}
-		record.Line, record.Op, joined = t.line, t.readOrWrite(op), joined[:0]
-		last := key[len(key)-1]
-		for _, c := range key[:len(key)-1] {
-			joined = append(append(joined, t.field(c)...), 0x1f)
-		}
-		if !t.has(last) {
-			t.reject(last, "a key; fill it in, or delete the row")
-		}
-		if o.Split == 0 {
-			joined = append(joined, t.field(last)...)
-			record.Page = r.pageOf(joined)
-			return 1, t.err
-		}
-		if record.Page, pages, err = o.span(t.number(last, math.MaxUint64), t.number(size, math.MaxUint64)); err != nil {
-			return 0, t.errorf("%w", err)
-		}
-		if len(joined) > 0 {
-			record.Page += keyOf(joined)
-		}
-		return pages, t.err
-	}
-	return err
-}
-
-func (t *table) readOrWrite(op *column) Op {
-	is := func(word string) bool {
-		return len(word) == len(t.field(op)) && bytes.EqualFold([]byte(word), t.field(op))
-	}
-	switch {
-	case !op.present() || slices.ContainsFunc(readWords, is):
-	case slices.ContainsFunc(writeWords, is):
-		return Write
+	named := c.named(choice)
+	switch len(named) {
+	case 0:
+		c.ask("--%s %s is no column", flag, usertext.Quote(choice))
+	case 1:
+		return named[0], true
 	default:
-		t.reject(op, "a read or a write, such as R, write, get or a SCSI command; give --op none to take every row for a read")
+		c.ask("two columns are named %s, so give --%s a number", usertext.Quote(choice), flag)
 	}
-	return Read
+	return 0, false
+}
+
+// choose takes the column that a flag gives, or without the flag, the one candidate.
+func (c *chooser) choose(flag, choice string, candidates []int) *column {
+	switch {
+	case choice == none:
+	case choice != "":
+		if index, found := c.find(flag, choice); found {
+			return c.use(flag, index)
+		}
+	case len(candidates) == 1:
+		return c.use(flag, candidates[0])
+	}
+	return optional(flag)
+}
+
+// key gives the columns that name a page. The last is the position, if there is one.
+func (c *chooser) key(choices []string) (key []*column) {
+	for _, choice := range choices {
+		if index, found := c.find("key", choice); found {
+			key = append(key, c.use("key", index))
+		}
+	}
+	if choices == nil {
+		for _, index := range c.keyByName() {
+			key = append(key, c.use("key", index))
+		}
+	}
+	return key
+}
+
+func (c *chooser) keyByName() (indexes []int) {
+	if !slices.ContainsFunc(c.rows, func(r row) bool { return r.reach() > 1 }) && (row{fields: c.header}).reach() <= 1 {
+		return []int{0}
+	}
+	positions := c.named(positionNames...)
+	keys := slices.Concat(positions, c.named(objectNames...))
+	known := len(slices.DeleteFunc(slices.Clone(c.header), func(name string) bool { return !isKnownName(name) }))
+	// Where spaces part the columns, a title with one known word in it could pass for a header.
+	if len(keys) != 1 || c.numbersRows(keys[0]) || c.runsOf != "" && known < 2 {
+		c.ask("cannot tell which column names the page")
+		return nil
+	}
+	for i, name := range c.header {
+		if scopeName.MatchString(plainName(name)) || positions != nil && slices.Contains(hostNames, plainName(name)) {
+			indexes = append(indexes, i)
+		}
+	}
+	return append(indexes, keys[0])
+}
+
+// numbersRows reports whether a column named id only counts the rows, as in an export from a database.
+func (c *chooser) numbersRows(index int) bool {
+	const enough = 10
+	return plainName(c.header[index]) == "id" && len(c.rows) >= enough && countsUp(c.rows, index)
+}
+
+func countsUp(rows []row, index int) bool {
+	first, ok := decimal([]byte(rows[0].cell(index)))
+	for n, r := range rows {
+		ok = ok && r.cell(index) == strconv.FormatUint(first+uint64(n), 10)
+	}
+	return ok
+}
+
+// op gives the column that tells reads from writes.
+func (c *chooser) op(choice string) *column {
+	candidates := c.named("op")
+	if candidates == nil {
+		candidates = c.named(opNames...)
+	}
+	if candidates == nil {
+		candidates = slices.DeleteFunc(c.named(vagueOpNames...), func(index int) bool {
+			return slices.ContainsFunc(c.rows, func(r row) bool {
+				_, known := opOfWord([]byte(r.cell(index)))
+				return !known
+			})
+		})
+	}
+	return c.choose("op", choice, candidates)
+}
+
+// where gives the table its filters.
+func (c *chooser) where(conditions []string) {
+	for _, condition := range conditions {
+		choice, wanted, ok := strings.Cut(condition, "=")
+		if !ok {
+			c.ask("--where %s has no value, as op=get has", usertext.Quote(condition))
+		}
+		index, found := c.find("where", choice)
+		if !found {
+			return
+		}
+		wanted = strings.TrimSpace(wanted)
+		c.use("only rows with "+usertext.Quote(wanted)+" in", index)
+		if same := slices.IndexFunc(c.filters, func(f filter) bool { return f.index == index }); same >= 0 {
+			c.filters[same].values = append(c.filters[same].values, wanted)
+		} else {
+			c.filters = append(c.filters, filter{index, []string{wanted}})
+		}
+	}
+}
+
+// finish says which columns are not used, and returns the first error.
+func (c *chooser) finish() error {
+	const mostNamed = 30
+	var unused []string
+	for i, name := range c.header {
+		isFilled := name != "" || slices.ContainsFunc(c.rows, func(r row) bool { return r.cell(i) != "" })
+		if isFilled && !slices.Contains(c.used, i) {
+			unused = append(unused, cmp.Or(usertext.Shorten(name), strconv.Itoa(i+1)))
+		}
+	}
+	if len(unused) > mostNamed {
+		unused = append(unused[:mostNamed], "and more")
+	}
+	if unused != nil {
+		c.reader.notes = append(c.reader.notes, "columns not used: "+strings.Join(unused, ", "))
+	}
+	return c.err
 }

@@ -8,6 +8,36 @@ import (
 	"slices"
 )
 
+var (
+	// footer is psql's count of rows, in any language. A spreadsheet adds quotes and empty fields to it.
+	footer = regexp.MustCompile(`^\W?[(（][\pL :]*(\d+) ?[\pL\pM][\pL\pM ]*[)）][\s",;]*$|^\W?[(（][\pL :]+(\d+)[)）][\s",;]*$`)
+
+	// chatter is the time that \timing prints, in any language, and what the commands of a .psqlrc print.
+	chatter = regexp.MustCompile(`^"?([\pL ]+[:：] ?\d+([.,]\d+)? ?(ms|мс|毫秒|ミリ秒|밀리초)( \([\d:.,]+\))?|COPY \d+|` +
+		`(Timing|Null display|Expanded display|Pager|Output format|Border style|Line style|Tuples only|Field separator) .*\.)[\s",;]*$`)
+)
+
+// footerCount gives the number of rows that a line states, if it is a footer.
+func footerCount(line []byte) (count string, isFooter bool) {
+	if !bytes.ContainsAny(line[:min(len(line), 4)], "(（") {
+		return "", false
+	}
+	match := footer.FindSubmatch(line)
+	if match == nil {
+		return "", false
+	}
+	return string(match[1]) + string(match[2]), true
+}
+
+// isChatter is true of what psql prints besides a table. A command's tag could also be a key in a list of words.
+func (t *table) isChatter(line []byte) bool {
+	if indexOfWord(line, "SET", "RESET", "BEGIN", "COMMIT", "ROLLBACK") >= 0 {
+		return !t.isOneField() || t.numbered
+	}
+	mayBe := bytes.IndexByte(line, ' ') > 0 && (bytes.ContainsAny(line, ":：") || bytes.ContainsAny(line[:1], `"BCEFLNOPT`))
+	return mayBe && chatter.Match(line)
+}
+
 // viewColumns are those of pg_buffercache, and then those that [Query] adds.
 var viewColumns = []string{
 	"bufferid", "relfilenode", "reltablespace", "reldatabase", "relforknumber", "relblocknumber", "isdirty", "usagecount", "pinning_backends",
@@ -19,20 +49,22 @@ const plainColumns = 9
 // findBare recognises the view as psql -t and COPY write it, with no header.
 func findBare(text *text) *table {
 	t := &table{text: text}
+	isRelfilenode := func(name string) bool { return plainName(name) == "relfilenode" }
 	for n, line := range text.head {
 		for _, t.delimiter = range delimiters {
 			t.split(line)
-			if len(t.fields) >= plainColumns && slices.ContainsFunc(t.names(), func(name string) bool { return plainName(name) == "relfilenode" }) {
-				return nil // it has a header of its own
+			if len(t.fields) >= plainColumns && slices.ContainsFunc(t.texts(), isRelfilenode) {
+				return nil // It has a header of its own.
 			}
 			var border []string
 			if bytes.HasPrefix(line, t.delimiter) && len(t.fields) > 2 {
-				border, t.fields = []string{""}, t.fields[1:len(t.fields)-1]
+				border = []string{""}
+				t.fields = t.fields[1 : len(t.fields)-1]
 			}
 			if len(t.fields) != plainColumns && len(t.fields) != len(viewColumns) || !isNumber(t.fields[0]) {
 				continue
 			}
-			if dirty := t.fields[slices.Index(viewColumns, "isdirty")]; len(dirty) == 1 && (dirty[0] == 't' || dirty[0] == 'f') {
+			if indexOfWord(t.fields[slices.Index(viewColumns, "isdirty")], "t", "f", "true", "false") >= 0 {
 				t.header = slices.Concat(border, viewColumns[:len(t.fields)], border)
 				t.line = slices.IndexFunc(text.head[:n+1], func(line []byte) bool { return bytes.Count(line, t.delimiter) >= len(t.header)-1 })
 				return t
@@ -50,12 +82,12 @@ func findSpaced(text *text) *table {
 	if rule < 1 {
 		return nil
 	}
-	t := &table{text: text, headed: true, splitter: splitter{delimiter: []byte(" ")}}
+	t := &table{text: text, headerLine: rule}
 	for dashes := range bytes.FieldsSeq(text.head[rule]) {
 		t.widths = append(t.widths, len(dashes)+1)
 	}
 	t.split(text.head[rule-1])
-	t.header, t.line = t.names(), rule
+	t.header, t.line = t.texts(), rule
 	return t
 }
 
@@ -82,10 +114,11 @@ func findExpanded(text *text) *table {
 }
 
 func (t *table) pair(line []byte) (name, value []byte, ok bool) {
-	if t.split(line); len(t.fields) == 4 && len(t.fields[0]) == 0 { // it has a border
+	t.split(line)
+	if hasBorder := len(t.fields) == 4 && len(t.fields[0]) == 0; hasBorder {
 		t.fields = t.fields[1:3]
 	}
-	if len(t.fields) != 2 || isDecoration(line, t.delimiter) || bytes.Contains(line, []byte("[ RECORD ")) {
+	if len(t.fields) != 2 || t.isRule(line) || t.holdsComment(line) || t.isChatter(line) || bytes.Contains(line, []byte("[ RECORD ")) {
 		return nil, nil, false
 	}
 	return t.fields[0], t.fields[1], true

@@ -1,10 +1,13 @@
 // Package trace reads recorded page accesses, in several formats, and snapshots of a pool.
 //
-// Any file may be compressed with gzip or zstd. Errors name the file and the line.
+// Any file may be compressed with gzip, zstd, xz or bzip2. Errors name the file and the line.
+// A file is recognised or refused: nothing is read on a guess.
 package trace
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/coolclock/coolclock/engine"
 )
@@ -39,7 +42,6 @@ type Reader struct {
 	name      string
 	format    Format
 	relations *Relations
-	columns   string // that it has chosen
 	kinds     bool
 	*decoding
 
@@ -53,6 +55,11 @@ type decoding struct {
 	options Options
 	keys    map[engine.Page]string // the first few that are not numbers
 	decode  decoder
+	ends    relationEnds
+
+	choices []string // of columns
+	notes   []string
+	skipped *skipped
 }
 
 // NewReader is [Open] with no options.
@@ -63,8 +70,14 @@ func NewReader(name string, r io.Reader, relations *Relations) (*Reader, error) 
 // Format is the one that was given or recognised.
 func (r *Reader) Format() Format { return r.format }
 
-// String says how the trace is being read.
-func (r *Reader) String() string { return r.format.Summary() + r.columns }
+// String says how the trace is being read: its format, and the columns that are used.
+func (r *Reader) String() string {
+	return strings.Join(append([]string{r.format.Summary()}, r.choices...), ", ")
+}
+
+// Notes says what a user should know of the part that has been read: the columns
+// that are not used, the lines that were left out, and what the format hides.
+func (r *Reader) Notes() []string { return slices.Concat(r.notes, r.skipped.notes()) }
 
 // HasKinds reports whether the trace says which pages are heap and which are
 // index. If not, every page is [engine.Other].
@@ -83,20 +96,23 @@ func (r *Reader) Next() (Record, error) {
 // Read fills as much of a block as it can. It returns an error, or io.EOF, only with no rows.
 func (r *Reader) Read(block []Record) (n int, err error) {
 	for n < len(block) && r.err == nil {
+		record := &block[n]
 		if r.left > 0 {
 			r.left--
 			r.last.Page++
-			block[n] = r.last
+			*record = r.last
 			n++
 			continue
 		}
-		record := &block[n]
 		*record = Record{Request: engine.Request{Kind: engine.Other}}
 		var pages uint64
-		if pages, r.err = r.decode(record); r.err == nil && pages > 0 {
-			if n++; pages > 1 {
-				r.last, r.left = *record, pages-1
-			}
+		pages, r.err = r.decode(record)
+		if r.err != nil || pages == 0 {
+			continue
+		}
+		n++
+		if pages > 1 {
+			r.last, r.left = *record, pages-1
 		}
 	}
 	if n > 0 {

@@ -14,6 +14,8 @@ type Relations struct {
 	byNode  map[File][]engine.Relation // by relfilenode and fork alone
 	known   []Relation
 	placed  bool // two of them differ only in database or tablespace
+
+	snapshotEnds relationEnds
 }
 
 // File is one fork of a relation's storage. A relfilenode repeats between databases.
@@ -37,7 +39,7 @@ func (r Relation) String() string {
 	if name == "" {
 		name = fmt.Sprint("relfilenode ", r.Relfilenode)
 	}
-	if r.Fork > 0 {
+	if r.Fork > 0 && int(r.Fork) < len(forks) {
 		name += " (" + forks[r.Fork] + ")"
 	}
 	switch {
@@ -54,7 +56,14 @@ func (r Relation) String() string {
 func (r *Relations) All() []Relation { return r.known }
 
 // Kind is what the files have so far said that a relation holds.
-func (r *Relations) Kind(rel engine.Relation) engine.Kind { return r.known[rel].Kind }
+func (r *Relations) Kind(rel engine.Relation) engine.Kind {
+	if !r.knows(rel) {
+		return engine.Other
+	}
+	return r.known[rel].Kind
+}
+
+func (r *Relations) knows(rel engine.Relation) bool { return uint64(rel) < uint64(len(r.known)) }
 
 // number reports false if the file lacks a database, and could be in several.
 // A file that has one and a file that lacks one are taken for the same, so that
@@ -73,10 +82,13 @@ func (r *Relations) number(f File) (engine.Relation, bool) {
 	case len(alike) == 1 && f == bare:
 		r.numbers[f] = alike[0]
 	case len(alike) == 1 && r.known[alike[0]].File == bare && f.Tablespace != 0:
-		r.numbers[f], r.known[alike[0]].File = alike[0], f
+		r.numbers[f] = alike[0]
+		r.known[alike[0]].File = f
 	default:
-		r.numbers[f], r.placed = engine.Relation(len(r.known)), r.placed || len(alike) > 0
-		r.known, r.byNode[bare] = append(r.known, Relation{File: f, Kind: engine.Other}), append(alike, r.numbers[f])
+		r.numbers[f] = engine.Relation(len(r.known))
+		r.placed = r.placed || len(alike) > 0
+		r.known = append(r.known, Relation{File: f, Kind: engine.Other})
+		r.byNode[bare] = append(alike, r.numbers[f])
 	}
 	return r.numbers[f], true
 }
@@ -92,8 +104,11 @@ type tag struct {
 
 func newTag(fork func(...string) *column) tag {
 	return tag{
-		tablespace: optional("reltablespace", "tablespace", "spcoid"), database: optional("reldatabase", "database", "dboid"),
-		relfilenode: required("relfilenode"), fork: fork("relforknumber", "fork"), block: required("block", "relblocknumber"),
+		tablespace:  optional("reltablespace", "tablespace", "spcoid").or("spcnode", "spc", "tablesp", "tablespaceid", "tablespaceoid"),
+		database:    optional("reldatabase", "database", "dboid").or("dbnode", "db", "dbid", "databaseid", "databaseoid", "datid", "dbname"),
+		relfilenode: required("relfilenode"),
+		fork:        fork("relforknumber", "fork").or("forknum", "forknumber", "forkno", "forkid", "forkname", "relfork"),
+		block:       required("block", "relblocknumber").or("blocknum", "blocknumber", "blockno", "blkno", "blk"),
 	}
 }
 
@@ -110,8 +125,10 @@ func (g *tag) read(t *table, relations *Relations) engine.Page {
 		f.Fork = uint8(t.choice(g.fork, forks...))
 	}
 	if t.err == nil && (f != g.last || !g.valid) {
-		if g.number, g.valid = relations.number(f); !g.valid {
-			t.err = t.errorf("relfilenode %d is in several databases of the snapshot; give this file the columns reltablespace and reldatabase", f.Relfilenode)
+		g.number, g.valid = relations.number(f)
+		if !g.valid {
+			t.err = t.errorf("relfilenode %d is in several databases of the snapshot; "+
+				"give this file the columns reltablespace and reldatabase", f.Relfilenode)
 		}
 		g.last = f
 	}
@@ -120,7 +137,7 @@ func (g *tag) read(t *table, relations *Relations) engine.Page {
 
 // place reads a database or a tablespace. One that is given by name gets a number made from that.
 func (*tag) place(t *table, c *column) uint32 {
-	if field := t.field(c); len(field) > 0 && (field[0] < '0' || field[0] > '9') {
+	if field := t.field(c); len(field) > 0 && !startsWithDigit(field) {
 		return uint32(keyOf(field))
 	}
 	return uint32(t.number(c, math.MaxUint32))

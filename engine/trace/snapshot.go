@@ -3,13 +3,13 @@ package trace
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/host/memory"
+	"github.com/coolclock/coolclock/internal/host/unpack"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -33,14 +33,44 @@ type Snapshot struct {
 
 // At finds a buffer's page.
 func (s *Snapshot) At(buf engine.Buffer) (engine.Resident, bool) {
-	if len(s.Residents) == s.Buffers {
+	if len(s.Residents) == s.Buffers && buf >= 0 && int(buf) < s.Buffers {
 		return s.Residents[buf], true
 	}
-	i, found := slices.BinarySearchFunc(s.Residents, buf, func(r engine.Resident, buf engine.Buffer) int { return cmp.Compare(r.Buffer, buf) })
+	byBuffer := func(r engine.Resident, buf engine.Buffer) int { return cmp.Compare(r.Buffer, buf) }
+	i, found := slices.BinarySearchFunc(s.Residents, buf, byBuffer)
 	if !found {
 		return engine.Resident{}, false
 	}
 	return s.Residents[i], true
+}
+
+// MayBeFiltered reports whether the query may have left out the unused buffers at the end of the
+// pool, which nothing in a file shows. The sign is a full pool that is no whole number of megabytes.
+func (s *Snapshot) MayBeFiltered() bool {
+	const buffersInMegabyte = 128
+	return len(s.Residents) == s.Buffers && s.Buffers%buffersInMegabyte != 0
+}
+
+// IsSnapshot reports whether a file is meant as one, going by its first lines.
+func IsSnapshot(r io.Reader) bool {
+	if r == nil {
+		return false
+	}
+	plain, err := unpack.Reader("", r)
+	if err != nil {
+		return false
+	}
+	text, err := openText("", plain)
+	return err == nil && isSnapshot(text)
+}
+
+func isSnapshot(text *text) bool {
+	t, _, _ := findHeader(text, delimited(), required("bufferid"), required("usagecount", "isdirty"))
+	if t == nil {
+		t = findUnusual(text)
+	}
+	text.line = 0
+	return t != nil && t.named("bufferid") != nil
 }
 
 type snapshotReader struct {
@@ -55,15 +85,22 @@ type snapshotReader struct {
 // findSnapshot returns nil, and what is missing, if the text is no snapshot.
 func findSnapshot(text *text) (*snapshotReader, error) {
 	s := &snapshotReader{
-		tag: newTag(required), id: required("bufferid"), dirty: required("isdirty"), usage: required("usagecount"), pins: optional("pinning_backends"),
-		name: optional("relation", "relname", "regclass"), schema: optional("nspname", "schema"), relkind: optional("relkind"), datname: optional("datname"),
+		tag:     newTag(required),
+		id:      required("bufferid"),
+		dirty:   required("isdirty"),
+		usage:   required("usagecount"),
+		pins:    optional("pinning_backends"),
+		name:    optional("relation", "relname", "regclass"),
+		schema:  optional("nspname", "schema"),
+		relkind: optional("relkind"),
+		datname: optional("datname"),
 	}
 	s.block.names = []string{"relblocknumber", "block"}
 	columns := slices.Concat([]*column{s.id}, s.columns(), []*column{s.dirty, s.usage, s.pins, s.name, s.schema, s.relkind, s.datname})
-	t, missing, err := findHeader(text, columns...)
+	t, missing, err := findHeader(text, delimited(), columns...)
 	if t == nil {
 		if t = findUnusual(text); t == nil {
-			return nil, noHeader(text, missing, columns)
+			return nil, cmp.Or(text.refuseMessage("snapshot"), noHeader(text, missing, columns))
 		}
 		if missing, err = t.match(columns); missing != nil {
 			return nil, noHeader(text, missing, columns)
@@ -76,8 +113,14 @@ func findSnapshot(text *text) (*snapshotReader, error) {
 // ReadSnapshot reads a table with a row for every buffer, in any order, as psql or
 // COPY writes it. The name is for messages.
 func ReadSnapshot(name string, r io.Reader, relations *Relations) (*Snapshot, error) {
-	plain, err := unpack(name, r)
+	if r == nil || relations == nil {
+		return nil, errNilArgument
+	}
+	plain, err := unpack.Reader(name, r)
 	if err != nil {
+		return nil, err
+	}
+	if err := refuseForeign(name, plain, "snapshot"); err != nil {
 		return nil, err
 	}
 	text, err := openText(name, plain)
@@ -91,8 +134,9 @@ func ReadSnapshot(name string, r io.Reader, relations *Relations) (*Snapshot, er
 	rows.relations, rows.seen = relations, map[uint64]uint64{}
 	s, count := &Snapshot{Pins: map[engine.Buffer]int32{}}, 0
 	for err = rows.next(); err == nil; err = rows.next() {
-		if count++; rows.read(s) != nil {
-			return nil, rows.err
+		count++
+		if err := rows.read(s); err != nil {
+			return nil, err
 		}
 	}
 	if !errors.Is(err, io.EOF) {
@@ -103,7 +147,8 @@ func ReadSnapshot(name string, r io.Reader, relations *Relations) (*Snapshot, er
 			"leave out any WHERE, and name relations with a LEFT JOIN", name, count, max(s.Buffers, engine.MinBuffers))
 	}
 	slices.SortFunc(s.Residents, func(a, b engine.Resident) int { return cmp.Compare(a.Buffer, b.Buffer) })
-	if s.Pinned = len(s.Pins); rows.database.present() {
+	s.Pinned = len(s.Pins)
+	if rows.database.present() {
 		return s, nil
 	}
 	return s, s.checkDistinct(name)
@@ -121,7 +166,8 @@ func (r *snapshotReader) read(s *Snapshot) error {
 		t.err = t.errorf("buffer %d comes twice; a snapshot has one row for each buffer, so check that a join does not repeat rows", number)
 	}
 	r.seen[number/64] |= 1 << (number % 64)
-	if s.Buffers = max(s.Buffers, int(number)); !t.has(r.relfilenode) && !t.has(r.block) {
+	s.Buffers = max(s.Buffers, int(number))
+	if !t.has(r.relfilenode) && !t.has(r.block) {
 		return t.err
 	}
 	resident := engine.Resident{
@@ -142,6 +188,7 @@ func (r *snapshotReader) read(s *Snapshot) error {
 		r.describe(known)
 	}
 	resident.Kind = known.Kind
+	r.relations.snapshotEnds.see(resident.Page)
 	s.Residents = append(s.Residents, resident)
 	return nil
 }
@@ -150,7 +197,8 @@ func (r *snapshotReader) describe(known *Relation) {
 	if known.Database == "" {
 		known.Database = string(r.field(r.datname))
 	}
-	if known.Name = string(r.field(r.name)); known.Name != "" && r.has(r.schema) {
+	known.Name = string(r.field(r.name))
+	if known.Name != "" && r.has(r.schema) {
 		known.Name = string(r.field(r.schema)) + "." + known.Name
 	}
 	if r.has(r.relkind) {
@@ -176,7 +224,8 @@ func (s *Snapshot) checkDistinct(name string) error {
 	for i := 1; i < len(pages); i++ {
 		if pages[i] == pages[i-1] {
 			first := slices.IndexFunc(s.Residents, func(r engine.Resident) bool { return r.Page == pages[i] })
-			return badinput.Errorf("%s: the page in buffer %d is also in another; if they are in different databases, add the column reldatabase", name, s.Residents[first].Buffer+1)
+			return badinput.Errorf("%s: the page in buffer %d is also in another; "+
+				"if they are in different databases, add the column reldatabase", name, s.Residents[first].Buffer+1)
 		}
 	}
 	return nil
@@ -190,34 +239,4 @@ func (s *Snapshot) Pages() []engine.Page {
 	}
 	slices.Sort(pages)
 	return pages
-}
-
-// WriteSnapshot writes a pool in the form that ReadSnapshot reads. It has the
-// database and the tablespace only if they tell some relations apart.
-func WriteSnapshot(w io.Writer, pool *engine.Pool, relations *Relations) error {
-	header, unused := "bufferid,relfilenode,relforknumber,relblocknumber,isdirty,usagecount,pinning_backends", ",,,,,,"
-	if relations.placed {
-		header, unused = header+",reltablespace,reldatabase", unused+",,"
-	}
-	_, err := fmt.Fprintln(w, header)
-	for buf := engine.Buffer(0); err == nil && int(buf) < pool.Size(); buf++ {
-		h := pool.Header(buf)
-		if !h.State.Used() {
-			_, err = fmt.Fprintf(w, "%d%s\n", buf+1, unused)
-			continue
-		}
-		file, dirty, place := relations.known[h.Page.Relation()].File, 'f', ""
-		if h.State.Dirty() {
-			dirty = 't'
-		}
-		usage := h.State.Usage()
-		if usage >= engine.OnProbation && pool.Config().Policy.HasProbation() {
-			usage = 0 // a snapshot has no FIFOs
-		}
-		if relations.placed {
-			place = fmt.Sprintf(",%d,%d", file.Tablespace, file.Database)
-		}
-		_, err = fmt.Fprintf(w, "%d,%d,%d,%d,%c,%d,%d%s\n", buf+1, file.Relfilenode, file.Fork, h.Page.Block(), dirty, usage, h.State.Pins(), place)
-	}
-	return err
 }

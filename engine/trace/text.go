@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
+	"github.com/coolclock/coolclock/internal/host/unpack"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
@@ -26,14 +26,18 @@ type text struct {
 	line    int    // the number of the present one
 	present []byte // valid until the next scan
 	torn    bool   // the file has been read to its end, and its last line has none
+	skipped skipped
 }
 
 func openText(name string, plain io.Reader) (*text, error) {
-	t := &text{name: name, scanner: bufio.NewScanner(usertext.Decode(plain))}
-	t.scanner.Buffer(make([]byte, headBytes), maxLineBytes)
+	t := &text{name: name, scanner: bufio.NewScanner(usertext.Decode(plain)), skipped: skipped{unit: "line"}}
+	t.scanner.Buffer(make([]byte, unpack.HeadBytes), maxLineBytes)
 	t.scanner.Split(t.cutLine)
-	for size, filled := 0, 0; filled < headLines && size < maxLineBytes && t.read(); size += len(t.present) + 1 {
-		if t.head = append(t.head, bytes.Clone(t.present)); len(bytes.TrimSpace(t.present)) > 0 {
+	size, filled := 0, 0
+	for filled < headLines && size < maxLineBytes && t.read() {
+		t.head = append(t.head, bytes.Clone(t.present))
+		size += len(t.present) + 1
+		if len(trim(t.present)) > 0 {
 			filled++
 		}
 	}
@@ -79,6 +83,37 @@ func (t *text) scan() bool {
 	return true
 }
 
+func isComment(line []byte) bool { return bytes.HasPrefix(line, []byte("# ")) || string(line) == "#" }
+
+// nextLine skips blank lines and comments.
+func (t *text) nextLine(r *Record) ([]byte, error) {
+	for t.scan() {
+		line := trim(t.present)
+		if isComment(line) {
+			t.skipped.add(comment)
+		} else if len(line) > 0 {
+			r.Line = t.line
+			return line, nil
+		}
+	}
+	return nil, t.end()
+}
+
+// filledLines are those of the head that are not blank, and no comments.
+func (t *text) filledLines() [][]byte {
+	return slices.DeleteFunc(slices.Clone(t.head), func(line []byte) bool { return len(trim(line)) == 0 || isComment(trim(line)) })
+}
+
+// startAt goes past the first lines, and counts them, but for the header and what is only drawn.
+func (t *text) startAt(start, header int) {
+	for n, line := range t.head[:start] {
+		if n != header && !isRule(line, nil) {
+			t.skipped.add(aboveData)
+		}
+	}
+	t.line = start
+}
+
 // atTornEnd reports whether the present line is the last, and has no line end.
 func (t *text) atTornEnd() bool { return t.torn && t.line >= len(t.head) }
 
@@ -88,7 +123,8 @@ func (t *text) end() error {
 	if err == nil {
 		return io.EOF
 	}
-	if t.line++; errors.Is(err, bufio.ErrTooLong) {
+	t.line++
+	if errors.Is(err, bufio.ErrTooLong) {
 		return t.errorf("the line is longer than the limit of %d MB; is this a text file?", maxLineBytes>>20)
 	}
 	return t.errorf("%w", err)
@@ -102,29 +138,14 @@ func (t *text) headHas(word string) bool {
 	return slices.ContainsFunc(t.head, func(line []byte) bool { return bytes.Contains(line, []byte(word)) })
 }
 
+func (t *text) isBlank() bool {
+	return !slices.ContainsFunc(t.head, func(line []byte) bool { return len(trim(line)) > 0 })
+}
+
 // isBinary reports whether the first lines have control characters that no text has.
 func (t *text) isBinary() bool {
-	return slices.ContainsFunc(t.head, func(line []byte) bool {
-		return slices.ContainsFunc(line, func(c byte) bool { return c < ' ' && c != '\t' && c != '\f' && c != 0x1a })
-	})
-}
-
-// decimal reads a whole number. Data frames write a column that has NULLs as 12.0.
-func decimal(field []byte) (n uint64, ok bool) {
-	field = bytes.TrimSuffix(field, []byte(".0"))
-	for _, c := range field {
-		digit := uint64(c - '0')
-		if digit > 9 || n >= math.MaxUint64/10 && n > (math.MaxUint64-digit)/10 {
-			return 0, false
-		}
-		n = n*10 + digit
-	}
-	return n, len(field) > 0
-}
-
-func isNumber(field []byte) bool {
-	_, ok := decimal(field)
-	return ok
+	isControl := func(c byte) bool { return c < ' ' && c != '\t' && c != '\f' && c != 0x1a }
+	return slices.ContainsFunc(t.head, func(line []byte) bool { return slices.ContainsFunc(line, isControl) })
 }
 
 // trim also drops no-break spaces, and the mark with which DOS ended a file.

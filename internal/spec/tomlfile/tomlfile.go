@@ -8,6 +8,8 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -215,6 +217,13 @@ func syntaxError(name string, data []byte, err error) error {
 	}
 	line, column := located.Position()
 	text := strings.Split(string(data)+"\n", "\n")[line-1]
+	// The parser names a character by its first byte, which makes Â of a no-break space.
+	if found, size := utf8.DecodeRuneInString(text[min(max(column-1, 0), len(text)):]); size > 1 {
+		message = fmt.Sprintf("unexpected character %#U", found)
+		if unicode.Is(unicode.Zs, found) {
+			message = fmt.Sprintf("this is a no-break space or the like (%U); type a plain space in its place", found)
+		}
+	}
 	hint := `each line is key = value, with text in straight quotes, as in buffers = "4GB"`
 	quoted := usertext.Quote(strings.TrimSpace(text))
 	return badinput.Errorf("%s:%d:%d: not valid TOML: %s, in %s; %s", name, line, column, message, quoted, hint)
