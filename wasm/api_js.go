@@ -17,7 +17,7 @@ const sendBudget = 10 * time.Millisecond
 
 // api is the Go side of window.coolclock, which docs/app.md describes.
 type api struct {
-	viewer  *source.Viewer
+	source  *source.Switch
 	link    func() string
 	frames  int
 	drawing time.Duration
@@ -50,19 +50,19 @@ func export(f func(string) string) js.Func {
 }
 
 func (a *api) state(string) string {
-	f := a.viewer.Current()
+	f := a.source.Current()
 	s := state{
 		Scenario: f.Scenario, Step: f.Step, Atomic: f.Offset, Paused: !f.Playing, Busy: f.Busy != nil, Notice: f.Notice.Text,
 		Frames: a.frames, DrawMs: a.drawing.Seconds() * 1e3, Panes: []report.Result{}, Source: "server", Policies: []string{}, Steerable: f.Steerable(),
 	}
-	if p := a.viewer.Player(); p != nil {
+	if p := a.source.Player(); p != nil {
 		s.Source, s.Busy, s.Panes = "local", !p.Idle(), p.Results()
 	} else if f.Tape != nil {
 		s.Source = "recording"
 	} else if f.Remote == nil {
 		s.Source = "snapshot"
 	}
-	s.Busy = s.Busy || a.viewer.Loading()
+	s.Busy = s.Busy || a.source.Loading()
 	for _, pane := range f.Panes {
 		s.Policies = append(s.Policies, pane.Policy)
 	}
@@ -77,8 +77,8 @@ func (a *api) send(text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	if a.viewer.Send(c); a.viewer.Player() != nil {
-		a.viewer.Player().Work(sendBudget)
+	if a.source.Send(c); a.source.Player() != nil {
+		a.source.Player().Work(sendBudget)
 	}
 	return ""
 }

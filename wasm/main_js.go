@@ -31,7 +31,7 @@ func main() {
 	})
 	v.Send(frame.Command{Do: frame.OpenLink, Text: location.Get("href").String()})
 
-	a := &api{viewer: v}
+	a := &api{source: v}
 	var firstDrawn time.Time
 	err := render.Run(v, render.Options{Drawn: func(f *frame.Frame, link func() string, took time.Duration) {
 		if firstDrawn.IsZero() {

@@ -53,7 +53,7 @@ func isServer(a stream.Address) bool { return a.Token != "" || strings.Trim(a.Pa
 
 // load checks what the window is to show, so that a fault is reported here and
 // not in a window.
-func (cmd *windowCommand) load(v *source.Viewer, c *console) error {
+func (cmd *windowCommand) load(v *source.Switch, c *console) error {
 	file := fileAt(cmd.Open)
 	address, isAddress := stream.ParseAddress(cmd.Open)
 	if isAddress = isAddress && isServer(address); isAddress || stream.IsRecording(file.Text) {

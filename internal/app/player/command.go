@@ -2,245 +2,204 @@ package player
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
-	"github.com/coolclock/coolclock/internal/spec/lesson"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
-const slowestSpeed = 0.5
-
 // Send implements [frame.Source]. The work happens in later calls of Update.
 func (p *Player) Send(c frame.Command) {
-	p.stale = true
+	p.composer.stale = true
 	if p.obeyAtOnce(c) {
 		return
 	}
-	p.frame.Notice = frame.Notice{}
-	t := task{"Working", essential, func() error { return p.obey(c) }}
+	p.notice.clear()
+	task := job.Task{Label: "Working", Work: func() error { return p.obey(c) }}
 	switch c.Do {
 	case frame.Step:
-		p.playing, t.label, t.kind = false, "Stepping", stepping
-		if p.job != nil && p.job.kind == moving {
-			p.queue = append(p.queue, t) // it is meant from where the seek ends
+		p.transport.playing = false
+		task.Label, task.Kind = "Stepping", job.Stepping
+		if running := p.jobs.Running(); running != nil && running.Kind == job.Moving {
+			p.jobs.Append(task) // It is meant from where the seek ends.
 			return
 		}
 	case frame.Seek:
-		p.cancel(stepping)
-		p.playing, t.label, t.kind = false, "Seeking", moving
+		p.jobs.Cancel(job.Stepping)
+		p.transport.playing = false
+		task.Label, task.Kind = "Seeking", job.Moving
 	case frame.Finish, frame.Until:
-		p.cancel(stepping)
-		p.playing, t.label, t.kind = false, "Running on", hurrying
+		p.jobs.Cancel(job.Stepping)
+		p.transport.playing = false
+		task.Label, task.Kind = "Running on", job.Hurrying
 	case frame.OpenLink:
 		l, err := link.Parse(c.Text)
 		if err == nil {
 			p.Open(l)
 			return
 		}
-		p.playing = p.playing || len(p.panes) == 0 && !p.still
-		t.work = func() error { return err }
+		if !p.timeline.isOpen() {
+			p.transport.playUnlessStill() // The opening scenario will be shown instead.
+		}
+		task.Work = func() error { return err }
 	case frame.OpenScenario, frame.OpenFile:
-		p.cancel(stepping)
-		p.playing, t.label = !p.still, "Opening"
+		p.jobs.Cancel(job.Stepping)
+		p.transport.playUnlessStill()
+		task.Label = "Opening"
 	case frame.DrawCurve:
-		p.playing, t.label, t.kind = false, "Playing the trace on pools of other sizes", stepping
+		p.transport.playing = false
+		task.Label, task.Kind = "Playing the trace on pools of other sizes", job.Stepping
 	case frame.OpenLesson, frame.TurnPage, frame.Answer:
-		p.cancel(stepping)
-		t.label = "Running the lesson"
+		p.jobs.Cancel(job.Stepping)
+		task.Label = "Running the lesson"
 	default:
 	}
-	p.enqueue(t)
+	p.jobs.Add(task)
 }
 
-// obeyAtOnce carries out the commands that need no run to move.
+// obeyAtOnce carries out the commands that need no run to move, and reports whether this was one.
 func (p *Player) obeyAtOnce(c frame.Command) bool {
 	switch c.Do {
 	case frame.Play:
-		p.playing, p.owed = true, 1
-		if p.Idle() && p.finished() {
-			p.enqueue(task{"Starting again", moving, p.startAgain})
-		}
+		p.transport.start()
 	case frame.Pause:
-		p.playing = false
-		p.cancel(hurrying)
+		p.transport.pause()
 	case frame.Cancel:
-		p.playing = false
-		p.cancel(stepping)
+		p.transport.playing = false
+		p.timeline.stop()
 	case frame.Speed:
-		if !math.IsNaN(c.Value) {
-			p.cancel(playback) // it starts again at the new speed
-			p.speed, p.owed = min(max(c.Value, slowestSpeed), frame.FullSpeed), 0
-		}
-	case frame.Look: // its own viewer has every buffer
+		p.transport.setSpeed(c.Value)
+	case frame.Look: // The player's own viewer has every buffer already.
 	case frame.Dismiss:
-		p.frame.Notice = frame.Notice{}
+		p.notice.clear()
 	case frame.Colour:
-		if slices.Contains(frame.Colourings, frame.Colouring(c.Name)) {
-			p.colouring = frame.Colouring(c.Name)
+		if colouring := frame.Colouring(c.Name); slices.Contains(frame.Colourings, colouring) {
+			p.timeline.colouring = colouring
 		}
 	case frame.Activate:
-		if c.N >= 0 && c.N < int64(len(p.panes)) {
-			p.active = int(c.N)
-		}
-	case frame.SelectBuffer, frame.SelectBackend:
-		p.selectOne(c)
+		p.timeline.activate(c.N)
+	case frame.SelectBuffer:
+		p.timeline.choose(frame.ABuffer, c.N)
+	case frame.SelectBackend:
+		p.timeline.choose(frame.ABackend, c.N)
 	default:
 		return false
 	}
 	return true
 }
 
-func (p *Player) selectOne(c frame.Command) {
-	if p.selection = (frame.Selection{}); len(p.panes) == 0 {
-		return
-	}
-	pane := p.panes[p.active]
-	pane.sync()
-	if c.N == lesson.SelectTouched {
-		c.N = int64(pane.focus())
-	}
-	switch {
-	case c.N < 0:
-	case c.Do == frame.SelectBuffer && c.N < int64(pane.size):
-		p.selection = frame.Selection{Kind: frame.ABuffer, Index: int(c.N)}
-	case c.Do == frame.SelectBackend && c.N < int64(pane.view.Backends):
-		p.selection = frame.Selection{Kind: frame.ABackend, Index: int(c.N)}
-	}
-}
-
-// obey carries out a command inside a job.
+// obey carries out a viewer's command inside a job.
 func (p *Player) obey(c frame.Command) error {
+	if c.Do == frame.Seek || c.Do == frame.Step && c.N < 0 {
+		p.timeline.noteOrigin()
+	} else {
+		p.timeline.dropOrigin()
+	}
 	switch c.Do {
 	case frame.OpenScenario:
 		return p.openBuiltin(c.Name)
 	case frame.OpenFile:
 		return p.openFile(c.Name, c.Text)
 	case frame.OpenLesson:
-		if p.course = nil; c.Name == "" {
+		p.tutor.close()
+		if c.Name == "" {
 			return nil
 		}
 		l, err := scenarios.BuiltinLesson(c.Name)
 		if err != nil {
 			return err
 		}
-		return p.openLesson(l, true, 0)
+		return p.tutor.open(l, true, 0)
 	default:
-		if len(p.panes) == 0 {
+		if !p.timeline.isOpen() {
 			return badinput.Errorf("nothing is open yet")
 		}
 		return p.steer(c)
 	}
 }
 
+// perform carries out an action of a lesson.
+func (p *Player) perform(c frame.Command) error {
+	if p.obeyAtOnce(c) {
+		return nil
+	}
+	return p.steer(c)
+}
+
+// steer carries out a command on the open run.
 func (p *Player) steer(c frame.Command) error {
 	switch c.Do {
 	case frame.Step:
-		return p.step(frame.Unit(c.Name), c.N)
+		return p.stepper.step(frame.Unit(c.Name), c.N)
 	case frame.Seek:
-		return p.goTo(c.N)
+		return p.timeline.goTo(c.N)
 	case frame.Finish:
-		return p.goTo(p.setup.Steps())
+		return p.timeline.goTo(p.timeline.setup.Steps())
 	case frame.Until:
-		return p.runUntil(frame.Happening(c.Name))
+		if frame.Happening(c.Name) == frame.Difference {
+			return p.findDifference()
+		}
+		return p.stepper.runUntil(frame.Happening(c.Name))
 	case frame.Set:
-		return p.set(c.Name, c.Text)
+		return p.editor.set(c.Name, c.Text)
 	case frame.SetPolicy:
-		return p.setPolicy(int(c.N), c.Name)
+		return p.editor.setPolicy(int(c.N), c.Name)
 	case frame.Intervene:
-		return p.intervene(intervention.Kind(c.Name), int(c.N))
+		return p.intervene(intervention.Kind(c.Name), c.N)
 	case frame.DrawCurve:
-		return p.drawCurve()
+		curve, err := missRatioCurve(&p.editor.scenario, p.timeline.setup, p.jobs)
+		if err == nil {
+			p.composer.showCurve(curve)
+		}
+		return err
 	case frame.TurnPage:
-		return p.turnPage(int(c.N))
+		return p.tutor.turnPage(int(c.N))
 	case frame.Answer:
-		return p.answer(int(c.N))
+		return p.tutor.answer(int(c.N))
 	default:
 		return badinput.Errorf("unknown command %s", usertext.Quote(string(c.Do)))
 	}
 }
 
-// intervene stamps an intervention with the step shown, and drops any that come
-// later. If the engine is already past that step, the run forks there.
-func (p *Player) intervene(kind intervention.Kind, count int) error {
-	i, err := p.describeIntervention(kind, count)
-	if err != nil {
+// intervene also shows the effect of touching, pinning or unpinning a page, if the run is paused.
+func (p *Player) intervene(kind intervention.Kind, count int64) error {
+	if err := p.editor.intervene(kind, count); err != nil {
 		return err
 	}
-	if at := p.position(); at.offset > 0 {
-		if err := p.goTo(at.step + 1); err != nil {
-			return err
-		}
-	}
-	i.Step = p.position().step
-	list := append(intervention.Until(p.scenario.Interventions, i.Step), i)
-	switch {
-	case len(list) > intervention.Max:
-		return badinput.Errorf("a run can have at most %d interventions; go back to fork it, or open the scenario again", intervention.Max)
-	case p.finished() && !p.setup.HasReference():
-		return badinput.Errorf("the run has ended; go back, or raise accesses in the settings")
-	}
-	if err := p.setup.CheckBackends(list); err != nil {
-		return err
-	}
-
-	// A reference string grows by the access, and opt must learn the new future.
-	replay := p.setup.HasReference() || slices.ContainsFunc(p.panes, func(pane *pane) bool {
-		return pane.journal.isRewound() || pane.run.Policy.NeedsFuture()
-	})
-	p.scenario.Interventions, p.setup.Interventions = list, list
-	p.edition++
-	if replay {
-		selection, epoch := p.selection, p.frame.Epoch
-		if err := p.load(p.scenario); err != nil {
-			return err
-		}
-		p.selection, p.frame.Epoch, p.job.label, p.job.kind = selection, epoch, "Forking the run", max(p.job.kind, stepping)
-		if err := p.goTo(i.Step); err != nil {
-			return err
-		}
-	}
-	if kind.HasPage() && !p.playing && !p.finished() {
-		return p.showUsersAccess(kind)
+	if kind.HasPage() && !p.transport.playing && !p.timeline.finished() {
+		return p.stepper.untilUsersAccess(kind)
 	}
 	return nil
 }
 
-func (p *Player) describeIntervention(kind intervention.Kind, count int) (intervention.Intervention, error) {
-	i := intervention.Intervention{Kind: kind}
-	if err := badinput.OneOf("intervention", kind, intervention.Kinds); err != nil {
-		return i, err
+// findDifference puts all panes on one fixed sequence, and plays it until they disagree.
+func (p *Player) findDifference() error {
+	switch {
+	case p.timeline.isLive():
+		return errNoPast
+	case len(p.timeline.panes) < 2:
+		return badinput.Errorf("add a second policy to compare with")
 	}
-	if kind == intervention.AddBackends {
-		i.Count = max(count, 1)
-	}
-	if kind.HasPage() {
-		if p.selection.Kind != frame.ABuffer || !p.selected().Is(frame.Used) {
-			return i, badinput.Errorf("select a buffer that holds a page, and then %s it", kind)
+	if !p.timeline.setup.Mode.InTurns() {
+		if err := p.editor.change(func(sc *scenarios.Scenario) error { return sc.Set("in_turns", "true") }); err != nil {
+			return err
 		}
-		i.Page = p.selected().Page
 	}
-	return i, nil
-}
-
-func (p *Player) selected() *frame.Buffer {
-	p.panes[p.active].sync()
-	return new(p.panes[p.active].buffer(engine.Buffer(p.selection.Index)))
-}
-
-// showUsersAccess runs a paused pool on until the user's own backend has had its turn.
-func (p *Player) showUsersAccess(kind intervention.Kind) error {
-	pane := p.panes[p.active]
-	if p.isLive() || kind == intervention.Unpin {
-		return p.goTo(p.position().step + int64(pane.view.Backends) + 1)
+	found, err := p.stepper.untilDifference()
+	switch {
+	case err != nil:
+		return err
+	case found:
+		step := number.Count(p.timeline.position().step)
+		p.notice.tell(fmt.Sprintf("The policies first differ at step %s of one fixed sequence, from an empty pool.", step))
+	default:
+		p.notice.tell("These policies never differ on this sequence: they hit and evict the same pages.")
 	}
-	return p.search(pane, fmt.Sprint("your ", kind), func(e *entry) bool {
-		return e.boundary && pane.run.Group(int(e.story.Process)) == "you"
-	})
+	return nil
 }

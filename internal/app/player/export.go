@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/runner"
@@ -16,22 +15,22 @@ import (
 
 // Export implements [frame.Source].
 func (p *Player) Export(what frame.Export) (frame.File, error) {
-	if len(p.panes) == 0 {
+	if !p.timeline.isOpen() {
 		return frame.File{}, badinput.Errorf("nothing is open yet")
 	}
-	name := strings.TrimSuffix(filepath.Base(p.scenario.Name), ".toml")
+	name := strings.TrimSuffix(filepath.Base(p.editor.scenario.Name), ".toml")
 	switch what {
 	case frame.ScenarioFile:
-		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.scenario.TOML()}, nil
+		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.editor.scenario.TOML()}, nil
 	case frame.CurveCSV:
-		if p.frame.Curve == nil {
+		if p.Current().Curve == nil {
 			return frame.File{}, badinput.Errorf("there is no curve yet")
 		}
-		return frame.CSVFile(name+"-curve.csv", p.frame.Curve.Records())
+		return frame.CSVFile(name+"-curve.csv", p.Current().Curve.Records())
 	case frame.ChartCSV:
 		return frame.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
 	default:
-		records, err := AnswerTable(p.scenario)
+		records, err := AnswerTable(p.editor.scenario)
 		if err != nil {
 			return frame.File{}, err
 		}
@@ -56,20 +55,12 @@ func AnswerTable(sc scenarios.Scenario) ([][]string, error) {
 		for _, pane := range f.Panes {
 			records = append(records, tableRecords(pane, f.Names)...)
 		}
-		if p.Close(); f.Notice.IsError {
+		p.Close()
+		if f.Notice.IsError {
 			return nil, badinput.Errorf("%s", f.Notice.Text)
 		}
 	}
 	return records, nil
-}
-
-// Settle works until every command has been carried out, with no time passing on the screen.
-func (p *Player) Settle() *frame.Frame {
-	for {
-		if f := p.Update(0, time.Second); p.Idle() {
-			return f
-		}
-	}
 }
 
 func tableRecords(pane *frame.Pane, names frame.Names) [][]string {

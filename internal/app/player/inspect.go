@@ -13,15 +13,17 @@ import (
 
 const lifeEvents = 6
 
-func (p *Player) inspect(active int, s frame.Selection) *frame.Inspection {
-	switch pane := p.panes[active]; {
+// inspect describes a selection, or returns nil if the pane has no such thing.
+func (p *pane) inspect(s frame.Selection) *frame.Inspection {
+	switch {
 	case s.Index < 0:
-	case s.Kind == frame.ABuffer && s.Index < pane.size:
-		in := pane.inspectBuffer(engine.Buffer(s.Index))
-		in.Pinned = in.Buffer.Is(frame.Used) && intervention.Pins(intervention.Until(p.scenario.Interventions, pane.step))[in.Buffer.Page] > 0
+	case s.Kind == frame.ABuffer && s.Index < p.size:
+		in := p.inspectBuffer(engine.Buffer(s.Index))
+		usersPins := intervention.Pins(intervention.Until(p.setup.Interventions, p.step))
+		in.Pinned = in.Buffer.Is(frame.Used) && usersPins[in.Buffer.Page] > 0
 		return in
-	case s.Kind == frame.ABackend && s.Index < pane.view.Backends:
-		return pane.inspectBackend(s.Index)
+	case s.Kind == frame.ABackend && s.Index < p.view.Backends:
+		return p.inspectBackend(s.Index)
 	}
 	return nil
 }

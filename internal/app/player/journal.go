@@ -6,6 +6,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 )
@@ -152,16 +153,17 @@ func (p *pane) swap(e *entry) {
 }
 
 // nextStop goes forward one atomic step, from the journal or else by running.
-func (p *pane) nextStop(player *Player) (*entry, error) {
+func (p *pane) nextStop(jobs *job.Queue) (*entry, error) {
 	const entriesPerLook = 64
 	for {
 		// Giving way comes first, so that it never happens after the step has been taken.
-		if player.ticks++; player.ticks%entriesPerLook == 0 {
-			player.stale = true
-			if err := player.breathe(); err != nil {
+		p.entries++
+		if p.entries%entriesPerLook == 0 {
+			if err := jobs.Yield(); err != nil {
 				return nil, err
 			}
 		}
+		p.moved = true
 		e, err := p.nextEntry()
 		if err != nil || e.isStop() {
 			return e, err

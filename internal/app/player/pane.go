@@ -2,10 +2,10 @@ package player
 
 import (
 	"slices"
-	"time"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/run/state"
@@ -26,10 +26,12 @@ type pane struct {
 	backends []runner.Backend
 	tally    report.Tally
 
-	adrift bool // the run is somewhere inside the access after step, unrecorded
-	behind bool // the run has moved since the mirror was last brought up to date
-	rolled int  // where the rolling refresh of a live pool has got to
-	owing  int  // the buffers that it must still read before it is exact
+	adrift  bool // the run is somewhere inside the access after step, unrecorded
+	behind  bool // the run has moved since the mirror was last brought up to date
+	moved   bool // the timeline has yet to learn that the moment shown has changed
+	entries int  // counts the journal entries passed, for looking at the clock now and then
+	rolled  int  // where the rolling refresh of a live pool has got to
+	unread  int  // the buffers that it must still read before it is exact
 
 	journal journal
 	stories []story // the access that each backend has under way, at the journal's end
@@ -52,13 +54,19 @@ func newPane(run *runner.Run, setup *runner.Setup) *pane {
 	p := &pane{run: run, setup: setup, size: setup.Settings.Buffers, behind: true}
 	if p.cells.init(p.size); setup.Mirrored() {
 		p.buffers, p.cells.all = make([]frame.Buffer, p.size), make([]frame.Cell, p.size)
-		p.owing = p.size // it may start full
+		p.unread = p.size // it may start full
 	}
 	p.describePolicy()
 	p.history.init(setup)
 	p.sync()
 	p.sample()
 	return p
+}
+
+// close ends the run and lets go of its memory. The last frame still points at out, which stays whole.
+func (p *pane) close() {
+	p.run.Close()
+	*p = pane{out: p.out}
 }
 
 func (p *pane) isEngine() bool { return p.run.Policy.Engine != nil }
@@ -75,6 +83,7 @@ func (p *pane) canReach(step int64) bool {
 
 // rewindTowards moves the mirror through the journal, to a step or as near as it goes.
 func (p *pane) rewindTowards(step int64) {
+	p.moved = true
 	for p.journal.cursor > 0 && (p.step > step || p.step == step && !p.journal.last().boundary) {
 		p.undo()
 	}
@@ -84,13 +93,13 @@ func (p *pane) rewindTowards(step int64) {
 }
 
 // advance goes forward to a step.
-func (p *pane) advance(step int64, record bool, player *Player) error {
+func (p *pane) advance(step int64, record bool, jobs *job.Queue) error {
 	for p.step < step {
 		var err error
 		if record && !p.adrift || p.journal.isRewound() {
-			_, err = p.nextStop(player)
+			_, err = p.nextStop(jobs)
 		} else {
-			err = p.hurry(step, record, player)
+			err = p.hurry(step, record, jobs)
 		}
 		if err != nil {
 			return err
@@ -100,7 +109,7 @@ func (p *pane) advance(step int64, record bool, player *Player) error {
 }
 
 // hurry runs unrecorded for a while.
-func (p *pane) hurry(step int64, recordSoon bool, player *Player) error {
+func (p *pane) hurry(step int64, recordSoon bool, jobs *job.Queue) error {
 	if recordSoon {
 		step = p.step + 1 // it only has to get out of the middle of an access
 	}
@@ -108,19 +117,20 @@ func (p *pane) hurry(step int64, recordSoon bool, player *Player) error {
 		step = min(step, p.history.next(p.step))
 	}
 	p.journal.clear()
-	reached, err := p.run.Advance(step, time.Until(player.deadline))
-	p.step, p.offset, p.adrift, p.behind, p.owing = min(p.run.Step(), step), 0, !reached, true, len(p.buffers)
+	reached, err := p.run.Advance(step, jobs.TimeLeft())
+	p.step, p.offset, p.adrift, p.behind, p.unread = min(p.run.Step(), step), 0, !reached, true, len(p.buffers)
 	if !reached {
 		p.step = min(p.step, step-1) // its last access is done, but not all that follows it
 	}
-	if player.stale = true; err != nil {
+	p.moved = true
+	if err != nil {
 		return err
 	}
 	if reached || p.isLive() {
 		p.sample()
 	}
 	if !reached {
-		return player.breathe()
+		return jobs.Yield()
 	}
 	return nil
 }
@@ -129,7 +139,7 @@ func (p *pane) hurry(step int64, recordSoon bool, player *Player) error {
 func (p *pane) halt() {
 	if p.isLive() && p.adrift {
 		p.run.Halt()
-		p.step, p.adrift, p.behind, p.owing = p.run.Step(), false, true, len(p.buffers)
+		p.step, p.adrift, p.behind, p.unread = p.run.Step(), false, true, len(p.buffers)
 	}
 }
 
@@ -156,12 +166,12 @@ const rollingBuffers = 1 << 16
 
 // roll reads the next part of a live pool, and reports whether there was any to read.
 func (p *pane) roll() bool {
-	if !p.isLive() || p.owing == 0 {
+	if !p.isLive() || p.unread == 0 {
 		return false
 	}
-	for range min(p.owing, rollingBuffers) {
+	for range min(p.unread, rollingBuffers) {
 		p.put(engine.Buffer(p.rolled), p.run.Buffer(engine.Buffer(p.rolled)))
-		if p.owing, p.rolled = p.owing-1, p.rolled+1; p.rolled == len(p.buffers) {
+		if p.unread, p.rolled = p.unread-1, p.rolled+1; p.rolled == len(p.buffers) {
 			p.rolled = 0
 		}
 	}

@@ -1,16 +1,25 @@
 // Package player runs scenarios for a viewer: it keeps the panes on one
 // timeline, obeys commands, and makes frames.
 //
-// All long work is a job: straight-line code in a coroutine, which gives way
-// whenever the frame's time is spent. So the screen answers at any speed.
+// A [Player] only wires these together and hands each command to one of them:
+//
+//   - pane is one run, with a mirror of it and a journal of changes to the mirror.
+//   - timeline holds the panes, and takes them to any step.
+//   - stepper moves by atomic steps and evictions, and runs until something happens.
+//   - transport plays at a speed.
+//   - editor holds the scenario, and makes every change to it.
+//   - tutor takes a reader through a lesson.
+//   - composer makes the frame.
+//
+// All long work is a task in one [job.Queue], so the screen answers at any speed.
 package player
 
 import (
 	"errors"
-	"iter"
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/scenarios"
@@ -20,31 +29,15 @@ import (
 // that a live run goes on between calls of Update.
 type Player struct {
 	Options
-	driver   runner.Driver
-	scenario scenarios.Scenario
-	setup    *runner.Setup
-	panes    []*pane
-	active   int
-	edition  int64 // counts changes to the scenario and its interventions
 
-	playing bool
-	still   bool // nothing starts playing unless the viewer asks
-	speed   float64
-	owed    float64 // accesses that the time on screen has earned
-	stride  int64   // accesses that all panes can make in about a millisecond
-
-	selection frame.Selection
-	colouring frame.Colouring
-	course    *course // the open lesson
-
-	job      *job
-	queue    []task
-	deadline time.Time
-	ticks    int // journal entries passed, for looking at the clock now and then
-
-	frame    frame.Frame
-	stale    bool
-	composed int64 // the edition that the frame describes
+	jobs      *job.Queue
+	notice    *notice
+	timeline  *timeline
+	stepper   *stepper
+	transport *transport
+	editor    *editor
+	tutor     *tutor
+	composer  *composer
 }
 
 // Options may be set before anything is opened.
@@ -57,187 +50,97 @@ type Options struct {
 	Endless bool
 }
 
-// RunOptions says how the player runs a scenario.
-func (p *Player) RunOptions() runner.Options {
-	options := runner.Options{Driver: p.driver, Watched: true, Scratch: p.Scratch}
-	if p.Shared {
-		options.MirrorLimit = frame.MostSamples
-	}
-	return options
-}
-
 // New makes a player with nothing open. Send it a link, a file or a scenario.
 func New(driver runner.Driver) *Player {
-	p := &Player{driver: driver, colouring: frame.ByState, stride: 1, stale: true}
-	p.frame.Catalogue = catalogue()
+	p := &Player{jobs: new(job.Queue), notice: new(notice)}
+	p.timeline = &timeline{jobs: p.jobs, driver: driver, colouring: frame.ByState}
+	p.stepper = &stepper{line: p.timeline, jobs: p.jobs, notice: p.notice}
+	p.transport = &transport{line: p.timeline, jobs: p.jobs}
+	p.editor = &editor{options: &p.Options, line: p.timeline, jobs: p.jobs, transport: p.transport, notice: p.notice}
+	p.tutor = &tutor{line: p.timeline, jobs: p.jobs, editor: p.editor, transport: p.transport, perform: p.perform}
+	p.composer = newComposer(p.timeline, p.jobs, p.editor, p.transport, p.tutor, p.notice)
+	p.tutor.lessons = p.composer.frame.Catalogue.Lessons
 	return p
 }
 
+// RunOptions says how the player runs a scenario.
+func (p *Player) RunOptions() runner.Options { return p.editor.runOptions() }
+
 // KeepStill makes scenarios and lessons open paused, for a viewer who has asked
 // for reduced motion.
-func (p *Player) KeepStill() { p.still = true }
-
-// task is one piece of work that may take many frames.
-type task struct {
-	label string // shown if it takes a while
-	kind  taskKind
-	work  func() error
-}
-
-type taskKind uint8
-
-const (
-	essential taskKind = iota // later tasks wait for it
-	stepping                  // later tasks wait for it, but it can be cancelled
-	moving                    // a later task replaces it
-	hurrying                  // likewise, and so does a pause: a warm-up, or a run to the end
-	playback                  // likewise, and it shows no progress
-)
-
-type job struct {
-	task
-	resume    func() (struct{}, bool)
-	suspend   func(struct{}) bool
-	cancelled bool
-	err       error
-	began     time.Time
-	done      float64 // its progress from 0 to 1, or negative
-}
-
-var errCancelled = errors.New("cancelled")
-
-// enqueue adds a task, in place of any movement that it makes pointless.
-func (p *Player) enqueue(t task) {
-	p.cancel(moving)
-	p.queue = append(p.queue, t)
-}
-
-// cancel drops the tasks of a kind and the looser ones. It never resumes a
-// coroutine, so it is safe on any goroutine that may call the player.
-func (p *Player) cancel(least taskKind) {
-	if p.job != nil && p.job.kind >= least {
-		p.job.cancelled = true
-	}
-	kept := p.queue[:0]
-	for _, t := range p.queue {
-		if t.kind < least {
-			kept = append(kept, t)
-		}
-	}
-	p.queue = kept
-}
-
-// breathe gives way if the frame's time is spent. A task returns its error at once.
-func (p *Player) breathe() error {
-	if time.Now().Before(p.deadline) && !p.job.cancelled {
-		return nil
-	}
-	return p.nextFrame()
-}
-
-// breatheRegardless is breathe for work that must be finished. A cancellation
-// waits for the next call of breathe.
-func (p *Player) breatheRegardless() error {
-	if time.Now().After(p.deadline) {
-		p.job.suspend(struct{}{})
-	}
-	return nil
-}
-
-func (p *Player) nextFrame() error {
-	if p.job.cancelled || !p.job.suspend(struct{}{}) || p.job.cancelled {
-		return errCancelled
-	}
-	return nil
-}
+func (p *Player) KeepStill() { p.transport.still = true }
 
 // Update implements [frame.Source].
 func (p *Player) Update(elapsed, budget time.Duration) *frame.Frame {
-	const longestFrame = 250 * time.Millisecond // more is a hidden tab, and earns nothing
-	if p.playing {
-		p.owed += p.speed * min(elapsed, longestFrame).Seconds()
-	}
+	p.transport.earn(elapsed)
 	p.Work(budget)
 	began := time.Now()
-	p.compose()
-	p.frame.Composing = time.Since(began)
-	return &p.frame
+	f := p.composer.compose()
+	f.Composing = time.Since(began)
+	return f
 }
 
 // Current is the frame as of now, with no work done.
-func (p *Player) Current() *frame.Frame {
-	if p.stale {
-		p.compose()
-		p.stale = true // the viewer has yet to see it
+func (p *Player) Current() *frame.Frame { return p.composer.peek() }
+
+// Settle works until every command has been carried out, with no time passing on the screen.
+func (p *Player) Settle() *frame.Frame {
+	for {
+		f := p.Update(0, time.Second)
+		if p.Idle() {
+			return f
+		}
 	}
-	return &p.frame
 }
 
 // Work carries commands out for about the given time.
 func (p *Player) Work(budget time.Duration) {
-	p.deadline = time.Now().Add(budget)
-	for p.job != nil || p.startJob() {
-		j := p.job
-		_, running := j.resume()
-		if p.stale = p.stale || j.kind != playback || !running; running {
-			break
+	p.jobs.Allow(budget)
+	for {
+		p.transport.keepPlaying()
+		if p.jobs.Empty() {
+			return
 		}
-		p.job = nil
-		p.finish(j)
+		j, ended := p.jobs.Resume()
+		if p.timeline.takeMoved() || ended || j.Kind != job.Playback {
+			p.composer.stale = true
+		}
+		if !ended {
+			return
+		}
+		p.windUp(j)
 	}
 }
 
-func (p *Player) startJob() bool {
-	if len(p.queue) == 0 && p.playing && len(p.panes) > 0 {
-		p.queue = append(p.queue, task{kind: playback, work: p.play})
-	}
-	if len(p.queue) == 0 {
-		return false
-	}
-	j := &job{task: p.queue[0], began: time.Now(), done: -1}
-	j.resume, _ = iter.Pull(func(suspend func(struct{}) bool) { // every job is run to its end
-		j.suspend = suspend
-		if !j.cancelled {
-			j.err = j.work()
-		}
-	})
-	p.job, p.queue = j, p.queue[1:]
-	return true
-}
-
-func (p *Player) finish(j *job) {
-	for _, pane := range p.panes {
-		pane.halt()
-	}
+// windUp leaves the player in a state that can be shown, however a job has ended.
+func (p *Player) windUp(j *job.Job) {
+	p.timeline.halt()
 	switch {
-	case errors.Is(j.err, errCancelled):
-		if !p.aligned() {
-			p.queue = append([]task{{"Lining the panes up", essential, p.align}}, p.queue...)
+	case errors.Is(j.Err, job.ErrCancelled):
+		if !p.timeline.aligned() && !p.timeline.returning() {
+			p.jobs.Prepend(job.Task{Label: "Lining the panes up", Work: p.timeline.align})
 		}
-	case j.err != nil:
-		p.playing = p.playing && j.kind != playback
-		p.fail(j.err)
-		if len(p.panes) == 0 && len(p.queue) == 0 { // there must be something to look at
-			p.enqueue(task{"Opening", essential, func() error { return p.openBuiltin(scenarios.Opening) }})
+	case j.Err != nil:
+		if j.Kind == job.Playback {
+			p.transport.playing = false
+		}
+		p.notice.fail(j.Err)
+		if !p.timeline.isOpen() && p.jobs.Waiting() == 0 { // There must be something to look at.
+			p.jobs.Add(job.Task{Label: "Opening", Work: func() error { return p.openBuiltin(scenarios.Opening) }})
 		}
 	}
+	if p.jobs.Empty() {
+		p.timeline.dropOrigin()
+	}
 }
-
-func (p *Player) fail(err error) {
-	p.frame.Notice, p.stale = frame.Notice{Text: err.Error(), IsError: true}, true
-}
-
-func (p *Player) tell(text string) { p.frame.Notice, p.stale = frame.Notice{Text: text}, true }
 
 // Idle reports whether every command has been carried out, apart from playing.
-func (p *Player) Idle() bool {
-	return len(p.queue) == 0 && (p.job == nil || p.job.kind == playback && !p.job.cancelled)
-}
+func (p *Player) Idle() bool { return p.jobs.Idle() }
 
 // Results describes each pane's run up to the moment shown.
 func (p *Player) Results() []report.Result {
-	results := make([]report.Result, len(p.panes))
-	for i, pane := range p.panes {
+	results := make([]report.Result, len(p.timeline.panes))
+	for i, pane := range p.timeline.panes {
 		results[i] = pane.result()
 	}
 	return results
@@ -245,17 +148,16 @@ func (p *Player) Results() []report.Result {
 
 // Close ends all work.
 func (p *Player) Close() {
-	p.playing, p.queue = false, nil
-	for running := p.job != nil; running; {
-		p.job.cancelled = true
-		_, running = p.job.resume()
-	}
-	p.closePanes()
+	p.transport.playing = false
+	p.jobs.Close()
+	p.timeline.close()
 }
 
-func (p *Player) closePanes() {
-	for _, pane := range p.panes {
-		pane.run.Close()
-	}
-	p.panes = nil
-}
+// notice is the message on the screen.
+type notice struct{ frame.Notice }
+
+func (n *notice) tell(text string) { n.Notice = frame.Notice{Text: text} }
+
+func (n *notice) fail(err error) { n.Notice = frame.Notice{Text: err.Error(), IsError: true} }
+
+func (n *notice) clear() { n.Notice = frame.Notice{} }

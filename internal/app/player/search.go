@@ -7,141 +7,126 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/intervention"
 	"github.com/coolclock/coolclock/internal/text/badinput"
-	"github.com/coolclock/coolclock/internal/text/number"
-	"github.com/coolclock/coolclock/scenarios"
 )
 
 // search takes one pane on by atomic steps until one of them is wanted. The
 // other panes follow it, a little behind until the end.
-func (p *Player) search(pane *pane, what string, wanted func(*entry) bool) error {
+func (s *stepper) search(index int, what string, wanted func(*entry) bool) error {
 	const lag = 256
-	if at := p.position(); at.offset > 0 && p.panes[at.pane] != pane {
-		if err := p.goTo(at.step); err != nil {
-			return err
-		}
+	if err := s.dropOtherOffsets(s.line.panes[index]); err != nil {
+		return err
 	}
-	for from, found := pane.step, false; !found; {
-		if pane.step == p.setup.Steps() {
-			p.tell("The run ended without " + what + ".")
+	pane := s.line.panes[index]
+	from, end := pane.step, s.line.setup.Steps()
+	for found := false; !found; {
+		if pane.step == end {
+			s.notice.tell("The run ended without " + what + ".")
 			break
 		}
-		e, err := pane.nextStop(p)
+		e, err := pane.nextStop(s.jobs)
 		if err != nil {
 			return err
 		}
-		if found = wanted(e); e.boundary && pane.step%lag == 0 {
-			if err := p.goTo(pane.step); err != nil {
+		found = wanted(e)
+		if e.boundary && pane.step%lag == 0 {
+			if err := s.line.goTo(pane.step); err != nil {
 				return err
 			}
-			p.job.done = float64(pane.step-from) / float64(p.setup.Steps()-from)
+			s.jobs.Running().Done = float64(pane.step-from) / float64(end-from)
 		}
 	}
-	return p.goToPosition(position{pane.step, slices.Index(p.panes, pane), pane.offset})
+	return s.line.goToPosition(position{pane.step, index, pane.offset})
 }
 
-func (p *Player) runUntil(h frame.Happening) error {
+// runUntil looks for any happening but a difference, which needs another scenario.
+func (s *stepper) runUntil(h frame.Happening) error {
 	if err := badinput.OneOf("happening", h, frame.Happenings); err != nil {
 		return err
 	}
-	if p.isLive() {
+	if s.line.isLive() {
 		return errNoPast
 	}
 	rises := func(c engine.Counter) func(*entry) bool { return func(e *entry) bool { return e.counts(c) } }
 	switch h {
 	case frame.LostClaim:
-		if p.setup.InTurns() {
+		if s.line.setup.Mode.InTurns() {
 			return badinput.Errorf("nothing races in a run in turns, so no CAS can be lost")
 		}
-		return p.searchWhere("a lost CAS", (*pane).isEngine, rises(engine.LostClaims))
+		return s.searchWhere("a lost CAS", (*pane).isEngine, rises(engine.LostClaims))
 	case frame.Fallback:
-		return p.searchWhere("a fallback", func(pane *pane) bool { return pane.isEngine() && pane.run.Policy.Engine.HasFallback() }, rises(engine.Fallbacks))
+		canFallBack := func(p *pane) bool { return p.isEngine() && p.run.Policy.Engine.HasFallback() }
+		return s.searchWhere("a fallback", canFallBack, rises(engine.Fallbacks))
 	case frame.Round:
-		return p.searchWhere("a round of the bgwriter", func(pane *pane) bool { return pane.out.Lead.On }, func(e *entry) bool {
-			return e.Before.Process == sim.BgWriter && (e.Before.Step.Op == engine.OpLockHand || e.Before.Step.Op == engine.OpReadHand) && e.Before.Step.Index == 0
-		})
+		return s.searchWhere("a round of the bgwriter", func(p *pane) bool { return p.out.Lead.On }, startsRound)
 	case frame.BackendWrite:
-		return p.search(p.panes[p.active], "a backend writing a victim", func(e *entry) bool { return e.boundary && e.story.wrote })
-	case frame.Evicted:
-		return p.untilEvicted()
+		return s.search(s.line.active, "a backend writing a victim", func(e *entry) bool { return e.boundary && e.story.wrote })
 	default:
-		return p.firstDifference()
+		return s.untilEvicted()
 	}
+}
+
+// startsRound reports whether the bgwriter looks at the first hand, as it does to plan a round.
+func startsRound(e *entry) bool {
+	step := e.Before.Step
+	looksAtHand := step.Op == engine.OpLockHand || step.Op == engine.OpReadHand
+	return e.Before.Process == sim.BgWriter && looksAtHand && step.Index == 0
 }
 
 // searchWhere searches the active pane, or else the first in which the thing can happen.
-func (p *Player) searchWhere(what string, can func(*pane) bool, wanted func(*entry) bool) error {
-	if !can(p.panes[p.active]) {
-		i := slices.IndexFunc(p.panes, can)
+func (s *stepper) searchWhere(what string, can func(*pane) bool, wanted func(*entry) bool) error {
+	if !can(s.line.activePane()) {
+		i := slices.IndexFunc(s.line.panes, can)
 		if i < 0 {
 			return badinput.Errorf("%s cannot happen in this run; try the policy cooling, with the bgwriter on", what)
 		}
-		p.active = i
+		s.line.active = i
 	}
-	return p.search(p.panes[p.active], what, wanted)
+	return s.search(s.line.active, what, wanted)
 }
 
-func (p *Player) untilEvicted() error {
-	if p.selection.Kind != frame.ABuffer || !p.selected().Is(frame.Used) {
+func (s *stepper) untilEvicted() error {
+	page, ok := s.line.selectedPage()
+	if !ok {
 		return badinput.Errorf("select a buffer that holds a page first")
 	}
-	buf, page := engine.Buffer(p.selection.Index), p.selected().Page
-	return p.search(p.panes[p.active], "evicting that page", func(e *entry) bool {
-		return slices.ContainsFunc(e.buffers, func(c bufferChange) bool { return c.buf == buf && c.evicts() && c.before.Page == page })
+	buf := engine.Buffer(s.line.selection.Index)
+	evictsIt := func(c bufferChange) bool { return c.buf == buf && c.evicts() && c.before.Page == page }
+	return s.search(s.line.active, "evicting that page", func(e *entry) bool { return slices.ContainsFunc(e.buffers, evictsIt) })
+}
+
+// untilUsersAccess runs a paused pool on until the user's own backend has had its turn.
+func (s *stepper) untilUsersAccess(kind intervention.Kind) error {
+	pane := s.line.activePane()
+	if s.line.isLive() || kind == intervention.Unpin {
+		return s.line.goTo(s.line.position().step + int64(pane.view.Backends) + 1)
+	}
+	return s.search(s.line.active, fmt.Sprint("your ", kind), func(e *entry) bool {
+		return e.boundary && s.line.activePane().run.Group(int(e.story.Process)) == "you"
 	})
 }
 
-func (p *Player) evictionForward() error {
-	return p.search(p.panes[p.active], "another eviction", func(e *entry) bool { return e.boundary && e.story.evicted })
-}
-
-func (p *Player) evictionBack() error {
-	for {
-		if err := p.step(frame.Access, -1); err != nil {
-			return err
-		}
-		pane := p.panes[p.active]
-		if e := pane.journal.last(); pane.step == 0 || e != nil && e.story.evicted {
-			return nil
-		}
-		if total := pane.tally.Total(); total.Evictions+total.Reuses == 0 {
-			return p.goTo(0)
-		}
-		if err := p.breathe(); err != nil {
-			return err
-		}
+// untilDifference plays panes that follow one sequence from step 0, up to the
+// first access on which they disagree about the hit or the victim.
+func (s *stepper) untilDifference() (found bool, err error) {
+	if err := s.line.goTo(0); err != nil {
+		return false, err
 	}
-}
-
-// firstDifference plays all panes on one fixed sequence from an empty pool, up
-// to the first access on which they disagree about the hit or the victim.
-func (p *Player) firstDifference() error {
-	if len(p.panes) < 2 {
-		return badinput.Errorf("add a second policy to compare with")
-	}
-	if !p.setup.InTurns() {
-		if err := p.change(func(sc *scenarios.Scenario) error { return sc.Set("in_turns", "true") }); err != nil {
-			return err
+	for step := int64(1); step <= s.line.setup.Steps(); step++ {
+		if err := s.line.moveTo(step, 0); err != nil {
+			return false, err
 		}
-	}
-	if err := p.goTo(0); err != nil {
-		return err
-	}
-	for step := int64(1); step <= p.setup.Steps(); step++ {
-		if err := p.moveTo(step, 0); err != nil {
-			return err
-		}
-		first := p.panes[0].journal.last().story
-		for _, pane := range p.panes[1:] {
-			if s := pane.journal.last().story; s.Hit != first.Hit || s.evicted != first.evicted || s.victim.Page != first.victim.Page {
-				p.tell(fmt.Sprintf("The policies first differ at step %s of one fixed sequence, from an empty pool.", number.Count(step)))
-				return nil
+		first := &s.line.panes[0].journal.last().story
+		for _, pane := range s.line.panes[1:] {
+			other := &pane.journal.last().story
+			if other.Hit != first.Hit || other.evicted != first.evicted || other.victim.Page != first.victim.Page {
+				return true, nil
 			}
 		}
-		if err := p.breathe(); err != nil {
-			return err
+		if err := s.jobs.Yield(); err != nil {
+			return false, err
 		}
 	}
-	p.tell("These policies never differ on this sequence: they hit and evict the same pages.")
-	return nil
+	return false, nil
 }

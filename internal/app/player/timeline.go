@@ -1,23 +1,45 @@
 package player
 
 import (
+	"runtime"
+	"slices"
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/runner"
+	"github.com/coolclock/coolclock/internal/spec/mode"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 const (
 	// recordedAccesses is how much of the end of a move goes into the journal.
 	recordedAccesses = 2048
 
-	// fastestRecorded is the speed up to which playing keeps the journal, in
-	// accesses a second. Recording costs about ten times as much as running.
-	fastestRecorded = 5000
-
+	// strideTime is about how long the panes run before they are lined up again.
 	strideTime = time.Millisecond
+
+	// largePool is the size from which two sets of pools may not fit in memory.
+	largePool = 1 << 17
 )
+
+// timeline holds a pane for each policy of one setup, and keeps them at one step.
+// Its methods that move the panes run inside a job.
+type timeline struct {
+	jobs   *job.Queue
+	driver runner.Driver
+
+	setup    *runner.Setup
+	policies []string
+	panes    []*pane
+	stride   int64   // accesses that all panes can make in about strideTime
+	origin   *origin // where Stop goes back to, during a seek or a step back
+
+	active    int // the pane that atomic steps and the selection are in
+	selection frame.Selection
+	colouring frame.Colouring
+}
 
 // position is a place on the timeline: a step, and some atomic steps more in one pane.
 type position struct {
@@ -25,11 +47,17 @@ type position struct {
 	pane, offset int
 }
 
-func (p *Player) isLive() bool { return p.driver == runner.Live }
+var errNoPast = badinput.Errorf("a live run cannot be repeated, so it has no past and no atomic steps; use the sim driver for those")
 
-func (p *Player) position() position {
+func (t *timeline) isLive() bool { return t.driver == runner.Live }
+
+func (t *timeline) isOpen() bool { return len(t.panes) > 0 }
+
+func (t *timeline) activePane() *pane { return t.panes[t.active] }
+
+func (t *timeline) position() position {
 	var at position
-	for i, pane := range p.panes {
+	for i, pane := range t.panes {
 		if i == 0 || pane.step < at.step {
 			at.step = pane.step
 		}
@@ -40,12 +68,80 @@ func (p *Player) position() position {
 	return at
 }
 
-func (p *Player) finished() bool { return len(p.panes) > 0 && p.position().step == p.setup.Steps() }
+func (t *timeline) finished() bool { return t.isOpen() && t.position().step == t.setup.Steps() }
+
+// open replaces the runs with those of another setup, at step 0.
+func (t *timeline) open(setup *runner.Setup, policies []string) error {
+	t.dropOrigin()
+	t.setup, t.policies = setup, policies
+	t.active = min(t.active, len(policies)-1)
+	t.selection = frame.Selection{}
+	return t.restart()
+}
+
+// restart makes fresh runs from the seed. It cannot be cancelled, because until
+// it ends there is nothing to show.
+func (t *timeline) restart() error {
+	t.retirePanes()
+	var panes []*pane
+	for _, name := range t.policies {
+		run, err := t.setup.Start(name, progress.Pause(t.jobs.YieldUncancelled))
+		if err != nil {
+			closePanes(panes)
+			return err
+		}
+		panes = append(panes, newPane(run, t.setup))
+	}
+	t.panes, t.stride = panes, 1
+	return nil
+}
+
+// retirePanes makes way for other runs.
+func (t *timeline) retirePanes() {
+	large := t.isOpen() && t.panes[0].size >= largePool
+	if t.origin != nil && t.origin.panes == nil && !large {
+		t.origin.panes, t.panes = t.panes, nil
+		return
+	}
+	closePanes(t.panes)
+	t.panes = nil
+	if large {
+		runtime.GC() // The new pools need the old ones' memory.
+	}
+}
+
+func closePanes(panes []*pane) {
+	for _, pane := range panes {
+		pane.close()
+	}
+}
+
+func (t *timeline) close() {
+	t.dropOrigin()
+	closePanes(t.panes)
+	t.panes = nil
+}
+
+// halt stops any live run that is going on by itself.
+func (t *timeline) halt() {
+	for _, pane := range t.panes {
+		pane.halt()
+	}
+}
+
+// takeMoved reports whether any pane has moved since the last call.
+func (t *timeline) takeMoved() (moved bool) {
+	for _, pane := range t.panes {
+		moved = moved || pane.moved
+		pane.moved = false
+	}
+	return moved
+}
 
 // aligned reports whether all panes stand at one step.
-func (p *Player) aligned() bool {
-	for _, pane := range p.panes {
-		if pane.step != p.panes[0].step || pane.adrift || pane.offset > 0 {
+func (t *timeline) aligned() bool {
+	for _, pane := range t.panes {
+		if pane.step != t.panes[0].step || pane.adrift || pane.offset > 0 {
 			return false
 		}
 	}
@@ -53,209 +149,111 @@ func (p *Player) aligned() bool {
 }
 
 // align brings the panes to the first step that none of them has passed.
-func (p *Player) align() error {
+func (t *timeline) align() error {
 	var step int64
-	for _, pane := range p.panes {
-		if step = max(step, pane.step); pane.adrift || pane.offset > 0 {
+	for _, pane := range t.panes {
+		step = max(step, pane.step)
+		if pane.adrift || pane.offset > 0 {
 			step = max(step, pane.step+1)
 		}
 	}
-	return p.goTo(step)
+	return t.goTo(step)
 }
-
-var errNoPast = badinput.Errorf("a live run cannot be repeated, so it has no past and no atomic steps; use the sim driver for those")
 
 // goTo moves every pane to a step: through the journal if it reaches there, and
 // otherwise by running, from the seed if need be.
-func (p *Player) goTo(step int64) error {
-	step = min(max(step, 0), p.setup.Steps())
-	for _, pane := range p.panes {
-		if pane.canReach(step) {
-			continue
-		}
-		if p.isLive() {
+func (t *timeline) goTo(step int64) error {
+	step = min(max(step, 0), t.setup.Steps())
+	if slices.ContainsFunc(t.panes, func(p *pane) bool { return !p.canReach(step) }) {
+		if t.isLive() {
 			return errNoPast
 		}
-		if err := p.restart(); err != nil {
+		if err := t.restart(); err != nil {
 			return err
 		}
-		break
 	}
-	if p.setup.HasReference() {
-		return p.moveTo(step, 0) // the table needs every access
+	if t.setup.Mode == mode.Reference {
+		return t.moveTo(step, 0) // The table needs every access.
 	}
-	return p.moveTo(step, step-recordedAccesses)
+	return t.moveTo(step, step-recordedAccesses)
 }
 
 // moveTo takes the panes to a step that each can reach, in strides so that they
 // stay together, and records from an earlier step on.
-func (p *Player) moveTo(step, recordFrom int64) error {
-	for _, pane := range p.panes {
+func (t *timeline) moveTo(step, recordFrom int64) error {
+	for _, pane := range t.panes {
 		pane.rewindTowards(step)
 	}
-	for from := p.position().step; ; {
-		at := p.position().step
-		if at >= step && p.aligned() {
+	from := t.position().step
+	for {
+		at := t.position().step
+		if at >= step && t.aligned() {
 			return nil
 		}
-		p.job.done = float64(at-from) / float64(max(step-from, 1))
-		to, record := min(step, at+p.stride), at >= recordFrom && !p.isLive()
+		t.jobs.Running().Done = float64(at-from) / float64(max(step-from, 1))
+		to := min(step, at+t.stride)
+		record := at >= recordFrom && !t.isLive()
 		switch {
-		case p.isLive() && len(p.panes) == 1:
-			to = step // one live run needs no lining up, and never stops to be looked at
-		case !record && !p.isLive():
+		case t.isLive() && len(t.panes) == 1:
+			to = step // One live run needs no lining up, and never stops to be looked at.
+		case !record && !t.isLive():
 			to = min(to, recordFrom)
 		}
 
 		began := time.Now()
-		for _, pane := range p.panes {
-			if err := pane.advance(to, record, p); err != nil {
+		for _, pane := range t.panes {
+			if err := pane.advance(to, record, t.jobs); err != nil {
 				return err
 			}
 		}
-		p.fitStride(to-at, time.Since(began))
-		if p.stale = true; to < step {
-			if err := p.breathe(); err != nil {
+		t.fitStride(to-at, time.Since(began))
+		if to < step {
+			if err := t.jobs.Yield(); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func (p *Player) fitStride(made int64, took time.Duration) {
+func (t *timeline) fitStride(made int64, took time.Duration) {
 	wanted := strideTime
-	if p.isLive() {
-		wanted *= 8 // starting and stopping goroutines must cost nothing beside it
+	if t.isLive() {
+		wanted *= 8 // Starting and stopping goroutines must cost nothing beside it.
 	}
 	switch {
 	case took > 2*wanted:
-		p.stride = max(p.stride/4, 1)
-	case took < wanted/2 && made == p.stride:
-		p.stride *= 2
+		t.stride = max(t.stride/4, 1)
+	case took < wanted/2 && made == t.stride:
+		t.stride *= 2
 	}
 }
 
-func (p *Player) goToPosition(to position) error {
-	if err := p.goTo(to.step); err != nil || p.isLive() {
+func (t *timeline) goToPosition(to position) error {
+	if err := t.goTo(to.step); err != nil {
 		return err
 	}
-	for pane := p.panes[to.pane]; pane.offset < to.offset && !p.finished(); {
-		e, err := pane.nextStop(p)
+	if t.isLive() {
+		return nil
+	}
+	pane := t.panes[to.pane]
+	for pane.offset < to.offset && !t.finished() {
+		e, err := pane.nextStop(t.jobs)
 		if err != nil {
 			return err
 		}
-		if e.boundary { // the access has fewer atomic steps than that
-			return p.goTo(pane.step)
+		if e.boundary { // The access has fewer atomic steps than that.
+			return t.goTo(pane.step)
 		}
 	}
 	return nil
 }
 
-// play is the job that follows the clock on the wall.
-func (p *Player) play() error {
-	for {
-		step, recordFrom := p.position().step+int64(p.owed), int64(0)
-		if p.speed > fastestRecorded && !p.setup.HasReference() {
-			recordFrom = p.setup.Steps()
-		}
-		if p.speed == frame.FullSpeed {
-			step = p.setup.Steps()
-		}
-		p.owed -= float64(int64(p.owed))
-		if step > p.position().step {
-			if err := p.moveTo(min(step, p.setup.Steps()), recordFrom); err != nil {
-				return err
-			}
-		}
-		p.owed = min(p.owed, max(p.speed/4, 1)) // a speed that is out of reach builds no debt
-		if p.finished() {
-			p.playing = false
-			return nil
-		}
-		if err := p.nextFrame(); err != nil {
-			return err
-		}
-	}
+// thenWarmUp has the warm-up pass at full speed after the running job.
+func (t *timeline) thenWarmUp() {
+	t.jobs.Then(job.Task{Label: "Warming up", Kind: job.Hurrying, Work: func() error { return t.goTo(t.setup.Warmup()) }})
 }
 
-func (p *Player) startAgain() error {
-	if p.isLive() {
-		if err := p.restart(); err != nil {
-			return err
-		}
-	}
-	return p.goTo(p.setup.Warmup())
-}
-
-func (p *Player) step(unit frame.Unit, n int64) error {
-	if unit == frame.Access || unit == "" {
-		at := p.position()
-		if n < 0 && at.offset > 0 {
-			n++ // the first step back is to the access just completed
-		}
-		return p.goTo(at.step + min(max(n, -p.setup.Steps()), p.setup.Steps()))
-	}
-	if err := badinput.OneOf("unit", unit, frame.Units); err != nil {
-		return err
-	}
-	if p.isLive() {
-		return errNoPast
-	}
-	forward, back := p.atomicForward, p.atomicBack
-	if unit == frame.Eviction {
-		forward, back = p.evictionForward, p.evictionBack
-	}
-	for ; n > 0 && !p.finished(); n-- {
-		if err := forward(); err != nil {
-			return err
-		}
-	}
-	for ; n < 0 && p.position() != (position{}); n++ {
-		if err := back(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// inActivePane drops an offset that another pane has.
-func (p *Player) inActivePane() error {
-	if at := p.position(); at.offset > 0 && at.pane != p.active {
-		return p.goTo(at.step)
-	}
-	return nil
-}
-
-func (p *Player) atomicForward() error {
-	if err := p.inActivePane(); err != nil {
-		return err
-	}
-	pane := p.panes[p.active]
-	e, err := pane.nextStop(p)
-	if err != nil || !e.boundary {
-		return err
-	}
-	return p.goTo(pane.step)
-}
-
-func (p *Player) atomicBack() error {
-	if err := p.inActivePane(); err != nil {
-		return err
-	}
-	to := p.position()
-	if to.pane = p.active; to.offset == 0 && to.step > 0 {
-		// Count the atomic steps of the access before.
-		to.step--
-		if err := p.goTo(to.step); err != nil {
-			return err
-		}
-		for e := new(entry); !e.boundary; to.offset++ {
-			var err error
-			if e, err = p.panes[p.active].nextStop(p); err != nil {
-				return err
-			}
-		}
-	}
-	to.offset = max(to.offset-1, 0)
-	return p.goToPosition(to)
+// thenGoTo has a move follow the running job.
+func (t *timeline) thenGoTo(label string, to position) {
+	t.jobs.Then(job.Task{Label: label, Kind: job.Moving, Work: func() error { return t.goToPosition(to) }})
 }

@@ -73,7 +73,7 @@ func TestAnyPathToAMomentEqualsItsLink(t *testing.T) {
 
 func TestSteppingBackNeedsNoEngineAndOneFrame(t *testing.T) {
 	p := opened(t, small+"&step=4000")
-	before, run := everything(p), p.panes[0].run
+	before, run := everything(p), p.timeline.panes[0].run
 	for _, unit := range frame.Units {
 		must(t, p, seek(4000), step(frame.Eviction, 1))
 		from := everything(p)
@@ -85,7 +85,7 @@ func TestSteppingBackNeedsNoEngineAndOneFrame(t *testing.T) {
 			t.Errorf("57 steps back by %s did not restore the moment in one frame", unit)
 		}
 	}
-	if must(t, p, seek(4000)); everything(p) != before || p.panes[0].run != run {
+	if must(t, p, seek(4000)); everything(p) != before || p.timeline.panes[0].run != run {
 		t.Error("going back replayed the run, or did not restore it")
 	}
 }
@@ -93,12 +93,12 @@ func TestSteppingBackNeedsNoEngineAndOneFrame(t *testing.T) {
 func TestThePlayerAgreesWithAHeadlessRun(t *testing.T) {
 	p := opened(t, small+"&do=500:scan,900:stall,1500:resume,2000:backends:3")
 	must(t, p, frame.Command{Do: frame.Finish})
-	setup, err := runner.Prepare(p.scenario, runner.Options{Driver: runner.Sim})
+	setup, err := runner.Prepare(p.editor.scenario, runner.Options{Driver: runner.Sim})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for i, got := range p.Results() {
-		run, err := setup.Start(p.scenario.Policies[i], nil)
+		run, err := setup.Start(p.editor.scenario.Policies[i], nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -276,7 +276,7 @@ func TestADamagedLinkNamesTheCauseAndLeavesSomethingToWatch(t *testing.T) {
 		"toml=dmVyc2lvbiA9I!":              "damaged",
 		"scenario=uniform&poli":            "cut short",
 		"reference=A%2":                    "cut short",
-		"reference=A+<b>":                  `item 2 of the reference string, "<b>"`,
+		"reference=A+b!":                   `item 2 of the reference string, "b!"`,
 		"machine=/etc/hostname":            "unknown built-in machine",
 		"lesson=cliff&page=99":             "has 3 pages",
 		"buffers=2&do=1:pin:1/1,2:pin:1/2": "waiting for ever",
@@ -293,7 +293,7 @@ func TestADamagedLinkNamesTheCauseAndLeavesSomethingToWatch(t *testing.T) {
 func TestARefusedSettingLeavesTheRunAsItWas(t *testing.T) {
 	p := opened(t, "scenario=reference&step=5")
 	before := everything(p)
-	for _, c := range [][3]string{{"reference", " ", "is empty"}, {"reference", "ABCAB", "put spaces"}, {"buffers", "1", "2 to"}, {"in_turns", "false", "only in turns"}} {
+	for _, c := range [][3]string{{"reference", " ", "is empty"}, {"reference", "ABCAB", "put spaces"}, {"buffers", "0", "1 to"}, {"in_turns", "false", "only in turns"}} {
 		if p.Send(frame.Command{Do: frame.Set, Name: c[0], Text: c[1]}); !strings.Contains(p.Settle().Notice.Text, c[2]) || everything(p) != before {
 			t.Errorf("%s=%s: notice %q", c[0], c[1], p.Settle().Notice.Text)
 		}
@@ -313,7 +313,7 @@ func TestALiveRunCanBeWatchedAndSteered(t *testing.T) {
 		t.Errorf("at step %d: %+v", f.Step, result)
 	}
 	for buf, b := range f.Panes[0].Buffers {
-		if b != p.panes[0].run.Buffer(engine.Buffer(buf)) {
+		if b != p.timeline.panes[0].run.Buffer(engine.Buffer(buf)) {
 			t.Fatalf("buffer %d is stale", buf)
 		}
 	}

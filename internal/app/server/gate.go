@@ -83,9 +83,9 @@ func (g *Gate) converse(ctx context.Context, conn *websocket.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	conn.SetReadLimit(stream.MaxRequest)
-	v, err := g.admit(ctx, conn)
+	c, err := g.admit(ctx, conn)
 	if err == nil {
-		err = v.attend(ctx, g.hub)
+		err = c.attend(ctx, g.hub)
 	}
 	// Either way the viewer may be gone already.
 	if reason := refusal(""); errors.As(err, &reason) {
@@ -96,7 +96,7 @@ func (g *Gate) converse(ctx context.Context, conn *websocket.Conn) {
 
 // admit reads the token. It comes in a message, which keeps it out of URLs and
 // lets a browser see why it is refused.
-func (g *Gate) admit(ctx context.Context, conn *websocket.Conn) (*viewer, error) {
+func (g *Gate) admit(ctx context.Context, conn *websocket.Conn) (*connection, error) {
 	ctx, cancel := context.WithTimeout(ctx, greeting)
 	defer cancel()
 	r, err := readRequest(ctx, conn)
@@ -111,5 +111,5 @@ func (g *Gate) admit(ctx context.Context, conn *websocket.Conn) (*viewer, error)
 	case !is(g.control) && !is(g.watch):
 		return nil, refusal("the token is wrong or missing; open the link that the server printed when it last started")
 	}
-	return &viewer{conn: conn, control: is(g.control), watchToken: g.watch}, nil
+	return &connection{conn: conn, control: is(g.control), watchToken: g.watch}, nil
 }

@@ -40,7 +40,7 @@ type Hub struct {
 	epoch int64
 
 	mu      sync.Mutex
-	viewers map[*viewer]bool
+	viewers map[*connection]bool
 }
 
 // order is a command, with the gaze of the viewer who gave it.
@@ -51,7 +51,7 @@ type order struct {
 
 // NewHub makes a hub with no viewers.
 func NewHub(stage Stage) *Hub {
-	return &Hub{stage: stage, orders: make(chan order, MaxViewers), viewers: map[*viewer]bool{}}
+	return &Hub{stage: stage, orders: make(chan order, MaxViewers), viewers: map[*connection]bool{}}
 }
 
 // Run works until the context ends, the recording fails, or goOn says no to a frame.
@@ -95,23 +95,23 @@ func (h *Hub) describe(f *frame.Frame) {
 func (h *Hub) showAll(revision int64) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for v := range h.viewers {
-		v.offer(h, revision)
+	for c := range h.viewers {
+		c.offer(h, revision)
 	}
 }
 
 // join reports false if there is no room.
-func (h *Hub) join(v *viewer) bool {
+func (h *Hub) join(c *connection) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if len(h.viewers) < MaxViewers || v.control && len(h.viewers) < 2*MaxViewers { // watchers cannot keep the owner out
-		h.viewers[v] = true
+	if len(h.viewers) < MaxViewers || c.control && len(h.viewers) < 2*MaxViewers { // watchers cannot keep the owner out
+		h.viewers[c] = true
 	}
-	return h.viewers[v]
+	return h.viewers[c]
 }
 
-func (h *Hub) leave(v *viewer) {
+func (h *Hub) leave(c *connection) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	delete(h.viewers, v)
+	delete(h.viewers, c)
 }

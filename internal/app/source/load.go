@@ -48,105 +48,105 @@ func (l *load) pause() error {
 
 // work reads the waiting files for a while. A coroutine starts here, and not
 // in Send, because it must always be resumed from the same thread.
-func (v *Viewer) work(budget time.Duration) {
-	l := v.loads[0]
+func (s *Switch) work(budget time.Duration) {
+	l := s.loads[0]
 	if l.deadline = time.Now().Add(budget); l.resume == nil {
 		l.resume, _ = iter.Pull(func(suspend func(struct{}) bool) { // it is always run to its end
 			l.suspend = suspend
-			l.err = v.read(l)
+			l.err = s.read(l)
 		})
 	}
 	if _, running := l.resume(); !running {
-		if v.loads = v.loads[1:]; l.err != nil && !l.cancelled {
-			v.notice = frame.Notice{Text: l.err.Error(), IsError: true}
+		if s.loads = s.loads[1:]; l.err != nil && !l.cancelled {
+			s.notice = frame.Notice{Text: l.err.Error(), IsError: true}
 		}
 	}
-	v.seen.revision = -1
+	s.seen.revision = -1
 }
 
-func (v *Viewer) enqueue(file frame.Command) {
-	v.loads = append(v.loads, &load{file: file, Progress: frame.Progress{Label: "Reading " + usertext.Printable(filepath.Base(file.Name)), CanCancel: true}})
+func (s *Switch) enqueue(file frame.Command) {
+	s.loads = append(s.loads, &load{file: file, Progress: frame.Progress{Label: "Reading " + usertext.Printable(filepath.Base(file.Name)), CanCancel: true}})
 }
 
-func (v *Viewer) cancelLoads() {
-	for _, l := range v.loads {
+func (s *Switch) cancelLoads() {
+	for _, l := range s.loads {
 		l.cancelled = true
 	}
 }
 
-func (v *Viewer) read(l *load) error {
+func (s *Switch) read(l *load) error {
 	if trace.IsSnapshot(dataset.Rewound(l.file.Content)) {
-		return v.readSnapshot(l)
+		return s.readSnapshot(l)
 	}
-	v.lastTrace = l.file
-	t, err := dataset.ReadTrace(l.file.Name, l.file.Content, v.traceOptions, l.progress)
+	s.lastTrace = l.file
+	t, err := dataset.ReadTrace(l.file.Name, l.file.Content, s.traceOptions, l.progress)
 	if err != nil {
 		if strings.Contains(err.Error(), " --") {
 			err = fmt.Errorf("%w. Such flags go in the last field of Open", err)
 		}
 		return err
 	}
-	v.play(scenarios.OfTrace(t))
+	s.play(scenarios.OfTrace(t))
 	return nil
 }
 
-func (v *Viewer) play(sc scenarios.Scenario) {
-	v.turnTo(v.player)
-	v.player.OpenScenario(sc)
+func (s *Switch) play(sc scenarios.Scenario) {
+	s.turnTo(s.player)
+	s.player.OpenScenario(sc)
 }
 
 // readSnapshot puts a snapshot beside the latest one that is shown.
-func (v *Viewer) readSnapshot(l *load) error {
+func (s *Switch) readSnapshot(l *load) error {
 	var snapshots []*dataset.Snapshot
 	relations := new(trace.Relations)
-	if shown, ok := v.Source.(*snapshot.Display); ok {
+	if shown, ok := s.Source.(*snapshot.Display); ok {
 		snapshots = shown.Census().Snapshots
 		snapshots = slices.Clone(snapshots[len(snapshots)-1:])
 		relations = snapshots[0].Relations
 	}
-	s, err := dataset.ReadSnapshot(l.file.Name, l.file.Content, relations, l.progress)
+	next, err := dataset.ReadSnapshot(l.file.Name, l.file.Content, relations, l.progress)
 	if err != nil {
 		return err
 	}
 	l.Label, l.Done = "Counting", -1
-	c, err := census.Take(l.pause, append(snapshots, s)...)
+	c, err := census.Take(l.pause, append(snapshots, next)...)
 	if err == nil {
-		v.ShowCensus(c)
+		s.ShowCensus(c)
 	}
 	return err
 }
 
 // ShowCensus turns to one or two snapshots.
-func (v *Viewer) ShowCensus(c *census.Census) {
-	v.turnTo(snapshot.NewDisplay(c, v.player.Current().Catalogue))
+func (s *Switch) ShowCensus(c *census.Census) {
+	s.turnTo(snapshot.NewDisplay(c, s.player.Current().Catalogue))
 }
 
 // Show turns to a source of the caller's own.
-func (v *Viewer) Show(source frame.Source) { v.turnTo(source) }
+func (s *Switch) Show(source frame.Source) { s.turnTo(source) }
 
 // startFrom runs a generated load on the snapshot in a pane.
-func (v *Viewer) startFrom(pane int64) error {
-	shown, ok := v.Source.(interface{ Census() *census.Census })
+func (s *Switch) startFrom(pane int64) error {
+	shown, ok := s.Source.(interface{ Census() *census.Census })
 	if !ok || pane < 0 || pane >= int64(len(shown.Census().Snapshots)) {
 		return badinput.Errorf("there is no snapshot here to start from; open one")
 	}
 	sc, err := scenarios.Builtin("uniform")
 	sc.Policies = []string{"stock"}
 	sc.StartFrom(shown.Census().Snapshots[pane])
-	if err = cmp.Or(err, runner.Check(sc, v.player.RunOptions())); err == nil {
-		v.play(sc)
+	if err = cmp.Or(err, runner.Check(sc, s.player.RunOptions())); err == nil {
+		s.play(sc)
 	}
 	return err
 }
 
 // reread takes options for traces, and tries the last one again.
-func (v *Viewer) reread(flags string) error {
+func (s *Switch) reread(flags string) error {
 	o, err := trace.ParseOptions(flags)
 	if err != nil {
 		return err
 	}
-	if v.traceOptions = o; v.lastTrace.Content != nil {
-		v.enqueue(v.lastTrace)
+	if s.traceOptions = o; s.lastTrace.Content != nil {
+		s.enqueue(s.lastTrace)
 	}
 	return nil
 }

@@ -20,8 +20,8 @@ type Options struct {
 	Wake func()
 }
 
-// Viewer is a [frame.Source].
-type Viewer struct {
+// Switch is a [frame.Source].
+type Switch struct {
 	frame.Source
 	options Options
 	player  *player.Player
@@ -42,134 +42,134 @@ type counters struct {
 }
 
 // New starts on the player.
-func New(p *player.Player, o Options) *Viewer {
+func New(p *player.Player, o Options) *Switch {
 	if o.Wake == nil {
 		o.Wake = func() {}
 	}
-	return &Viewer{Source: p, player: p, options: o}
+	return &Switch{Source: p, player: p, options: o}
 }
 
 // Player is nil while something else is shown.
-func (v *Viewer) Player() *player.Player {
-	p, _ := v.Source.(*player.Player)
+func (s *Switch) Player() *player.Player {
+	p, _ := s.Source.(*player.Player)
 	return p
 }
 
 // Loading reports whether a file is being read.
-func (v *Viewer) Loading() bool { return len(v.loads) > 0 }
+func (s *Switch) Loading() bool { return len(s.loads) > 0 }
 
 // Close ends any connection, and the player's work.
-func (v *Viewer) Close() {
-	for v.cancelLoads(); v.Loading(); {
-		v.work(0)
+func (s *Switch) Close() {
+	for s.cancelLoads(); s.Loading(); {
+		s.work(0)
 	}
-	v.turnTo(v.player)
-	v.player.Close()
+	s.turnTo(s.player)
+	s.player.Close()
 }
 
-func (v *Viewer) turnTo(source frame.Source) {
-	if source == v.Source {
+func (s *Switch) turnTo(source frame.Source) {
+	if source == s.Source {
 		return
 	}
-	if client, ok := v.Source.(*stream.Client); ok {
+	if client, ok := s.Source.(*stream.Client); ok {
 		client.Close()
 	}
-	if v.Source == v.player {
-		v.player.Send(frame.Command{Do: frame.Cancel})
-		v.player.Work(0) // a live run stops
+	if s.Source == s.player {
+		s.player.Send(frame.Command{Do: frame.Cancel})
+		s.player.Work(0) // a live run stops
 	}
-	if v.Source, v.seen = source, (counters{-1, -1, 0}); source == v.player {
-		v.seen.view = v.player.Current().ViewSerial // its last link is old news
+	if s.Source, s.seen = source, (counters{-1, -1, 0}); source == s.player {
+		s.seen.view = s.player.Current().ViewSerial // its last link is old news
 	}
 }
 
 // Open shows a file, or a link. It fails only on a recording that cannot be
 // played; other faults appear in a later frame.
-func (v *Viewer) Open(c frame.Command) error {
+func (s *Switch) Open(c frame.Command) error {
 	address, isAddress := stream.ParseAddress(c.Text)
-	_, remote := v.Source.(*stream.Client)
+	_, remote := s.Source.(*stream.Client)
 	switch {
-	case c.Do == frame.OpenLink && isAddress && v.options.Reaches(address):
-		v.turnTo(stream.Connect(address, v.options.Wake))
+	case c.Do == frame.OpenLink && isAddress && s.options.Reaches(address):
+		s.turnTo(stream.Connect(address, s.options.Wake))
 	case c.Do == frame.OpenFile && c.Content != nil && stream.IsRecording(c.Text):
 		playback, err := stream.Play(c.Name, c.Content)
 		if err != nil {
 			return err
 		}
-		v.turnTo(playback)
+		s.turnTo(playback)
 	case c.Do == frame.OpenFile && c.Content != nil && dataset.IsData(c.Name, c.Text):
-		v.enqueue(c)
+		s.enqueue(c)
 	case remote && c.Do == frame.OpenScenario: // a file is never uploaded
-		v.Source.Send(c)
+		s.Source.Send(c)
 	default:
-		v.turnTo(v.player)
-		v.player.Send(c)
+		s.turnTo(s.player)
+		s.player.Send(c)
 	}
 	return nil
 }
 
 // Send implements [frame.Source].
-func (v *Viewer) Send(c frame.Command) {
-	if c.Do != frame.Look && v.notice.Text != "" {
-		v.notice, v.seen.revision = frame.Notice{}, -1
+func (s *Switch) Send(c frame.Command) {
+	if c.Do != frame.Look && s.notice.Text != "" {
+		s.notice, s.seen.revision = frame.Notice{}, -1
 	}
 	var err error
 	switch c.Do {
 	case frame.OpenLink, frame.OpenScenario, frame.OpenLesson:
-		v.cancelLoads()
-		err = v.Open(c)
+		s.cancelLoads()
+		err = s.Open(c)
 	case frame.OpenFile:
-		err = v.Open(c)
+		err = s.Open(c)
 	case frame.StartFrom:
-		err = v.startFrom(c.N)
+		err = s.startFrom(c.N)
 	case frame.Reread:
-		err = v.reread(c.Text)
+		err = s.reread(c.Text)
 	case frame.Cancel:
-		v.cancelLoads()
-		v.Source.Send(c)
+		s.cancelLoads()
+		s.Source.Send(c)
 	default:
-		v.Source.Send(c)
+		s.Source.Send(c)
 	}
 	if err != nil {
-		v.notice, v.seen.revision = frame.Notice{Text: err.Error(), IsError: true}, -1
+		s.notice, s.seen.revision = frame.Notice{Text: err.Error(), IsError: true}, -1
 	}
 }
 
 // Update implements [frame.Source].
-func (v *Viewer) Update(elapsed, budget time.Duration) *frame.Frame {
-	if v.Loading() {
-		v.work(budget)
+func (s *Switch) Update(elapsed, budget time.Duration) *frame.Frame {
+	if s.Loading() {
+		s.work(budget)
 		elapsed, budget = 0, 0
 	}
-	v.out = *v.Source.Update(elapsed, budget)
-	f := &v.out
-	if v.Loading() {
-		f.Busy = new(v.loads[0].Progress)
+	s.out = *s.Source.Update(elapsed, budget)
+	f := &s.out
+	if s.Loading() {
+		f.Busy = new(s.loads[0].Progress)
 	}
-	if f.Revision != v.seen.revision {
-		v.counted.revision++
+	if f.Revision != s.seen.revision {
+		s.counted.revision++
 	}
-	if f.Epoch != v.seen.epoch {
-		v.counted.epoch++
+	if f.Epoch != s.seen.epoch {
+		s.counted.epoch++
 	}
-	if f.ViewSerial != v.seen.view {
-		v.counted.view++
+	if f.ViewSerial != s.seen.view {
+		s.counted.view++
 	}
-	v.seen = counters{f.Revision, f.Epoch, f.ViewSerial}
-	if f.Revision, f.Epoch, f.ViewSerial = v.counted.revision, v.counted.epoch, v.counted.view; v.notice.Text != "" {
-		f.Notice = v.notice
+	s.seen = counters{f.Revision, f.Epoch, f.ViewSerial}
+	if f.Revision, f.Epoch, f.ViewSerial = s.counted.revision, s.counted.epoch, s.counted.view; s.notice.Text != "" {
+		f.Notice = s.notice
 	}
 	return f
 }
 
 // Current is the frame as of now, with no work done.
-func (v *Viewer) Current() frame.Frame {
-	if p := v.Player(); p != nil {
+func (s *Switch) Current() frame.Frame {
+	if p := s.Player(); p != nil {
 		f := *p.Current()
-		if v.notice.Text != "" {
-			f.Notice = v.notice
+		if s.notice.Text != "" {
+			f.Notice = s.notice
 		}
 		return f
 	}
-	return v.out
+	return s.out
 }

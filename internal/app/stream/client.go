@@ -32,7 +32,7 @@ func (r refusal) Error() string { return r.reason }
 
 // Client is a [frame.Source] that watches a server, and connects again whenever the connection is lost.
 type Client struct {
-	viewer
+	receiver
 	address Address
 	wake    func()
 	stop    context.CancelFunc

@@ -14,7 +14,7 @@ import (
 
 // Playback is a [frame.Source] that plays a recording. It reads one frame at a time.
 type Playback struct {
-	viewer
+	receiver
 	name    string
 	file    *io.SectionReader
 	moments []record

@@ -24,8 +24,8 @@ const (
 	patience = 20 * time.Second
 )
 
-// viewer is one connection.
-type viewer struct {
+// connection is the socket of one viewer.
+type connection struct {
 	conn       *websocket.Conn
 	control    bool
 	watchToken string
@@ -48,39 +48,39 @@ type offered struct {
 }
 
 // offer makes the viewer a frame, if there is a new one and it is ready.
-func (v *viewer) offer(h *Hub, revision int64) {
-	now := offered{revision, v.gaze.Load(), len(h.viewers)}
-	if now == v.last || v.busy.Load() || v.unshown.Load() >= mostUnshown {
+func (c *connection) offer(h *Hub, revision int64) {
+	now := offered{revision, c.gaze.Load(), len(h.viewers)}
+	if now == c.last || c.busy.Load() || c.unshown.Load() >= mostUnshown {
 		return
 	}
 	f, about := h.stage.Show(now.gaze), h.about
-	if about.Control, about.WatchToken, about.Viewers = v.control, v.watchToken, now.viewers; !v.control {
+	if about.Control, about.WatchToken, about.Viewers = c.control, c.watchToken, now.viewers; !c.control {
 		f.Notice = frame.Notice{} // it answers someone else's command
 	}
-	v.last = now
-	v.busy.Store(true)
-	v.unshown.Add(1)
-	v.out <- v.encoder.Encode(f, about)
+	c.last = now
+	c.busy.Store(true)
+	c.unshown.Add(1)
+	c.out <- c.encoder.Encode(f, about)
 }
 
 // write sends frames, or failing those a heartbeat, until the connection ends.
-func (v *viewer) write(ctx context.Context) {
+func (c *connection) write(ctx context.Context) {
 	var packer stream.Packer
 	send := func(message []byte) bool {
 		ctx, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		return v.conn.Write(ctx, websocket.MessageBinary, message) == nil
+		return c.conn.Write(ctx, websocket.MessageBinary, message) == nil
 	}
 	for ok := true; ok; {
 		select {
-		case messages := <-v.out:
+		case messages := <-c.out:
 			next := time.Now()
 			for _, message := range messages {
 				packed := packer.Pack(message)
 				ok, next = ok && send(packed), next.Add(time.Duration(len(packed))*time.Second/MaxRate)
 			}
 			time.Sleep(time.Until(next))
-			v.busy.Store(false)
+			c.busy.Store(false)
 		case <-time.After(stream.Heartbeat):
 			ok = send([]byte{byte(stream.Beat)})
 		case <-ctx.Done():
@@ -90,7 +90,7 @@ func (v *viewer) write(ctx context.Context) {
 }
 
 // ping returns when the viewer has vanished. A browser answers even for a hidden tab.
-func (v *viewer) ping(ctx context.Context) {
+func (c *connection) ping(ctx context.Context) {
 	for err := error(nil); err == nil; {
 		select {
 		case <-time.After(patience / 2):
@@ -98,7 +98,7 @@ func (v *viewer) ping(ctx context.Context) {
 			return
 		}
 		waiting, cancel := context.WithTimeout(ctx, patience)
-		err = v.conn.Ping(waiting)
+		err = c.conn.Ping(waiting)
 		cancel()
 	}
 }
@@ -125,23 +125,23 @@ func readRequest(ctx context.Context, conn *websocket.Conn) (r stream.Request, e
 }
 
 // read follows the viewer's requests until the connection ends.
-func (v *viewer) read(ctx context.Context, h *Hub) error {
+func (c *connection) read(ctx context.Context, h *Hub) error {
 	for {
-		r, err := readRequest(ctx, v.conn)
+		r, err := readRequest(ctx, c.conn)
 		switch {
 		case err != nil:
 			return err
-		case r.Hello != nil || r.Shown < 0 || v.unshown.Add(-int64(r.Shown)) < 0:
+		case r.Hello != nil || r.Shown < 0 || c.unshown.Add(-int64(r.Shown)) < 0:
 			return errMalformed
-		case r.Command != nil && !v.control:
+		case r.Command != nil && !c.control:
 			return refusal("steering needs the control token")
 		}
 		if r.Gaze != nil {
-			v.gaze.Store(r.Gaze)
+			c.gaze.Store(r.Gaze)
 		}
 		if r.Command != nil {
 			select {
-			case h.orders <- order{*v.gaze.Load(), *r.Command}:
+			case h.orders <- order{*c.gaze.Load(), *r.Command}:
 			case <-ctx.Done():
 				return ctx.Err()
 			}
@@ -150,19 +150,19 @@ func (v *viewer) read(ctx context.Context, h *Hub) error {
 }
 
 // attend serves a viewer who has been let in.
-func (v *viewer) attend(ctx context.Context, h *Hub) error {
-	v.out = make(chan [][]byte, 1)
-	v.gaze.Store(new(frame.Gaze))
-	if !h.join(v) {
+func (c *connection) attend(ctx context.Context, h *Hub) error {
+	c.out = make(chan [][]byte, 1)
+	c.gaze.Store(new(frame.Gaze))
+	if !h.join(c) {
 		return refusal(fmt.Sprintf("it has %d viewers already; reload when one has left", MaxViewers))
 	}
-	defer h.leave(v)
-	for _, work := range []func(context.Context){v.write, v.ping} {
+	defer h.leave(c)
+	for _, work := range []func(context.Context){c.write, c.ping} {
 		go func() {
 			if work(ctx); !errors.Is(ctx.Err(), context.Canceled) {
-				_ = v.conn.CloseNow() // which ends the reading too
+				_ = c.conn.CloseNow() // which ends the reading too
 			}
 		}()
 	}
-	return v.read(ctx, h)
+	return c.read(ctx, h)
 }

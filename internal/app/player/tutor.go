@@ -6,11 +6,24 @@ import (
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/lesson"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
 )
+
+// tutor takes a reader through a lesson.
+type tutor struct {
+	line      *timeline
+	jobs      *job.Queue
+	editor    *editor
+	transport *transport
+	perform   func(frame.Command) error // carries out an action of a scene
+	lessons   []frame.Choice            // the built-in ones, in teaching order
+
+	course *course // nil unless a lesson is open
+}
 
 // course is a lesson being taken.
 //
@@ -28,62 +41,65 @@ type course struct {
 	answered bool           // that scene was the page's question
 }
 
-func (c *course) atRest(p *Player) bool {
-	return c.edition == p.edition && c.rest == p.position() && !c.answered
+// atRest reports whether the run is as the last scene left it.
+func (t *tutor) atRest() bool {
+	return t.course.edition == t.editor.edition && t.course.rest == t.line.position()
 }
 
-func (p *Player) openLesson(l scenarios.Lesson, builtin bool, page int) error {
-	if p.Shared {
+func (t *tutor) close() { t.course = nil }
+
+func (t *tutor) open(l scenarios.Lesson, builtin bool, page int) error {
+	if t.editor.options.Shared {
 		return badinput.Errorf("a lesson is for one reader, and this run is shared; open it with viz web")
 	}
-	if p.isLive() {
+	if t.line.isLive() {
 		return badinput.Errorf("a lesson needs a run that repeats exactly; start viz with --driver sim")
 	}
-	p.course = &course{Lesson: l, builtin: builtin, edition: -1}
-	return p.showPage(page)
+	t.course = &course{Lesson: l, builtin: builtin, edition: -1}
+	return t.showPage(page)
 }
 
-func (p *Player) lessonPage() *frame.LessonPage {
-	if p.course == nil {
+func (t *tutor) shown() *frame.LessonPage {
+	if t.course == nil {
 		return nil
 	}
-	return &p.course.shown
+	return &t.course.shown
 }
 
 // turnPage forward first reveals an answer that has not been seen.
-func (p *Player) turnPage(by int) error {
-	c := p.course
+func (t *tutor) turnPage(by int) error {
+	c := t.course
 	switch {
 	case c == nil:
 		return nil
 	case by > 0 && c.Pages[c.page].Question != nil && !c.answered:
-		return p.answer(-1)
+		return t.answer(-1)
 	case c.page+by < 0 || c.page+by >= len(c.Pages):
 		return nil
 	}
-	return p.showPage(c.page + by)
+	return t.showPage(c.page + by)
 }
 
-func (p *Player) showPage(page int) error {
-	c := p.course
+func (t *tutor) showPage(page int) error {
+	c := t.course
 	first := page
-	if page != c.page+1 || c.edition != p.edition {
+	if page != c.page+1 || c.edition != t.editor.edition {
 		for c.Pages[first].Scenario == nil {
 			first--
 		}
 	}
-	c.page, c.answered, p.playing = page, false, false
+	c.page, c.answered, t.transport.playing = page, false, false
 	c.shown = frame.LessonPage{Name: c.Name, Title: c.Title, Page: page, Pages: len(c.Pages), Chosen: -1, Answer: -1}
-	if lessons := p.frame.Catalogue.Lessons; c.builtin {
+	if lessons := t.lessons; c.builtin {
 		if i := slices.IndexFunc(lessons, func(l frame.Choice) bool { return l.Name == c.Name }) + 1; i < len(lessons) {
 			c.shown.Next, c.shown.NextIs = lessons[i].Name, lessons[i].Title
 		}
 	}
-	if err := p.playPages(first, page); err != nil {
+	if err := t.playPages(first, page); err != nil {
 		return err
 	}
 
-	current, readings := &c.Pages[page], p.readings()
+	current, readings := &c.Pages[page], t.readings()
 	c.shown.Ready, c.shown.Text, c.shown.Point = true, lesson.Fill(current.Text, readings), current.Point
 	if q := current.Question; q != nil {
 		c.shown.Question = lesson.Fill(q.Prompt, readings)
@@ -91,28 +107,28 @@ func (p *Player) showPage(page int) error {
 			c.shown.Choices = append(c.shown.Choices, lesson.Fill(choice.Text, readings))
 		}
 	}
-	if current.Speed > 0 && !p.still {
-		p.playing, p.speed, p.owed = true, current.Speed, 0
+	if current.Speed > 0 && !t.transport.still {
+		t.transport.playing, t.transport.speed, t.transport.earned = true, current.Speed, 0
 	}
 	return c.check(&current.Scene, readings)
 }
 
 // playPages plays the scenes of some pages, up to the last one's question.
-func (p *Player) playPages(first, last int) error {
-	c := p.course
+func (t *tutor) playPages(first, last int) error {
+	c := t.course
 	for i := first; i <= last; i++ {
 		page := &c.Pages[i]
 		var err error
 		if page.Scenario != nil {
-			err = p.startScenario(*page.Scenario)
+			err = t.startScenario(*page.Scenario)
 		} else {
-			err = p.goToPosition(c.rest)
+			err = t.line.goToPosition(c.rest)
 		}
 		if err == nil {
-			err = p.playScene(&page.Scene)
+			err = t.playScene(&page.Scene)
 		}
 		if err == nil && i < last && page.Question != nil {
-			err = p.playScene(&page.Question.Scene)
+			err = t.playScene(&page.Question.Scene)
 		}
 		if err != nil {
 			c.edition = -1
@@ -122,61 +138,59 @@ func (p *Player) playPages(first, last int) error {
 	return nil
 }
 
-func (p *Player) startScenario(sc scenarios.Scenario) error {
-	p.active, p.colouring = 0, frame.ByState
-	if err := p.load(sc); err != nil {
+func (t *tutor) startScenario(sc scenarios.Scenario) error {
+	t.line.active, t.line.colouring = 0, frame.ByState
+	if err := t.editor.load(sc); err != nil {
 		return err
 	}
-	err := p.goTo(p.setup.Warmup())
-	p.mark()
+	err := t.line.goTo(t.line.setup.Warmup())
+	t.mark()
 	return err
 }
 
-func (p *Player) mark() {
-	p.course.marks = nil
-	for _, pane := range p.panes {
+func (t *tutor) mark() {
+	t.course.marks = nil
+	for _, pane := range t.line.panes {
 		pane.sync()
-		p.course.marks = append(p.course.marks, pane.tally)
+		t.course.marks = append(t.course.marks, pane.tally)
 	}
 }
 
-func (p *Player) playScene(s *scenarios.Scene) error {
-	p.job.kind = stepping // a lesson from a file may ask for any amount of work
+func (t *tutor) playScene(s *scenarios.Scene) error {
+	t.jobs.Running().Kind = job.Stepping // a lesson from a file may ask for any amount of work
 	for _, action := range s.Do {
 		if action.IsMark {
-			p.mark()
-		} else if !p.obeyAtOnce(commandOf(action)) {
-			if err := p.steer(commandOf(action)); err != nil {
-				return err
-			}
+			t.mark()
+		} else if err := t.perform(commandOf(action)); err != nil {
+			return err
 		}
 	}
-	p.course.rest, p.course.edition = p.position(), p.edition
+	t.course.rest, t.course.edition = t.line.position(), t.editor.edition
 	return nil
 }
 
 // answer plays the question's scene, and lets the engine say which choice was right.
-func (p *Player) answer(chosen int) error {
-	c := p.course
+func (t *tutor) answer(chosen int) error {
+	c := t.course
 	if c == nil || c.Pages[c.page].Question == nil || c.answered || chosen >= len(c.Pages[c.page].Question.Choices) {
 		return nil
 	}
-	if c.edition != p.edition {
-		if err := p.showPage(c.page); err != nil {
+	if c.edition != t.editor.edition {
+		if err := t.showPage(c.page); err != nil {
 			return err
 		}
 	}
 	q := c.Pages[c.page].Question
-	p.playing, c.shown.Chosen = false, chosen
-	if err := p.goToPosition(c.rest); err != nil {
+	t.transport.playing, c.shown.Chosen = false, chosen
+	if err := t.line.goToPosition(c.rest); err != nil {
 		return err
 	}
-	if err := p.playScene(&q.Scene); err != nil {
+	if err := t.playScene(&q.Scene); err != nil {
 		c.edition = -1
 		return fmt.Errorf("%s: %w", c.Pages[c.page].Place, err)
 	}
 
-	readings, right := p.readings(), 0
+	readings, right := t.readings(), 0
 	c.answered, c.shown.Revealed, c.shown.Explanation = true, true, lesson.Fill(q.Text, readings)
 	for i, choice := range q.Choices {
 		if choice.When.Check(readings) == nil {
@@ -200,13 +214,13 @@ func (c *course) check(s *scenarios.Scene, readings []lesson.Readings) error {
 	return nil
 }
 
-func (p *Player) readings() []lesson.Readings {
-	all := make([]lesson.Readings, len(p.panes))
-	for i, pane := range p.panes {
+func (t *tutor) readings() []lesson.Readings {
+	all := make([]lesson.Readings, len(t.line.panes))
+	for i, pane := range t.line.panes {
 		pane.sync()
 		all[i] = lesson.Readings{
-			Since: pane.tally.Since(&p.course.marks[i]), Buffers: pane.buffers, Levels: pane.out.Levels,
-			Names: p.setup.Names(), Victim: "none", Touched: pane.focus(), Lead: pane.view.Lead,
+			Since: pane.tally.Since(&t.course.marks[i]), Buffers: pane.buffers, Levels: pane.out.Levels,
+			Names: t.line.setup.Names(), Victim: "none", Touched: pane.focus(), Lead: pane.view.Lead,
 		}
 		if e := pane.journal.last(); e != nil && e.story.evicted {
 			all[i].Victim = all[i].Names.Label(e.story.victim.Page)
