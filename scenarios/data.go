@@ -12,20 +12,35 @@ import (
 )
 
 // OfTrace plays a trace under stock, on a pool of about a tenth of its pages.
+// With no trace, the scenario has no load, and running it is an error.
 func OfTrace(t *dataset.Trace) Scenario {
 	const fewest, most = 4, 1 << 16
-	s := Scenario{Name: t.Name, Title: usertext.Printable(filepath.Base(t.Name)), Policies: []string{"stock"}, Settings: settings.Defaults(), Trace: t}
-	s.Description = usertext.Printable(fmt.Sprintf("%s accesses to about %s pages, read as %s.", number.Count(t.Accesses), number.Count(int64(t.Pages)), t.First))
+	s := Scenario{Policies: []string{"stock"}, Settings: settings.Defaults()}
+	if t == nil {
+		return s
+	}
+	s.Name, s.Trace = t.Name, t
+	s.Title = usertext.Printable(filepath.Base(t.Name))
+	s.Description = usertext.Printable(fmt.Sprintf("%s accesses to about %s pages, read as %s.",
+		number.Count(t.Accesses), number.Count(int64(t.Pages)), t.First))
+
 	v := &s.Settings
-	v.Buffers, v.Accesses, v.WALLogged = min(max(1<<bits.Len(uint(t.Pages/14)), fewest), most), settings.MaxSteps, false
+	powerOfTwo := 1 << bits.Len(uint(t.Pages/14))
+	v.Buffers = min(max(powerOfTwo, fewest), most)
+	v.Accesses, v.WALLogged = settings.MaxSteps, false
 	v.Nodes.Default(1)
 	return s
 }
 
-// StartFrom has the scenario begin with a snapshot's pool.
+// StartFrom has the scenario begin with a snapshot's pool, or with an empty one if that is nil.
 func (s *Scenario) StartFrom(snapshot *dataset.Snapshot) {
-	s.Start, s.Settings.Buffers = snapshot, snapshot.Buffers
-	s.Description += usertext.Printable(" The pool starts as " + filepath.Base(snapshot.Name) + ", with the hand at buffer 0, since a snapshot does not show it. " +
+	s.Start = snapshot
+	if snapshot == nil {
+		return
+	}
+	s.Settings.Buffers = snapshot.Buffers
+	s.Description += usertext.Printable(" The pool starts as " + filepath.Base(snapshot.Name) +
+		", with the hand at buffer 0, since a snapshot does not show it. " +
 		"The load is generated: of the snapshot's pages it asks only for pgbench's.")
 }
 

@@ -66,7 +66,8 @@ func (p *Profile) Inline() string {
 func parseInline(text string) (Profile, error) {
 	figures, texts := new(Profile).figures(), strings.Split(text, "/")
 	if len(texts) != len(figures) {
-		return Profile{}, badinput.Errorf("machine=%s has %d figures, and needs %d; was it cut short?", usertext.Quote(inlinePrefix+text), len(texts), len(figures))
+		return Profile{}, badinput.Errorf("machine=%s has %d figures, and needs %d; was it cut short?",
+			usertext.Quote(inlinePrefix+text), len(texts), len(figures))
 	}
 	for i := range texts {
 		figures[i].text = texts[i]

@@ -87,7 +87,7 @@ func (o offered) addJSON(owner string, t reflect.Type, within ...reflect.Type) {
 func TestNoReleasedNameDisappearsFromTheReference(t *testing.T) {
 	const path = "testdata/released.txt"
 	now := offered{}
-	for p := range strings.FieldsSeq(". engine engine/live engine/sim engine/textbook engine/trace engine/workload render scenarios") {
+	for p := range strings.FieldsSeq(". engine engine/live engine/sim engine/textbook engine/trace engine/workload render scenarios scenarios/run") {
 		now.addPackage(t, p)
 	}
 	for _, command := range quietParser().Model.Children {

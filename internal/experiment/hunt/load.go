@@ -65,7 +65,8 @@ func (l load) scenario(inTurns bool) (scenarios.Scenario, error) {
 	if l[stall] != 0 {
 		text += fmt.Sprintf("do = [\"%d:stall\"]\n", warmup)
 	}
-	if text += "[[group]]\nname = 'clients'\n"; l[later] != 0 {
+	text += "[[group]]\nname = 'clients'\n"
+	if l[later] != 0 {
 		text += fmt.Sprintf("[[group.phase]]\nuntil = '25%%'\n[[group.phase]]\nfrom = '25%%'\nworkload = %q\n", l.value(later))
 	}
 	if l[others] != 0 {

@@ -88,13 +88,16 @@ func (a *Answer) Text() string {
 			grid[0] = append(grid[0], arm.Label)
 			for r := range a.Rows {
 				value := m.shown(&a.Rows[r], i)
-				if grid[r+1] = append(grid[r+1], format(value)); value > 0 {
-					logs, n = logs+math.Log(value), n+1
+				grid[r+1] = append(grid[r+1], format(value))
+				if value > 0 {
+					logs += math.Log(value)
+					n++
 				}
 			}
 			means = append(means, format(math.Exp(logs/n)))
 		}
-		if grid = slices.DeleteFunc(grid, func(line []string) bool { return strings.Join(line[1:], "") == "" }); m.relative && a.Traces {
+		grid = slices.DeleteFunc(grid, func(line []string) bool { return strings.Join(line[1:], "") == "" })
+		if m.relative && a.Traces {
 			grid = append(grid, means)
 		}
 		text += "\n\n" + strings.Replace(a.title(&m), "÷", "/", 1) + "\n" + table.Grid(grid, 1)
@@ -112,7 +115,8 @@ func (a *Answer) Figure(note string) *plot.Figure {
 		f.Series = append(f.Series, arm.Label)
 	}
 	for _, m := range a.Measures {
-		chart := plot.Chart{Title: strings.Replace(a.title(&m), " in 1,000", "\nin 1,000", 1), FromZero: !m.relative, Log: m.wide, Points: make([][]plot.Point, len(a.Arms))}
+		title := strings.Replace(a.title(&m), " in 1,000", "\nin 1,000", 1)
+		chart := plot.Chart{Title: title, FromZero: !m.relative, Log: m.wide, Points: make([][]plot.Point, len(a.Arms))}
 		for x := range a.Rows {
 			for i := range a.Arms {
 				if y := m.shown(&a.Rows[x], i); !math.IsNaN(y) {

@@ -53,10 +53,11 @@ func onR8i(labelsAndSettings ...string) (all []Load) {
 var Questions = []Question{
 	{
 		Name: "cooler", Title: "Who should cool: the bgwriter, or the hand?",
-		Scenarios: append(loads("", "uniform", "zipf", "tpcb", "hotscan"), Load{"bursts", "bursts", ""}, Load{"stalled-bgwriter", "stalled-bgwriter", ""}),
-		Traces:    true,
-		Arms:      arms("stock", "cooling-rings", "in-place", "ghost"),
-		Measures:  []Measure{misses, meanTicks, mostTicks},
+		Scenarios: append(loads("", "uniform", "zipf", "tpcb", "hotscan"),
+			Load{"bursts", "bursts", ""}, Load{"stalled-bgwriter", "stalled-bgwriter", ""}),
+		Traces:   true,
+		Arms:     arms("stock", "cooling-rings", "in-place", "ghost"),
+		Measures: []Measure{misses, meanTicks, mostTicks},
 	},
 	{
 		Name: "rings", Title: "What does it cost to remove the rings?",
@@ -69,9 +70,10 @@ var Questions = []Question{
 	},
 	{
 		Name: "io", Title: "How does the gain change with the cost of a read?",
-		Scenarios: onR8i("cached", "", "100us", "cost.read=100us", "1ms", "cost.read=1ms", "15ms", "cost.read=15ms", "100us, queued", "cost.read=100us storage.depth=64"),
-		Arms:      arms("stock", "batched", "cooling", "in-place", "ghost"),
-		Measures:  []Measure{throughput, handBusy},
+		Scenarios: onR8i("cached", "", "100us", "cost.read=100us", "1ms", "cost.read=1ms", "15ms", "cost.read=15ms",
+			"100us, queued", "cost.read=100us storage.depth=64"),
+		Arms:     arms("stock", "batched", "cooling", "in-place", "ghost"),
+		Measures: []Measure{throughput, handBusy},
 	},
 	{
 		Name: "placement", Title: "How does it change with the nodes that the backends are spread over?",

@@ -132,7 +132,8 @@ func collect(plan []plannedRow) (rows []Row, finished bool) {
 		for size, first := range p.trials[0].results {
 			row := Row{Load: p.load}
 			for _, t := range p.trials {
-				if row.Results = append(row.Results, &t.results[size]); t.trace == nil {
+				row.Results = append(row.Results, &t.results[size])
+				if t.trace == nil {
 					row.Links = append(row.Links, t.link)
 				} else {
 					row.Load = fmt.Sprint(p.load, " at ", first.Buffers)

@@ -36,20 +36,23 @@ func OpenScratch(folder string, bytes int64, direct bool) (*Scratch, error) {
 	}
 	var err error
 	if s.File, err = createNameless(filepath.Join(s.folder, fmt.Sprint("coolclock-", rand.Uint64()))); err != nil {
-		return nil, badinput.Errorf("cannot make a scratch file in %s: %w; name another folder with --scratch", s.folder, cmp.Or(errors.Unwrap(err), err))
+		return nil, badinput.Errorf("cannot make a scratch file in %s: %w; name another folder with --scratch",
+			s.folder, cmp.Or(errors.Unwrap(err), err))
 	}
 	if !direct {
 		return s, nil
 	}
 	if err := bypassCache(s.File); err != nil {
 		s.Close()
-		return nil, badinput.Errorf("%s does not allow direct I/O: %w; name a folder on a disk with --scratch, or set live.pages=file", s.folder, err)
+		return nil, badinput.Errorf("%s does not allow direct I/O: %w; name a folder on a disk with --scratch, or set live.pages=file",
+			s.folder, err)
 	}
 	return s, nil
 }
 
 func (s *Scratch) full(cause error) error {
-	return fmt.Errorf("the disk under %s is too full for a scratch file of %d MB: %w; free some space, name another folder with --scratch, or lower buffers or ratio",
+	return fmt.Errorf("the disk under %s is too full for a scratch file of %d MB: %w; "+
+		"free some space, name another folder with --scratch, or lower buffers or ratio",
 		s.folder, s.bytes>>20, cause)
 }
 

@@ -47,13 +47,16 @@ func TestEveryKindOfDamageIsCaught(t *testing.T) {
 
 	s, _ := New(make([]byte, 2*PageBytes), make(Memory, extents.Slots()*PageBytes), extents, nil)
 	_ = s.Read(0, fixed)
-	if s.Modify(0, fixed); s.Read(1, fixed) == nil {
+	s.Modify(0, fixed)
+	if s.Read(1, fixed) == nil {
 		t.Error("a dirty page was dropped unnoticed")
 	}
-	if s.Visit(0, fixed); s.Err() != nil {
+	s.Visit(0, fixed)
+	if s.Err() != nil {
 		t.Error(s.Err())
 	}
-	if s.Visit(0, fixed+1); s.Err() == nil {
+	s.Visit(0, fixed+1)
+	if s.Err() == nil {
 		t.Error("a visit to the wrong page went unnoticed")
 	}
 }

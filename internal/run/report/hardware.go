@@ -2,10 +2,11 @@ package report
 
 import (
 	"fmt"
-	"github.com/coolclock/coolclock/internal/text/number"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/coolclock/coolclock/internal/text/number"
 )
 
 // Hardware is the machine that a live run was measured on. Sockets, cores and
@@ -23,7 +24,10 @@ type Hardware struct {
 }
 
 func (h *Hardware) String() string {
-	text := strings.Join([]string{h.CPU, number.Counted(h.Sockets, "socket"), number.Counted(h.Nodes, "node"), number.Counted(h.Cores, "core"), number.Counted(h.CPUs, "CPU")}, ", ")
+	text := strings.Join([]string{
+		h.CPU, number.Counted(h.Sockets, "socket"), number.Counted(h.Nodes, "node"),
+		number.Counted(h.Cores, "core"), number.Counted(h.CPUs, "CPU"),
+	}, ", ")
 	if h.Online > h.CPUs {
 		text += fmt.Sprint(" allowed of ", h.Online)
 	}
@@ -71,7 +75,8 @@ func (p *Placement) Lines() []string {
 		for _, node := range byNumber(r.Nodes) {
 			parts = append(parts, fmt.Sprintf("%.0f%% on node %s", 100*r.Nodes[node], node))
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s", name, strings.Join(append(parts, fmt.Sprintf("%.0f%% in huge pages", 100*r.HugePages)), ", ")))
+		parts = append(parts, fmt.Sprintf("%.0f%% in huge pages", 100*r.HugePages))
+		lines = append(lines, name+": "+strings.Join(parts, ", "))
 	}
 	return lines
 }

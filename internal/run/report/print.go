@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/table"
@@ -55,15 +54,23 @@ func PrintRecords(w io.Writer, format Format, records [][]string) error {
 	case CSV:
 		return table.WriteCSV(w, records)
 	default:
-		aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-		for i, record := range records {
-			if i > 0 && record[0] != records[i-1][0] {
-				fmt.Fprintln(aligned)
-			}
-			fmt.Fprintln(aligned, strings.Join(record, "\t"))
-		}
-		return aligned.Flush()
+		_, err := fmt.Fprintln(w, inParts(records))
+		return err
 	}
+}
+
+// inParts sets out each run of rows with the same first cell as a table of its own.
+func inParts(records [][]string) string {
+	var parts []string
+	for len(records) > 0 {
+		n := 1
+		for n < len(records) && records[n][0] == records[0][0] {
+			n++
+		}
+		parts = append(parts, table.List(records[:n]))
+		records = records[n:]
+	}
+	return strings.Join(parts, "\n\n")
 }
 
 // PrintRows writes CSV with a column for each field of the JSON, with nested names joined by dots.
@@ -79,7 +86,8 @@ func PrintRows[T any](w io.Writer, results []T) error {
 		decoder := json.NewDecoder(strings.NewReader(string(text)))
 		decoder.UseNumber()
 		flatten(decoder, "", func(name, value string) {
-			if rows[i][name] = value; !slices.Contains(header, name) {
+			rows[i][name] = value
+			if !slices.Contains(header, name) {
 				header = append(header, name)
 			}
 		})
@@ -113,27 +121,19 @@ func flatten(d *json.Decoder, name string, emit func(name, value string)) {
 
 // printTable has a column for each run, so that a few of them fit an email.
 func printTable(w io.Writer, results []Result) error {
-	var out strings.Builder
-	aligned := tabwriter.NewWriter(&out, 0, 0, 3, ' ', tabwriter.AlignRight)
-	const labelWidth = 26
+	const labelWidth = 26 // so that the figures of two commands line up
+	var rows [][]string
 	for _, row := range tableRows(results) {
-		cells, shown := fmt.Sprintf("%-*s\t", labelWidth, row.label), false
+		cells := []string{fmt.Sprintf("%-*s", labelWidth, row.label)}
 		for i := range results {
-			value := row.value(&results[i])
-			shown = shown || value != ""
-			if value == "" {
-				value = "-"
-			}
-			cells += value + "\t"
+			cells = append(cells, row.value(&results[i]))
 		}
-		if shown {
-			fmt.Fprintln(aligned, cells)
+		if strings.Join(cells[1:], "") != "" {
+			rows = append(rows, cells)
 		}
 	}
-	if err := aligned.Flush(); err != nil {
-		return err
-	}
-	body := strings.ReplaceAll("\n"+out.String(), "\n   ", "\n") // right alignment pads the labels too
+	parts := []string{Caption(results), table.Layout{Labels: 1, Gap: 3}.Text(rows)}
+
 	footer := Provenance(results)
 	if p := results[0].Placement; p != nil {
 		for _, line := range p.Lines() {
@@ -141,9 +141,9 @@ func printTable(w io.Writer, results []Result) error {
 		}
 	}
 	if footer != "" {
-		body += "\n" + strings.TrimSpace(footer) + "\n"
+		parts = append(parts, strings.TrimSpace(footer))
 	}
-	_, err := fmt.Fprint(w, usertext.Printable(Caption(results)+"\n"+body))
+	_, err := fmt.Fprintln(w, usertext.Printable(strings.Join(parts, "\n\n")))
 	return err
 }
 
@@ -170,11 +170,16 @@ func Caption(results []Result) string {
 	return text
 }
 
+// alwaysCaptioned are the settings that a caption names even at their defaults.
+var alwaysCaptioned = []string{
+	"ratio", "backends", "machine", "nodes", "batch", "seed", "warmup", "bgwriter.delay", "live.pin", "live.memory",
+}
+
 func captioned(s *settings.Setting, word string) bool {
 	switch {
 	case word == "in_turns=true":
 		return true
-	case slices.Contains([]string{"ratio", "backends", "machine", "nodes", "batch", "seed", "warmup", "bgwriter.delay", "live.pin", "live.memory"}, s.Name):
+	case slices.Contains(alwaysCaptioned, s.Name):
 		return true
 	case s.Default == "auto" || s.Name == "buffers" || s.Name == "accesses":
 		return false

@@ -33,7 +33,8 @@ func TestAllocationsDoNotGrowWithAccesses(t *testing.T) {
 				}
 				runtime.ReadMemStats(&stats[i])
 			}
-			if run.Close(); stats[1].Mallocs-stats[0].Mallocs > accesses/500 {
+			run.Close()
+			if stats[1].Mallocs-stats[0].Mallocs > accesses/500 {
 				t.Errorf("%s under %s: %d allocations in %d accesses", name, driver, stats[1].Mallocs-stats[0].Mallocs, accesses)
 			}
 		}

@@ -13,7 +13,8 @@ import (
 )
 
 // Syntax explains a case in a sentence or two.
-const Syntax = "It is the pool, a colon, and each backend's pages with | between them. A* is dirty or is written, A^ is warm, and . is an empty buffer. " +
+const Syntax = "It is the pool, a colon, and each backend's pages with | between them. " +
+	"A* is dirty or is written, A^ is warm, and . is an empty buffer. " +
 	"The word evict evicts all capital pages, and drop drops the small ones, which only the pool may name."
 
 const (
@@ -68,42 +69,67 @@ func isPage(word, among string, marks ...string) bool {
 
 // Parse reads a case, or the name of a built-in one. No text is no case.
 func Parse(text string) (c Case, err error) {
+	if text == "" {
+		return c, nil
+	}
 	var names []string
 	for _, b := range Builtin {
-		if names = append(names, b.Name); text == b.Name {
+		names = append(names, b.Name)
+		if text == b.Name {
 			text = b.Text
 		}
 	}
 	pool, scripts, found := strings.Cut(text, ":")
-	switch {
-	case text == "":
-		return c, nil
-	case !found:
-		return c, badinput.Errorf("race=%s is neither a case, such as %s, nor one of %s", usertext.Quote(text), Builtin[0].Text, strings.Join(names, ", "))
+	if !found {
+		return c, badinput.Errorf("race=%s is neither a case, such as %s, nor one of %s",
+			usertext.Quote(text), Builtin[0].Text, strings.Join(names, ", "))
 	}
-	if c.pool = strings.Fields(pool); len(c.pool) < engine.MinBuffers || len(c.pool) > MostBuffers {
-		return Case{}, badinput.Errorf("the race has %d buffers before its colon; give it %d to %d", len(c.pool), engine.MinBuffers, MostBuffers)
+	if c.pool, err = parsePool(pool); err != nil {
+		return Case{}, err
 	}
-	for i, word := range c.pool {
-		if word != "." && (!isPage(word, letters, "*", "^", "*^", "^*") || slices.ContainsFunc(c.pool[:i], func(w string) bool { return w[0] == word[0] })) {
-			return Case{}, badinput.Errorf("in the race's pool, %s is no page or comes twice; write letters such as A, B* or C^, or a dot", usertext.Quote(word))
-		}
-	}
-	for script := range strings.SplitSeq(scripts, "|") {
-		words := strings.Fields(script)
-		if c.backends = append(c.backends, words); len(words) == 0 || len(words) > mostWords || len(c.backends) > mostBackends {
-			return Case{}, badinput.Errorf("a race has up to %d backends, each with 1 to %d words; backend %d has %d", mostBackends, mostWords, len(c.backends)-1, len(words))
-		}
-		for _, word := range words {
-			if word != "evict" && word != "drop" && !isPage(word, letters[:capitals], "*") {
-				return Case{}, badinput.Errorf("in the race, a backend cannot do %s; write a capital such as A or A*, evict or drop", usertext.Quote(word))
-			}
-		}
+	if c.backends, err = parseBackends(scripts); err != nil {
+		return Case{}, err
 	}
 	if c.Accesses() == 0 {
 		return Case{}, badinput.Errorf("no backend in the race asks for a page; give one a capital letter")
 	}
 	return c, nil
+}
+
+func parsePool(text string) ([]string, error) {
+	pool := strings.Fields(text)
+	if len(pool) < engine.MinBuffers || len(pool) > MostBuffers {
+		return nil, badinput.Errorf("the race has %d buffers before its colon; give it %d to %d", len(pool), engine.MinBuffers, MostBuffers)
+	}
+	for i, word := range pool {
+		if word == "." {
+			continue
+		}
+		repeated := slices.ContainsFunc(pool[:i], func(earlier string) bool { return earlier[0] == word[0] })
+		if repeated || !isPage(word, letters, "*", "^", "*^", "^*") {
+			return nil, badinput.Errorf("in the race's pool, %s is no page or comes twice; write letters such as A, B* or C^, or a dot",
+				usertext.Quote(word))
+		}
+	}
+	return pool, nil
+}
+
+func parseBackends(text string) (backends [][]string, err error) {
+	for script := range strings.SplitSeq(text, "|") {
+		words := strings.Fields(script)
+		if len(words) == 0 || len(words) > mostWords || len(backends) == mostBackends {
+			return nil, badinput.Errorf("a race has up to %d backends, each with 1 to %d words; backend %d has %d",
+				mostBackends, mostWords, len(backends), len(words))
+		}
+		for _, word := range words {
+			if word != "evict" && word != "drop" && !isPage(word, letters[:capitals], "*") {
+				return nil, badinput.Errorf("in the race, a backend cannot do %s; write a capital such as A or A*, evict or drop",
+					usertext.Quote(word))
+			}
+		}
+		backends = append(backends, words)
+	}
+	return backends, nil
 }
 
 func (c Case) String() string {

@@ -29,8 +29,11 @@ func ParseSchedule(text string) (s Schedule, err error) {
 		first, second, _ := strings.Cut(word, ":")
 		n, err := strconv.Atoi(first)
 		process := strings.Index("w0123", second) - 1
-		if err != nil || n < 0 || len(second) != 1 || process < int(sim.BgWriter) || len(s) > 0 && n <= s[len(s)-1].N || len(s) == mostTurns {
-			return nil, badinput.Errorf("in the schedule, %s is not a later turn with a backend or w for the bgwriter; write up to %d as in 4:1,9:w", usertext.Quote(word), mostTurns)
+		isLater := err == nil && n >= 0 && (len(s) == 0 || n > s[len(s)-1].N)
+		isProcess := len(second) == 1 && process >= int(sim.BgWriter)
+		if !isLater || !isProcess || len(s) == mostTurns {
+			return nil, badinput.Errorf("in the schedule, %s is not a later turn with a backend or w for the bgwriter; "+
+				"write up to %d as in 4:1,9:w", usertext.Quote(word), mostTurns)
 		}
 		s = append(s, Turn{n, sim.Process(process)})
 	}

@@ -35,3 +35,14 @@ func (v *Values) Set(name, text string) error {
 	}
 	return s.Set(v, text)
 }
+
+// Check finds a field that was given a value which its setting does not take.
+func (v *Values) Check() error {
+	var scratch Values
+	for _, s := range table {
+		if err := s.Set(&scratch, s.Get(v)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,4 +1,4 @@
-// Package table lays out tables as plain text that fits an email, and as CSV.
+// Package table is the one printer of tables: as plain text that fits an email, and as CSV.
 package table
 
 import (
@@ -9,48 +9,94 @@ import (
 	"unicode/utf8"
 )
 
-// Columns lays out columns of text, each with its title first. The labels are
-// flush left and the figures flush right. Figures that would not fit an email
-// go into further tables, which repeat the labels.
-func Columns(labels, figures [][]string) (tables []string) {
-	const gap = 2
-	width := func(column []string) (widest int) {
-		for _, text := range column {
-			widest = max(widest, utf8.RuneCountInString(text))
-		}
-		return widest
+// Layout says how rows of text are set in columns.
+type Layout struct {
+	// Labels is the number of columns, from the first, that are flush left. The
+	// others hold figures, which are flush right and show a dash where they are empty.
+	Labels int
+	// Gap is the number of spaces between two columns.
+	Gap int
+	// Width, if not 0, is the longest line. Figures that do not fit go into further
+	// tables, which repeat the labels.
+	Width int
+}
+
+// Tables sets out rows that all have the same number of cells.
+func (l Layout) Tables(rows [][]string) (tables []string) {
+	if len(rows) == 0 {
+		return nil
 	}
-	start, used := make([]string, len(labels[0])), 0
-	for _, column := range labels {
-		for row, text := range column {
-			start[row] += fmt.Sprintf("%-*s", width(column)+gap, text)
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell), 1)
 		}
-		used += width(column) + gap
 	}
-	for len(figures) > 0 {
-		lines := slices.Clone(start)
-		for n, taken := 0, used; len(figures) > 0 && (n == 0 || taken+width(figures[0]) <= EmailWidth); n++ {
-			w := width(figures[0])
-			for row, text := range figures[0] {
-				lines[row] += fmt.Sprintf("%*s%*s", w, cmp.Or(text, "-"), gap, "")
-			}
-			taken, figures = taken+w+gap, figures[1:]
-		}
-		for i := range lines {
-			lines[i] = strings.TrimRight(lines[i], " ")
+	for first := l.Labels; first < len(widths) || tables == nil; {
+		end := l.fitting(widths, first)
+		lines := make([]string, len(rows))
+		for n, row := range rows {
+			lines[n] = l.line(row, widths, first, end)
 		}
 		tables = append(tables, strings.Join(lines, "\n"))
+		first = end
 	}
 	return tables
 }
 
-// Grid is Columns for rows, whose first few cells are the labels.
-func Grid(rows [][]string, labels int) string {
-	columns := make([][]string, len(rows[0]))
-	for _, row := range rows {
-		for i, text := range row {
-			columns[i] = append(columns[i], text)
+// fitting is the end of the figures, from the first, that fit beside the labels. One always does.
+func (l Layout) fitting(widths []int, first int) (end int) {
+	used := 0
+	for _, width := range widths[:l.Labels] {
+		used += width + l.Gap
+	}
+	for end = first; end < len(widths); end++ {
+		if end > first && l.Width > 0 && used+widths[end] > l.Width {
+			break
+		}
+		used += widths[end] + l.Gap
+	}
+	return end
+}
+
+// line has a row's labels, and its figures from first to end.
+func (l Layout) line(row []string, widths []int, first, end int) string {
+	var cells []string
+	for i := range l.Labels {
+		cells = append(cells, fmt.Sprintf("%-*s", widths[i], row[i]))
+	}
+	for i := first; i < end; i++ {
+		cells = append(cells, fmt.Sprintf("%*s", widths[i], cmp.Or(row[i], "-")))
+	}
+	return strings.TrimRight(strings.Join(cells, strings.Repeat(" ", l.Gap)), " ")
+}
+
+// Text is the tables with a blank line between them, and no newline at the end.
+func (l Layout) Text(rows [][]string) string { return strings.Join(l.Tables(rows), "\n\n") }
+
+func forEmail(labels int) Layout { return Layout{Labels: labels, Gap: 2, Width: EmailWidth} }
+
+// Grid sets out rows, whose first few cells are labels, to fit an email.
+func Grid(rows [][]string, labels int) string { return forEmail(labels).Text(rows) }
+
+// Columns is Grid for columns, each with its title first. Without figures there is no table.
+func Columns(labels, figures [][]string) (tables []string) {
+	if len(figures) == 0 {
+		return nil
+	}
+	rows := make([][]string, len(figures[0]))
+	for _, column := range slices.Concat(labels, figures) {
+		for n, cell := range column {
+			rows[n] = append(rows[n], cell)
 		}
 	}
-	return strings.Join(Columns(columns[:labels], columns[labels:]), "\n\n")
+	return forEmail(len(labels)).Tables(rows)
+}
+
+// List sets out rows with every column flush left.
+func List(rows [][]string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	return Layout{Labels: len(rows[0]), Gap: 2}.Text(rows)
 }

@@ -33,7 +33,8 @@ func Shorten(text string) string {
 	const longest = 60
 	count := 0
 	for i := range text {
-		if count++; count > longest {
+		count++
+		if count > longest {
 			return text[:i] + "…"
 		}
 	}
