@@ -58,7 +58,7 @@ func (b *Backend) Pin(req Request) (buf Buffer, hit bool, err error) {
 	lock.Add(-1)
 
 	if s.Valid() {
-		b.stats.io(req.Strategy, req.Kind).Hits++
+		b.stats.countHit(req)
 		return buf, true, nil
 	}
 	return b.fetch(buf, req, bkt, onHit)
@@ -74,7 +74,7 @@ func (b *Backend) fetch(buf Buffer, req Request, bkt bucket, onHit *transition) 
 		}
 	}
 	if !mapped && !b.startRead(buf) {
-		b.stats.io(req.Strategy, req.Kind).Hits++
+		b.stats.countHit(req)
 		return buf, true, nil
 	}
 	if err := b.read(buf, req); err != nil {

@@ -30,6 +30,7 @@ func (b *Backend) read(buf Buffer, req Request) error {
 		}
 	}
 	b.endIO(buf, flagIOError, flagValid)
+	b.stats.relations.Of(req.Page).Misses++
 	if req.Intent == Extend {
 		io.Extends++
 	} else {

@@ -75,6 +75,8 @@ type Stats struct {
 	counts  [counters]int64
 	search  histogram
 	latency histogram // of transactions, in nanoseconds
+
+	relations RelationStats
 }
 
 func (s *Stats) io(strategy Strategy, kind Kind) *IO { return &s.rows[strategy%strategies][kind%kinds] }
@@ -138,6 +140,7 @@ func (s *Stats) Add(other *Stats) {
 	for c, n := range other.counts {
 		s.counts[c] += n
 	}
+	s.relations.add(&other.relations)
 	s.search.merge(&other.search)
 	s.latency.merge(&other.latency)
 }

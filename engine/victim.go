@@ -68,6 +68,7 @@ func (b *Backend) empty(buf Buffer, strategy Strategy, fromRing bool) (bool, err
 		io.Reuses++
 	default:
 		io.Evictions++
+		b.stats.relations.Of(page).Evictions++
 	}
 	gone := b.invalidate(buf)
 	if gone && leavesGhost {

@@ -48,6 +48,9 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 	if len(s.groups) == 0 {
 		s.groups = []group{{name: "clients", phases: []phase{wholeRun}}}
 	}
+	if err := s.checkOwnTables(root); err != nil {
+		return Scenario{}, err
+	}
 	if m := &s.Settings.Machine; strings.HasSuffix(*m, ".toml") && !filepath.IsAbs(*m) {
 		*m = filepath.Join(filepath.Dir(name), *m)
 	}
@@ -55,6 +58,12 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 }
 
 func (s *Scenario) read(root *tomlfile.Value) error {
+	// Statements name relations, which may stand anywhere in the file. So those are read first.
+	if relations := root.Field("relation"); relations != nil {
+		if err := s.readRelations(relations); err != nil {
+			return err
+		}
+	}
 	readers := tomlfile.Readers{
 		tomlfile.String("version", new(string)),
 		tomlfile.String("title", &s.Title),
@@ -62,6 +71,7 @@ func (s *Scenario) read(root *tomlfile.Value) error {
 		{Key: "policy", Read: s.readPolicies},
 		{Key: "do", Read: s.readInterventions},
 		{Key: "group", Read: s.readGroups},
+		{Key: "relation", Read: func(*tomlfile.Value) error { return nil }},
 	}
 	known := append(readers.Keys(), settings.Names()...)
 	return readers.Read(root, func(v *tomlfile.Value) error { return s.readSettings("", v, known) })
@@ -81,6 +91,10 @@ func (s *Scenario) readSettings(prefix string, v *tomlfile.Value, known []string
 	switch {
 	case slices.Contains(known, name):
 		return tomlfile.Scalar(name, func(text string) error { return s.Settings.Set(name, text) }).Read(v)
+	case name == "statement" || name == "transaction":
+		return v.Errorf("a %s belongs to a group; write [[group.%[1]s]], below a line [[group]]", name)
+	case name == "index":
+		return v.Errorf("an index belongs to a relation; write [[relation.index]], below a line [[relation]]")
 	case slices.Contains(known, v.Key):
 		return misplaced(v)
 	case v.IsMap && slices.ContainsFunc(known, func(k string) bool { return strings.HasPrefix(k, name+".") }):
@@ -110,7 +124,7 @@ func (s *Scenario) readInterventions(v *tomlfile.Value) error {
 	return v.Blame(err)
 }
 
-// readPart reads a group or a phase, into which a line meant for the top of the
+// readPart reads a group, a relation or a part of one, into which a line meant for the top of the
 // file easily falls.
 func readPart(v *tomlfile.Value, readers tomlfile.Readers) error {
 	return readers.Read(v, func(field *tomlfile.Value) error {
@@ -137,6 +151,9 @@ func (s *Scenario) readGroups(list *tomlfile.Value) error {
 			}),
 			tomlfile.Reader{Key: "node", Read: g.readNodes},
 			tomlfile.Reader{Key: "phase", Read: g.readPhases},
+			tomlfile.Reader{Key: "zipf", Read: g.readSkew},
+			tomlfile.Reader{Key: "statement", Read: func(list *tomlfile.Value) error { return s.readLoneStatements(&g, list) }},
+			tomlfile.Reader{Key: "transaction", Read: func(list *tomlfile.Value) error { return s.readTransactions(&g, list) }},
 		))
 		switch {
 		case err != nil:
@@ -145,6 +162,9 @@ func (s *Scenario) readGroups(list *tomlfile.Value) error {
 			g.phases = []phase{only}
 		case only != wholeRun:
 			return v.Errorf("this group has phases; put its workload, from and until in those")
+		}
+		if len(g.transactions) > 0 && !g.runsTransactions() {
+			return v.Errorf("this group's statements would never run, since it names a workload; remove that, or give it a group of its own")
 		}
 		s.groups = append(s.groups, g)
 	}

@@ -31,6 +31,10 @@ type Scenario struct {
 
 	builtin bool
 	groups  []group
+
+	tables     []workload.Table // its own relations, as declared
+	schema     *workload.Schema // and as laid out; nil if it has none
+	statements int              // in all groups
 }
 
 // IsBuiltin reports whether the scenario began as the built-in one of its name.
@@ -42,10 +46,14 @@ type group struct {
 	backends int // 0 takes the setting
 	nodes    []int
 	phases   []phase
+
+	transactions []transaction
+	zipfExponent float64 // 0 takes the setting
+	zipfPermute  *bool   // nil takes the setting
 }
 
 type phase struct {
-	workload    workload.Kind // empty takes the setting
+	workload    workload.Kind // empty runs the group's transactions, or with none takes the setting
 	from, until moment
 }
 
@@ -92,13 +100,18 @@ func (s *Scenario) SetAll(settings string) error {
 func (s *Scenario) Groups(warmup int64) []workload.Group {
 	groups := make([]workload.Group, len(s.groups))
 	for i, g := range s.groups {
-		groups[i] = workload.Group{Name: g.name, Backends: g.backends, Nodes: g.nodes}
+		groups[i] = workload.Group{Name: g.name, Backends: g.backends, Nodes: g.nodes, ZipfExponent: g.zipfExponent, ZipfPermute: g.zipfPermute}
+		unnamed := s.Settings.Workload
+		for _, t := range g.transactions {
+			groups[i].Transactions = append(groups[i].Transactions, t.Transaction)
+			unnamed = workload.Mix
+		}
 		if g.backends == 0 {
 			groups[i].Backends = s.Settings.Backends
 		}
 		for _, p := range g.phases {
 			if p.workload == "" {
-				p.workload = s.Settings.Workload
+				p.workload = unnamed
 			}
 			groups[i].Phases = append(groups[i].Phases, workload.Phase{
 				Workload: p.workload,

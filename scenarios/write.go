@@ -36,6 +36,9 @@ func (s *Scenario) TOML() []byte {
 	if len(s.Interventions) > 0 {
 		writeKey(&out, "do", intervention.Texts(s.Interventions))
 	}
+	for i := range s.tables {
+		writeTable(&out, &s.tables[i])
+	}
 	for _, g := range s.groups {
 		g.write(&out)
 	}
@@ -51,6 +54,7 @@ func (g *group) write(out *bytes.Buffer) {
 	if g.nodes != nil {
 		writeKey(out, "node", g.nodes)
 	}
+	g.writeSkew(out)
 	for i, p := range g.phases {
 		if len(g.phases) > 1 {
 			out.WriteString("\n[[group.phase]]\n")
@@ -65,6 +69,7 @@ func (g *group) write(out *bytes.Buffer) {
 			p.until.write(out, "until")
 		}
 	}
+	g.writeTransactions(out)
 }
 
 func (m moment) write(out *bytes.Buffer, key string) {
@@ -77,6 +82,6 @@ func (m moment) write(out *bytes.Buffer, key string) {
 
 // writeKey leaves the quoting of the value to the library, and a dotted key bare.
 func writeKey[T any](out *bytes.Buffer, key string, value T) {
-	line, _ := toml.Marshal(map[string]T{"v": value}) // strings, integers and lists of them always encode
+	line, _ := toml.Marshal(map[string]T{"v": value}) // strings, integers, booleans and lists of them always encode
 	out.WriteString(key + strings.TrimPrefix(string(line), "v"))
 }

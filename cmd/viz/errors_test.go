@@ -46,7 +46,7 @@ func TestBadCommandLines(t *testing.T) {
 		"run uniform --set batch=20000":                         "larger than the pool",
 		"run uniform --set buffers=7TB":                         "too large for memory",
 		"run zipf --set buffers=7TB":                            "too large for memory",
-		"run zipf --set zipf.exponent=1":                        "1.001",
+		"run zipf --set zipf.exponent=0":                        "above 0",
 		"run uniform --policy lru --driver live":                "use --driver sim",
 		"run loop --set bgwriter.delay=10ns --set cost.read=1s": "rounds for each access",
 		"run loop --set checkpoint.timeout=1ms --set cost.read=1s": "buffers for each access",

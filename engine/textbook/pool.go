@@ -64,6 +64,7 @@ type Pool struct {
 	relinks  bool
 
 	conventions Conventions
+	relations   engine.RelationStats
 }
 
 // evictor is one policy's bookkeeping.
@@ -117,6 +118,7 @@ func (p *Pool) Serve(r *Request) (*Outcome, error) {
 	case o.Hit:
 		p.clock++
 		o.Frame = p.nodes[n].frame
+		p.relations.Of(r.Page).Hits++
 		p.evictor.hit(n)
 	case p.pinned == p.size:
 		o.Frame = noFrame
@@ -125,6 +127,7 @@ func (p *Pool) Serve(r *Request) (*Outcome, error) {
 		p.clock++
 		p.request.Page, p.request.Kind = r.Page, r.Kind
 		o.Frame = engine.Buffer(len(p.frames))
+		p.relations.Of(r.Page).Misses++
 		p.evictor.miss(n)
 		n = p.admitted
 	}
@@ -162,6 +165,9 @@ func (p *Pool) Unpin(page engine.Page) bool {
 	return true
 }
 
+// ByRelation gives the requests so far by relation. The caller may clear them.
+func (p *Pool) ByRelation() *engine.RelationStats { return &p.relations }
+
 // Frame reads one frame.
 func (p *Pool) Frame(frame engine.Buffer) Frame {
 	if int(frame) >= len(p.frames) {
@@ -185,6 +191,7 @@ func (p *Pool) evict(n ref, why string) {
 	at, o, v := &p.nodes[n], &p.outcome, &p.outcome.Victim
 	o.Frame, o.Evicted, o.Why = at.frame, true, why
 	v.Page, v.Kind, v.Used, v.Dirty, v.Level = at.page, at.kind, true, at.dirty, p.evictor.level(n)
+	p.relations.Of(at.page).Evictions++
 	at.frame, at.dirty, at.count = noFrame, false, 0
 }
 

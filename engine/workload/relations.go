@@ -1,10 +1,6 @@
 package workload
 
-import (
-	"fmt"
-
-	"github.com/coolclock/coolclock/engine"
-)
+import "github.com/coolclock/coolclock/engine"
 
 // Relations lists the tables and indexes that the plan may ask for, each table before its indexes.
 // It leaves out the tables that [Rescan] and [Temporary] give each backend.
@@ -32,20 +28,6 @@ func (s *Schema) Relation(number engine.Relation) (Relation, bool) {
 		return Relation{}, false
 	}
 	return s.relations[number-firstDeclared], true
-}
-
-// Name names any relation that the plan's backends ask for.
-func (p Plan) Name(number engine.Relation) string {
-	if r, declared := p.Schema.Relation(number); declared {
-		return r.Name
-	}
-	switch {
-	case number >= Accounts && number <= Loaded:
-		return pgbenchNames[number]
-	case number >= FirstOwn:
-		return "the backends' own tables"
-	}
-	return fmt.Sprint("relation ", number)
 }
 
 // Extents gives the length in pages of each relation at the start of a run, by its number.

@@ -13,7 +13,7 @@ import (
 
 // The limits of a schema.
 const (
-	MaxRelations   = 512 // tables and indexes together
+	MaxRelations   = 200 // tables and indexes together, so that each is among engine.CountedRelations
 	MaxIndexes     = 16  // on one table
 	MaxPages       = 1 << 31
 	MaxRowsPerPage = 291 // MaxHeapTuplesPerPage

@@ -28,6 +28,19 @@ func (t Tables) Name(rel engine.Relation) (name string, known bool) {
 	return t.Own(rel)
 }
 
+// With also names the relations of a schema, which may be nil.
+func (t Tables) With(schema *workload.Schema) Tables {
+	if schema == nil {
+		return t
+	}
+	return Tables{Generated: t.Generated, Own: func(rel engine.Relation) (string, bool) {
+		if r, declared := schema.Relation(rel); declared {
+			return r.Name, true
+		}
+		return t.Name(rel)
+	}}
+}
+
 // Label implements [Names].
 func (t Tables) Label(page engine.Page) string {
 	prefixes := map[engine.Relation]string{

@@ -95,6 +95,8 @@ func (p *EnginePool) Stats() *engine.Stats {
 	return &sum
 }
 
+func (p *EnginePool) byRelation() *engine.RelationStats { return p.backend.Stats().ByRelation() }
+
 func (p *EnginePool) resetStats() {
 	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/progress"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 // Job describes a replay.
@@ -64,6 +65,7 @@ type anyPool interface {
 	// play's error starts with the row's line.
 	play(rows []trace.Record) error
 	resetStats()
+	byRelation() *engine.RelationStats
 	finish() (t *report.Tally, hand engine.Buffer)
 	buffer(engine.Buffer) state.Buffer
 }
@@ -279,10 +281,20 @@ func (j *Job) finish(runs []run, counted int64) []Outcome {
 		if !j.reader.HasKinds() {
 			result.ByKind = nil
 		}
+		if j.reader.Format().HasRelations() {
+			result.SetRelations(r.byRelation(), j.nameOf)
+		}
 		outcomes[i].Result = result
 		if p, ok := r.anyPool.(*EnginePool); ok {
 			outcomes[i].Pool = p.Pool
 		}
 	}
 	return outcomes
+}
+
+func (j *Job) nameOf(rel engine.Relation) (name string, known bool) {
+	if j.Relations == nil || int(rel) >= len(j.Relations.All()) {
+		return "", false
+	}
+	return usertext.Printable(j.Relations.All()[rel].String()), true
 }

@@ -46,7 +46,12 @@ func (p *textbookPool) play(rows []trace.Record) error {
 	return nil
 }
 
-func (p *textbookPool) resetStats() { p.tally = report.Tally{} }
+func (p *textbookPool) byRelation() *engine.RelationStats { return p.pool.ByRelation() }
+
+func (p *textbookPool) resetStats() {
+	p.tally = report.Tally{}
+	clear(p.byRelation()[:])
+}
 
 func (p *textbookPool) finish() (*report.Tally, engine.Buffer) { return &p.tally, 0 }
 

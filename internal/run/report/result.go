@@ -40,8 +40,9 @@ type Result struct {
 	BackendWrites  int64 `json:"backend_writes"`
 	NoBufferErrors int64 `json:"no_buffer_errors"`
 	*Sweep
-	ByKind    map[string]KindCounts    `json:"by_kind,omitempty"`
-	ByContext map[string]ContextCounts `json:"by_context,omitempty"`
+	ByKind     map[string]KindCounts    `json:"by_kind,omitempty"`
+	ByRelation map[string]KindCounts    `json:"by_relation,omitempty"`
+	ByContext  map[string]ContextCounts `json:"by_context,omitempty"`
 
 	Settings map[string]json.RawMessage `json:"settings"`
 	*Timing
@@ -116,7 +117,7 @@ type BgWriterCounts struct {
 	Cooled      int64 `json:"cooled"`
 }
 
-// KindCounts is the traffic for one kind of page.
+// KindCounts is the traffic for one kind of page, or for one relation.
 type KindCounts struct {
 	Hits      int64 `json:"hits"`
 	Misses    int64 `json:"misses"`

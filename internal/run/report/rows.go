@@ -151,5 +151,6 @@ func tableRows(results []Result) []row {
 				return percent(*r.Ghost.LineBusy)
 			}})
 	}
+	rows = append(rows, relationRows(results)...)
 	return append(rows, row{"digest (first half)", func(r *Result) string { return r.Digest[:8] }})
 }

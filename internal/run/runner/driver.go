@@ -17,6 +17,7 @@ type driver interface {
 	advance(step int64, deadline time.Time) (reached bool, err error)
 	tick(step int64) (e Event, reached bool, err error)
 	tally(*report.Tally)
+	byRelation() *engine.RelationStats // since resetStats
 	resetStats()
 	// detail adds to a timed result what no tally holds.
 	detail(*report.Result)

@@ -149,6 +149,10 @@ func (d *textbookDriver) Buffer(buf engine.Buffer) state.Buffer {
 
 func (d *textbookDriver) Backend(i int, b *Backend) { *b = Backend{Status: d.statuses[i]} }
 func (d *textbookDriver) tally(t *report.Tally)     { *t = d.counts }
-func (d *textbookDriver) resetStats()               { d.counts = report.Tally{} }
 func (d *textbookDriver) detail(*report.Result)     {}
 func (d *textbookDriver) Close()                    {}
+
+func (d *textbookDriver) resetStats() {
+	d.counts = report.Tally{}
+	clear(d.pool.ByRelation()[:])
+}

@@ -21,7 +21,7 @@ import (
 const (
 	watchedBufferBytes = int64(unsafe.Sizeof(state.Buffer{})) + 16 // the viewer's copy, its cell and its origin
 	watchedRunBytes    = 32 << 20                                  // the journal
-	backendBytes       = 20 << 10                                  // a stack and counters
+	backendBytes       = 26 << 10                                  // a stack and counters
 	ringSlotBytes      = 16                                        // the slot and viewers' copies of it
 	futureBytes        = 24                                        // for each access, as the list doubles
 	futurePageBytes    = 48                                        // for each distinct page
@@ -69,7 +69,7 @@ func (l limits) checkLength() error {
 
 // checkFuture fails if a policy must know every access in advance, and they do not fit in memory.
 func (l limits) checkFuture() error {
-	pages := min(l.Steps(), l.Plan.Data.HeapPages()+l.Plan.Data.IndexPages())
+	pages := min(l.Steps(), l.Plan.Pages())
 	if l.Mode == mode.Trace {
 		pages = int64(l.Trace.Pages)
 	}

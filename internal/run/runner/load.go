@@ -52,10 +52,11 @@ func (l generatedLoad) clients(plan *workload.Plan) ([]*workload.Client, error) 
 }
 
 func (l generatedLoad) names(plan *workload.Plan) naming.Names {
+	names := naming.Tables{Generated: &plan.Data}
 	if l.start != nil {
-		return l.start.NamesBeside(&plan.Data)
+		names = l.start.NamesBeside(&plan.Data)
 	}
-	return naming.Tables{Generated: &plan.Data}
+	return names.With(plan.Schema)
 }
 
 // referenceLoad is a reference string, which one backend plays.

@@ -100,6 +100,7 @@ func miniatureOf(s *Setup) (*Setup, error) {
 	v.Warmup.Value, v.Accesses = 0, settings.MaxSteps
 	v.BgWriterMaxPages, v.CheckpointTimeout = 0, 0
 
+	small.schema = s.schema.Shrunk(v.Buffers, s.Settings.Buffers)
 	small.plan(openingLoad(s.Plan.Groups))
 	return &small, ResolvePool(v, s.Backends())
 }

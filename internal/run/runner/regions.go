@@ -62,7 +62,7 @@ func (r *regions) doubt(text string) {
 // openStore makes the pages, and fills the disk behind them.
 func (r *regions) openStore(tell progress.Func) (*pagestore.Store, error) {
 	s := r.setup
-	extents := pagestore.Extents(s.Plan.Data.Extents())
+	extents := pagestore.Extents(s.Plan.Extents())
 	var disk pagestore.Disk
 	var err error
 	bytes := extents.Slots() * pagestore.PageBytes
@@ -100,7 +100,7 @@ func (r *regions) free() {
 // pageBytes is the memory that a live run's real pages take.
 func pageBytes(s *Setup) int64 {
 	const versionBytes = 4
-	v, slots := &s.Settings, pagestore.Extents(s.Plan.Data.Extents()).Slots()
+	v, slots := &s.Settings, pagestore.Extents(s.Plan.Extents()).Slots()
 	switch {
 	case s.Driver != Live || v.LivePages == settings.NoPages:
 		return 0

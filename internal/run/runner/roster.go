@@ -73,14 +73,17 @@ func (r *roster) addExtra(s subject, plan workload.Plan, kind workload.Kind, onc
 	if err != nil {
 		return err
 	}
+	client.Join(r.clients[0])
 	r.clients = append(r.clients, client)
 	return s.add(client)
 }
 
 func (r *roster) byHand(i intervention.Intervention, s subject) error {
 	access := workload.Access{Request: engine.Request{Page: i.Page}}
-	if i.Page.Relation() == workload.AccountsIndex {
-		access.Kind = engine.Index
+	for _, relation := range r.setup.Plan.Relations() {
+		if relation.Number == i.Page.Relation() {
+			access.Kind = relation.Kind
+		}
 	}
 	switch i.Kind {
 	case intervention.Pin:

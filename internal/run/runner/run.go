@@ -9,6 +9,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/mode"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
@@ -128,6 +129,7 @@ func (r *Run) now(digest report.Digest) report.Result {
 	r.Tally(&t)
 	r.Observe(&v)
 	result := r.result(r.Step(), &t, v.Hand, digest)
+	r.addRelations(&result)
 	if result.Timing != nil {
 		r.detail(&result)
 		if !r.counting {
@@ -157,6 +159,11 @@ func (r *Run) result(step int64, t *report.Tally, hand engine.Buffer, digest rep
 	result := report.New(r.Policy, s.Settings.Buffers, counted, hand, digest)
 	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
 	result.SetSettings(&s.Settings, s.Driver.Scope())
+	if !s.Plan.UsesPgbench() {
+		for _, name := range settings.OfPgbench {
+			delete(result.Settings, name)
+		}
+	}
 	if s.Mode.Clocked() {
 		result.SetTiming(s.Driver.Basis(), counted)
 	}

@@ -35,6 +35,7 @@ type Setup struct {
 	options  Options
 	policies []policy.Policy
 	load     load
+	schema   *workload.Schema  // nil unless the scenario declares relations
 	start    *dataset.Snapshot // nil for an empty pool
 	host     *host             // nil unless the driver is live
 }
@@ -68,7 +69,7 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	s := &Setup{
 		Scenario: sc.Name, Driver: o.Driver, Settings: sc.Settings, Interventions: sc.Interventions, Trace: sc.Trace,
-		options: o, start: sc.Start,
+		options: o, start: sc.Start, schema: sc.Schema(),
 	}
 	for _, name := range sc.Policies {
 		s.policies = append(s.policies, policy.Named(name))
@@ -120,7 +121,7 @@ func (s *Setup) plan(groups []workload.Group) {
 		groups = []workload.Group{{Backends: v.Backends, Phases: []workload.Phase{{Until: workload.Forever}}}}
 	}
 	s.Plan = workload.Plan{
-		Seed: v.Seed, Buffers: v.Buffers, Nodes: v.Nodes.Value, Groups: groups,
+		Seed: v.Seed, Buffers: v.Buffers, Nodes: v.Nodes.Value, Groups: groups, Schema: s.schema,
 		Data:         workload.GeometryOfSize(int64(v.Ratio*float64(v.Buffers)), v.IndexLevels),
 		ZipfExponent: v.ZipfExponent, ZipfPermute: v.ZipfPermute, ScanFraction: v.ScanFraction, VacuumDirty: v.VacuumDirty,
 	}

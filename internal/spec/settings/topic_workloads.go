@@ -11,9 +11,9 @@ type workloadValues struct {
 }
 
 var workloadSettings = []Setting{
-	define("zipf.exponent", "1.2", Generated, number(workload.MinZipfExponent, workload.MaxZipfExponent),
+	define("zipf.exponent", "1.2", Generated, positive(workload.MaxZipfExponent),
 		func(v *Values) *float64 { return &v.ZipfExponent },
-		"The skew over rows in zipf and hotscan, as in pgbench's random_zipfian."),
+		"The skew over rows in zipf and hotscan, and of zipf and latest keys that give none. pgbench takes 1.001 or more; YCSB uses 0.99."),
 	define("zipf.permute", "false", Generated, boolean(), func(v *Values) *bool { return &v.ZipfPermute },
 		"Scatter the hot rows with pgbench's permute. Otherwise they share the first pages."),
 	define("scan.fraction", "0.5", Generated, number(0, 1), func(v *Values) *float64 { return &v.ScanFraction },
