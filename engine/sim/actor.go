@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"errors"
-	"iter"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
@@ -16,34 +14,39 @@ const nobody actorID = 0
 
 // actor is a coroutine with a model clock.
 type actor struct {
-	run  *Run
-	now  time.Duration
+	run   *Run
+	berth *berth // where its goroutine waits; nil if it has none
+	actorState
+
 	id   actorID
 	node uint8
-
-	walking        bool // it has just moved from one descriptor to the next
-	lastDescriptor int32
 
 	blocked    engine.Op // what it is parked for
 	nextWaiter actorID
 
-	cores     *cores // nil if it has a core of its own
-	nextReady *actor
-	sliceEnds time.Duration
-	begun     bool // in a scripted run, it has announced a step
-
-	suspend func(struct{}) bool
-	resume  func() (struct{}, bool)
-	stop    func()
-
 	status    *Status    // of the process that it is playing
 	spent     *TimeSplit // where its time is counted
-	random    rng.Source
 	distances *[MaxNodes]time.Duration
+	cores     *cores   // nil if it has a core of its own
+	backend   *backend // nil for a background process, and in a run in turns
 }
 
-// errClosed unwinds the stack of an actor whose run has been closed.
-var errClosed = errors.New("sim: the run is closed")
+// actorState is the part of an actor that a keyframe holds.
+type actorState struct {
+	now   time.Duration
+	stage stage
+
+	walking        bool // it has just moved from one descriptor to the next
+	lastDescriptor int32
+
+	awaitsCore bool
+	nextReady  actorID
+	queuedAt   time.Duration // for a core
+	sliceEnds  time.Duration
+
+	begun  bool // in a scripted run, it has announced a step
+	random rng.Source
+}
 
 func (a *actor) driver() engine.Driver {
 	if a.run.script != nil {
@@ -61,21 +64,9 @@ func (a *actor) become(s *Status) {
 	}
 }
 
-// start makes body the actor's life, to begin at the given time.
-func (a *actor) start(at time.Duration, body func() error) {
-	a.resume, a.stop = iter.Pull(func(suspend func(struct{}) bool) {
-		defer func() {
-			if cause := recover(); cause != nil && cause != errClosed { //nolint:errorlint // a panic value, never wrapped
-				panic(cause)
-			}
-		}()
-		a.suspend = suspend
-		a.takeCore()
-		a.run.err = body()
-		a.status.Doing = Idle
-		a.leaveCore()
-		a.run.handOver()
-	})
+// start gives the actor a life, to begin at the given time.
+func (a *actor) start(at time.Duration, life func() error) {
+	a.launch(life)
 	a.run.schedule(a, at)
 }
 
@@ -88,40 +79,28 @@ func (a *actor) spend(d time.Duration, doing Doing, activity Activity) {
 	r.fuel--
 	if a.now > r.horizon || r.fuel <= 0 {
 		a.status.Doing, a.status.Activity = doing, activity
-		a.yield()
+		r.giveWay(a)
+		a.pause()
 	}
 }
 
 // sleep passes the time between a background process's pieces of work.
 func (a *actor) sleep(d time.Duration) { a.spend(d, Idle, OnWork) }
 
-// yield gives way to an earlier actor, or to the caller of Advance.
-func (a *actor) yield() {
-	r := a.run
+// giveWay queues the current actor, and makes an earlier one current, if there is one.
+func (r *Run) giveWay(a *actor) {
 	if a.now > r.horizon {
 		r.current = r.actors[r.queue.swap(turn{a.now, a.id})]
-		r.horizon = r.queue.earliest()
+		r.horizon = r.queue[0].at
 	}
-	a.pause()
 }
 
-// park stops the actor until another schedules it. Unless it is Idle, that time counts as the given activity.
+// park stops the actor until another schedules it. It gives up its core.
 func (a *actor) park(doing Doing, activity Activity) {
 	a.status.Doing, a.status.Activity = doing, activity
-	parkedAt := a.now
 	a.leaveCore()
 	a.run.handOver()
 	a.pause()
-	if doing != Idle {
-		a.spent[activity] += a.now - parkedAt
-	}
-	a.takeCore()
-}
-
-func (a *actor) pause() {
-	if !a.suspend(struct{}{}) {
-		panic(errClosed)
-	}
 }
 
 func (r *Run) schedule(a *actor, at time.Duration) {
@@ -136,7 +115,12 @@ func (r *Run) handOver() {
 	if r.script != nil {
 		r.fuel-- // so that a caller who goes step by step sees the next one alone
 		r.choose(nil)
-	} else if len(r.queue) > 0 {
+		return
+	}
+	if r.gathering.active && !r.anyBackendQueued() {
+		r.endGathering() // those that are still in the pool wait for one that is held
+	}
+	if len(r.queue) > 0 {
 		r.current = r.actors[r.queue.pop()]
 		r.horizon = r.queue.earliest()
 	}

@@ -7,7 +7,7 @@ import (
 // cores is one node's processors, and the backends that wait for one in order.
 type cores struct {
 	free        int
-	first, last *actor
+	first, last actorID
 }
 
 // dealCores shares the cores out among the nodes, at least one to each. It returns nil if every backend has its own.
@@ -27,43 +27,50 @@ func (a *actor) takeCore() {
 	if c == nil {
 		return
 	}
+	a.queuedAt = a.now
 	if c.free > 0 {
 		c.free--
 	} else {
-		a.nextReady = nil
-		if c.first == nil {
-			c.first = a
+		if c.first == nobody {
+			c.first = a.id
 		} else {
-			c.last.nextReady = a
+			r.actors[c.last].nextReady = a.id
 		}
-		c.last = a
+		c.last, a.nextReady, a.awaitsCore = a.id, nobody, true
 		a.status.Doing, a.status.Activity = Ready, OnCore
-		queuedAt := a.now
 		r.fuel--
 		r.handOver()
 		a.pause()
-		a.spent[OnCore] += a.now - queuedAt
 	}
-	a.sliceEnds = a.now + r.machine.Switch + r.machine.Slice
-	a.spend(r.machine.Switch, Working, OnCore)
+	a.beginSlice()
+}
+
+// beginSlice switches the actor onto the core that it has been given.
+func (a *actor) beginSlice() {
+	m := &a.run.machine
+	a.awaitsCore = false
+	a.spent[OnCore] += a.now - a.queuedAt
+	a.sliceEnds = a.now + m.Switch + m.Slice
+	a.spend(m.Switch, Working, OnCore)
 }
 
 // leaveCore passes the actor's core to whoever has waited longest.
 func (a *actor) leaveCore() {
 	switch c := a.cores; {
 	case c == nil:
-	case c.first == nil:
+	case c.first == nobody:
 		c.free++
 	default:
-		a.run.schedule(c.first, a.now)
-		c.first = c.first.nextReady
+		next := a.run.actors[c.first]
+		a.run.schedule(next, a.now)
+		c.first = next.nextReady
 	}
 }
 
 // preempt ends a slice, whatever locks the actor holds.
 func (a *actor) preempt() {
 	a.sliceEnds = a.now + a.run.machine.Slice
-	if a.cores.first != nil {
+	if a.cores.first != nobody {
 		a.leaveCore()
 		a.takeCore()
 	}
@@ -79,13 +86,31 @@ func (a *actor) awaitStorage(step engine.Step) {
 		took = ends - a.now
 	}
 	a.status.Step = step
-	activity := ActivityOf(step.Op)
 	if r.channels == nil || a.cores == nil {
-		a.spend(took, Stepping, activity)
-		return
+		a.stageIfRead(step.Op, finishingRead)
+		a.spend(took, Stepping, ActivityOf(step.Op))
+	} else {
+		a.leaveCore()
+		a.stageIfRead(step.Op, regainingCore)
+		a.spend(took, Working, ActivityOf(step.Op))
+		a.regainCore(step.Op)
 	}
-	a.leaveCore()
-	a.spend(took, Working, activity)
-	a.takeCore()
-	a.spend(0, Stepping, activity)
+	a.stage = inPool
+}
+
+// regainCore puts the actor back on a core, once the device has answered.
+func (a *actor) regainCore(op engine.Op) {
+	if a.stage != returningToRead {
+		a.stageIfRead(op, returningToRead)
+		a.takeCore()
+	}
+	a.stageIfRead(op, finishingRead)
+	a.spend(0, Stepping, ActivityOf(op))
+}
+
+// stageIfRead sets the stage of a backend that waits for a read. No other wait in the engine can be taken up again.
+func (a *actor) stageIfRead(op engine.Op, s stage) {
+	if op == engine.OpRead && a.backend != nil {
+		a.stage = s
+	}
 }

@@ -74,9 +74,20 @@ func (a *actor) hook(step engine.Step) {
 	r.fuel--
 	if a.now > r.horizon || r.fuel <= 0 {
 		a.status.Doing, a.status.Activity, a.status.Step = Stepping, activity, step
-		a.yield()
+		r.giveWay(a)
+		// This is pause, written out. After a switch the processor mispredicts every return, so each frame costs.
+		if a.takeBerth() {
+			b := a.berth
+			b.pulling = !b.pulling
+			if b.pulling {
+				b.next()
+			} else {
+				b.yield(struct{}{})
+			}
+			a.checkOpen()
+		}
 	}
-	if r.Touched != nil && step.Op != engine.OpInspect {
+	if r.notesWrites && step.Op != engine.OpInspect {
 		r.touch(number, a)
 	}
 	if l.waiters != nobody {
@@ -86,9 +97,14 @@ func (a *actor) hook(step engine.Step) {
 
 // touch tells the watcher of a line that an actor is about to write.
 func (r *Run) touch(number int32, a *actor) {
-	if number >= firstDescriptor {
+	if r.gathering.active {
+		r.gathering.written = append(r.gathering.written, number)
+	}
+	switch {
+	case r.Touched == nil:
+	case number >= firstDescriptor:
 		r.Touched(engine.Buffer(number - firstDescriptor))
-	} else if number == handLine {
+	case number == handLine:
 		r.handNode = int(a.node)
 	}
 }
@@ -115,6 +131,9 @@ func (a *actor) stall() {
 // wait parks the actor behind the line's other waiters.
 func (a *actor) wait(blocked engine.Step, _ int) {
 	r := a.run
+	if r.forward.active {
+		panic(errStuck)
+	}
 	l := &r.lines[lineOf(blocked)]
 	if l.waiters == nobody {
 		l.waiters, l.awaited = a.id, 0
@@ -124,7 +143,10 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 	l.last, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
 	l.awaited |= awaits(blocked.Op)
 	a.status.Step = blocked
-	a.park(Waiting, activityOfWait(blocked.Op))
+	activity, parkedAt := activityOfWait(blocked.Op), a.now
+	a.park(Waiting, activity)
+	a.spent[activity] += a.now - parkedAt
+	a.takeCore()
 	if r.Touched != nil {
 		r.touch(lineOf(blocked), a)
 	}

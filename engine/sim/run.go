@@ -22,6 +22,9 @@ import (
 // MaxBackends is the most clients that a run may have.
 const MaxBackends = 1 << 14
 
+// Lines is the region that holds the model's cache lines.
+const Lines engine.Region = "lines"
+
 // Config describes a run.
 type Config struct {
 	Pool    *engine.Pool
@@ -36,58 +39,83 @@ type Config struct {
 	InTurns bool
 
 	Script Script // optional, and not with InTurns
+
+	FastForward FastForward // optional, and with neither InTurns nor a Script
+
+	// Memory, if set, supplies the region [Lines].
+	Memory engine.Allocator
 }
 
 // Run is a simulation. It is not safe for concurrent use, and its methods must
 // not be called from a goroutine locked to a thread unless New was too.
 type Run struct {
-	// Touched, if set, is told of each buffer whose descriptor is about to change.
+	// Touched, if set, is told of each buffer whose descriptor is about to change. It slows a fast-forward down.
 	Touched func(engine.Buffer)
 
-	machine   Machine
-	distances [][MaxNodes]time.Duration // to each node
+	// Rested, if set, is called from within Advance at instants when [Run.Save] can be: about
+	// once in 32,768 accesses, and less often if some process is nearly always inside the pool.
+	Rested func()
+
+	current     *actor
+	fuel        int64 // steps on shared memory left before Advance returns
+	notesWrites bool  // Touched is set, or a gathering is under way
+	err         error
+	violation   error // of a script. It becomes err when the run next goes on, so that the step can be seen first
+	unwinding   bool  // the actors' goroutines are being ended
+	advanced    bool  // it is no longer as New made it
+	announcing  bool  // Rested is being called
+	caller      *berth
+	panicked    any // in an actor
+
+	prefetches bool
+	expected   uint32 // the buffer up to which victims have been fetched
+
+	runState
+	actors    []*actor
+	queue     queue
 	lines     []line
 	cores     []cores // of each node; nil if every backend has its own
 	channels  queue   // when each place in the storage's queue is next free
+	idle      []idler
+	latest    *Status
+	forward   forward
+	gathering gathering
 
-	script    Script
-	runnable  []Process
-	violation error // it becomes err when the run next goes on, so that the step can be seen first
+	machine       Machine
+	distances     [][MaxNodes]time.Duration // to each node
+	steps, target int64
+	seed          uint64
+	script        Script
+	runnable      []Process
 
-	actors  []*actor
-	current *actor
-	queue   queue
-	horizon time.Duration // the current actor may run until then
-	fuel    int64         // steps on shared memory left before Advance returns
+	pool        *engine.Pool
+	backends    []*backend
+	turns       *workload.Turns // nil unless the run is in turns
+	bgwriter    *engine.BgWriter
+	wakeWriter  func()
+	checkpoints *engine.Checkpointer
+	stats       engine.Stats
+}
 
-	steps, target, begun, step int64
-	draining                   bool // every access is complete; actors finish what they hold
-	idle                       []idler
-	nextPhase                  int64
-	err                        error
+// runState is the part of a run that a keyframe holds as it is.
+type runState struct {
+	horizon             time.Duration // the current actor may run until then
+	begun, step         int64         // accesses
+	draining            bool          // every access is complete; actors finish what they hold
+	stalled             bool
+	nextPhase, nextRest int64 // steps
+	elapsed             time.Duration
+	handNode            int
 
-	elapsed  time.Duration
-	meters   meters
-	handNode int
-	latest   *Status
-
-	pool                 *engine.Pool
-	seed                 uint64
-	backends             []*backend
-	turns                *workload.Turns // nil unless the run is in turns
-	bgwriter             *engine.BgWriter
-	stalled              bool
 	writer, checkpointer Status
-	stats                engine.Stats
+	meters               meters
 }
 
-type backend struct {
-	engine *engine.Backend
-	client *workload.Client
-	status Status
-	served Served
-	began  time.Duration // when its present transaction did
-}
+// The background processes' actors. The checkpointer has one only if there are checkpoints.
+const (
+	writerID actorID = iota + 1
+	checkpointerID
+)
 
 // Footprint is the memory that a run adds to its pool's, in bytes.
 func Footprint(buffers int) int64 { return int64(buffers) * int64(unsafe.Sizeof(line{})) }
@@ -100,18 +128,28 @@ func New(c Config) (*Run, error) {
 	if err := c.Machine.validate(); err != nil {
 		return nil, err
 	}
+	timed := c.Script == nil && !c.InTurns
+	if until := c.FastForward.Until; until != 0 && (until < 0 || until >= c.Steps || !timed) {
+		return nil, errors.New("sim: FastForward.Until must be from 0 to one less than Steps, and 0 with InTurns or a Script")
+	}
+	lines, err := newLines(firstDescriptor+c.Pool.Size(), c.Memory)
+	if err != nil {
+		return nil, err
+	}
 	r := &Run{
-		pool: c.Pool, seed: c.Seed, machine: c.Machine, steps: c.Steps, draining: c.Steps == 0,
-		lines:  make([]line, firstDescriptor+c.Pool.Size()),
-		actors: []*actor{nobody: nil}, nextPhase: workload.Forever,
-		writer: Status{Process: BgWriter}, checkpointer: Status{Process: Checkpointer},
+		pool: c.Pool, seed: c.Seed, machine: c.Machine, steps: c.Steps, script: c.Script,
+		lines: lines, actors: []*actor{nobody: nil}, forward: forward{FastForward: c.FastForward},
+		prefetches: c.Pool.Size() >= leastPrefetchedPool,
+		runState: runState{
+			draining: c.Steps == 0, nextPhase: workload.Forever, nextRest: workload.Forever,
+			writer: Status{Process: BgWriter}, checkpointer: Status{Process: Checkpointer},
+		},
 	}
 	for node := range c.Machine.Nodes {
 		r.distances = append(r.distances, c.Machine.distancesTo(node))
 	}
-	r.script = c.Script
-	if r.script == nil && !c.InTurns {
-		r.cores = c.Machine.dealCores()
+	if timed {
+		r.cores, r.nextRest = c.Machine.dealCores(), restInterval
 		if c.Machine.Depth > 0 {
 			r.channels = make(queue, c.Machine.Depth)
 		}
@@ -123,13 +161,29 @@ func New(c Config) (*Run, error) {
 			return nil, err
 		}
 	}
+	if c.FastForward.Until > 0 {
+		r.beginFastForward()
+	}
 	r.handOver()
 	return r, nil
 }
 
+func newLines(n int, memory engine.Allocator) ([]line, error) {
+	if memory == nil {
+		return make([]line, n), nil
+	}
+	size := int(Footprint(n))
+	bytes, err := memory.Allocate(Lines, size)
+	if err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*line)(unsafe.Pointer(unsafe.SliceData(bytes[:size]))), n), nil
+}
+
 func (r *Run) newActor(s *Status) *actor {
 	id := len(r.actors)
-	a := &actor{run: r, id: actorID(id), random: rng.New(rng.Derive(r.seed, -1, int(s.Process)))}
+	a := &actor{run: r, id: actorID(id)}
+	a.random = rng.New(rng.Derive(r.seed, -1, int(s.Process)))
 	a.become(s)
 	r.actors = append(r.actors, a)
 	return a
@@ -152,28 +206,33 @@ func (r *Run) startBackground(inTurns bool) {
 		a.start(0, a.serveInTurns)
 		return
 	}
-	a.start(0, func() error { return a.writeAhead(r.bgwriter, settings.BgWriter.Delay) })
+	r.wakeWriter = a.endSleep
+	a.start(0, a.writeAhead)
 	if settings.Checkpoint.Timeout > 0 {
 		a := r.newActor(&r.checkpointer)
-		checkpointer := r.pool.NewCheckpointer(a.driver())
-		a.start(settings.Checkpoint.Timeout, func() error { return a.checkpoint(checkpointer) })
+		r.checkpoints = r.pool.NewCheckpointer(a.driver())
+		a.start(settings.Checkpoint.Timeout, a.checkpoint)
 	}
 }
 
 // Add starts one more backend.
 func (r *Run) Add(client *workload.Client) error {
+	if err := client.Check(); err != nil {
+		return err
+	}
 	if len(r.backends) == MaxBackends || client.Node < 0 || client.Node >= r.machine.Nodes {
 		return fmt.Errorf("sim: a run may have %d clients, on nodes 0 to %d", MaxBackends, r.machine.Nodes-1)
 	}
-	b := &backend{client: client, status: Status{Process: Process(len(r.backends)), Node: client.Node}}
+	b := &backend{client: client}
+	b.status = Status{Process: Process(len(r.backends)), Node: client.Node}
 	r.backends = append(r.backends, b)
 	if r.turns != nil {
-		b.engine = r.actors[1].newBackend(client)
+		b.engine = r.actors[writerID].newBackend(client)
 		r.turns.Clients = append(r.turns.Clients, client)
 		return nil
 	}
 	a := r.newActor(&b.status)
-	b.engine = a.newBackend(client)
+	a.backend, b.engine = b, a.newBackend(client)
 	if r.cores != nil {
 		a.cores = &r.cores[client.Node]
 	}
@@ -185,7 +244,8 @@ func (r *Run) Add(client *workload.Client) error {
 	if r.step == 0 { // clients do not all connect in the same nanosecond
 		at += time.Duration(a.random.Below(int64(r.machine.Statement) + 1))
 	}
-	a.start(at, func() error { return a.serve(b) })
+	a.start(at, a.serve)
+	r.loadChanges()
 	return nil
 }
 
@@ -196,10 +256,23 @@ func (a *actor) newBackend(client *workload.Client) *engine.Backend {
 }
 
 // Rouse makes idle backends look for work again, as after [workload.Script.Add].
-func (r *Run) Rouse() { r.startPhases(workload.Forever) }
+func (r *Run) Rouse() {
+	r.startPhases(workload.Forever)
+	r.loadChanges()
+}
 
 // Stall stops the bgwriter from starting rounds, or lets it go on.
-func (r *Run) Stall(stalled bool) { r.stalled = stalled }
+func (r *Run) Stall(stalled bool) {
+	r.stalled = stalled
+	r.loadChanges()
+}
+
+// loadChanges has a fast-forward judge afresh whether the pool is steady.
+func (r *Run) loadChanges() {
+	if r.forward.active {
+		r.forward.judge.reset()
+	}
+}
 
 // RunUntil runs until so many accesses are complete. At the last step of the
 // run it also lets every actor finish, so that the pool is at rest.
@@ -212,6 +285,8 @@ func (r *Run) RunUntil(step int64) error {
 // the time that it takes. It reports whether it got there.
 func (r *Run) Advance(step, limit int64) (reached bool, err error) {
 	r.target, r.fuel = min(step, r.steps), limit
+	r.advanced = true
+	r.notesWrites = r.Touched != nil || r.gathering.active
 	for !r.reached() && r.fuel > 0 && r.err == nil {
 		if r.violation != nil {
 			r.err = r.violation
@@ -221,7 +296,14 @@ func (r *Run) Advance(step, limit int64) (reached bool, err error) {
 			r.err = fmt.Errorf("sim: no backend can run at step %d; give some group a phase there", r.step)
 			break
 		}
-		r.current.resume()
+		if r.forward.active {
+			r.fastForward()
+		} else {
+			r.resume(r.current)
+		}
+	}
+	if r.draining && r.current == nil && !r.unwinding {
+		r.unwind() // the run is over
 	}
 	return r.reached(), r.err
 }
@@ -232,10 +314,6 @@ func (r *Run) reached() bool {
 
 // Close ends the actors where they stand. The run cannot go on afterwards.
 func (r *Run) Close() {
-	for _, a := range r.actors[1:] {
-		if a.stop != nil { // a scripted run may have no bgwriter
-			a.stop()
-		}
-	}
+	r.unwind()
 	r.err = errClosed
 }

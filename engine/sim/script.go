@@ -26,6 +26,7 @@ var ErrDeadlock = errors.New("deadlock")
 // scriptedHook is the hook of a scripted run.
 func (a *actor) scriptedHook(step engine.Step) {
 	r := a.run
+	a.stage = inPool // a scripted run has no keyframes
 	a.status.Doing, a.status.Activity, a.status.Step = Stepping, ActivityOf(step.Op), step
 	if a.begun { // or else it has just been chosen
 		r.choose(a)

@@ -51,3 +51,7 @@ func (p *progress) clone() progress {
 	}
 	return copied
 }
+
+// Drawn lists the accesses that the client has taken from its source, and that
+// [Client.Next] has yet to return. The caller must not change them.
+func (c *Client) Drawn() []Access { return c.pending }

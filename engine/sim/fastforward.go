@@ -1,0 +1,321 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/workload"
+)
+
+// FastForward has a run make its first accesses without the model of cache lines,
+// which is about ten times as quick. It is for a warm-up.
+//
+// The engine, the clients and the background processes are the same. But a backend
+// makes a few whole accesses at a time, so nothing races, and its clock then moves by
+// an estimate of what they cost. Those clocks say whose turn is next and when the
+// bgwriter is due, so groups keep their shares of the load, and the bgwriter its pace.
+type FastForward struct {
+	// Until is the step at which the timed model takes over. It must be before the end of the run.
+	Until int64
+
+	// SkipsWhenSteady has the run leave out the rest of those steps, as soon as more
+	// would not change the pool's behaviour. They are numbered, but nothing happens in them.
+	SkipsWhenSteady bool
+}
+
+// A turn ends with the first transaction that brings it to shortestTurn accesses, or else at longestTurn.
+// A wave is the turns that are drawn together, so that the memory they need can be fetched ahead.
+const (
+	shortestTurn = 40
+	longestTurn  = 64
+	longestWave  = 1024
+)
+
+// forward is the state of a fast-forward.
+type forward struct {
+	FastForward
+	active bool
+	forwardState
+
+	estimator estimator
+	touchHook func(engine.Step)
+
+	accesses []workload.Access // of the wave
+	turns    []waveTurn
+	access   int // the next to make
+	turn     int // whose it is
+}
+
+// forwardState is the part of a fast-forward that a keyframe holds. Those are taken between waves.
+type forwardState struct {
+	skipped int64
+	queues  bottlenecks
+	judge   judge
+}
+
+// waveTurn is one backend's part of a wave.
+type waveTurn struct {
+	actor *actor
+	end   int // in the wave's accesses
+	usage usage
+}
+
+// beginFastForward takes the timed hooks off the background processes. The backends' go turn by turn.
+func (r *Run) beginFastForward() {
+	f := &r.forward
+	f.active, f.estimator, f.judge = true, newEstimator(r), newJudge(r.pool.Size())
+	f.touchHook = func(step engine.Step) {
+		if step.Op.Target() == engine.TargetDescriptor && step.Op != engine.OpInspect {
+			r.Touched(engine.Buffer(step.Index))
+		}
+	}
+	r.hookBackground(func(a *actor) func(engine.Step) { return a.fastHook })
+}
+
+// endFastForward hands over to the timed model. Every backend is between accesses, and its coroutine has yet to begin.
+func (r *Run) endFastForward() {
+	f := &r.forward
+	f.active, f.accesses, f.turns = false, nil, nil
+	r.begun = r.step
+	r.hookBackground(func(a *actor) func(engine.Step) { return a.hook })
+	for _, a := range r.actors[1:] {
+		if a.backend != nil {
+			a.backend.engine.SetHook(a.hook)
+		}
+	}
+}
+
+func (r *Run) hookBackground(hookOf func(*actor) func(engine.Step)) {
+	if r.bgwriter != nil {
+		r.bgwriter.SetHook(hookOf(r.actors[writerID]))
+	}
+	if r.checkpoints != nil {
+		r.checkpoints.SetHook(hookOf(r.actors[checkpointerID]))
+	}
+}
+
+// fastHook is the hook of a background process during a fast-forward. It gives way only
+// before a visit, when it holds no lock and no pin, so a backend never has to wait for it.
+func (a *actor) fastHook(step engine.Step) {
+	r := a.run
+	f := &r.forward
+	switch {
+	case step.Op == engine.OpVisit:
+		a.now += f.estimator.walk
+		r.fuel--
+		a.status.Doing, a.status.Activity, a.status.Step = Stepping, OnHeaders, step
+		if a.now-f.estimator.slack > r.horizon {
+			r.giveWay(a)
+			a.pause()
+		} else if r.fuel <= 0 {
+			a.pause()
+		}
+	case step.Op.Target() == engine.TargetStorage:
+		a.now += r.backgroundIOCost(step.Op)
+	default:
+		a.now += r.machine.OwnLine
+	}
+	if r.Touched != nil {
+		f.touchHook(step)
+	}
+}
+
+// fastForward makes some progress, in the goroutine of the caller of Advance.
+func (r *Run) fastForward() {
+	f := &r.forward
+	switch {
+	case f.access < len(f.accesses):
+		r.err = r.playWave()
+	case r.step == f.Until:
+		r.endFastForward()
+	case f.SkipsWhenSteady && f.judge.ended():
+		skipped := min(r.target, f.Until) - r.step
+		f.skipped += skipped
+		r.step += skipped
+		r.nextRest += skipped
+		if r.step >= r.nextPhase {
+			r.startPhases(r.step)
+		}
+	case r.current.backend == nil:
+		r.resume(r.current)
+	default:
+		r.drawWave()
+	}
+}
+
+// drawWave takes the earliest backends out of the queue, and draws a turn of accesses for each.
+func (r *Run) drawWave() {
+	f := &r.forward
+	f.accesses, f.turns, f.access, f.turn = f.accesses[:0], f.turns[:0], 0, 0
+	step, latest := r.step, r.current.now+f.estimator.slack
+	for a := r.current; ; a = r.actors[r.queue.pop()] {
+		step = r.drawTurn(a, step)
+		full := len(f.accesses) >= longestWave || step == f.Until
+		if full || r.queue.earliest() > latest || r.actors[r.queue[0].id].backend == nil {
+			break
+		}
+	}
+	if len(f.turns) == 0 {
+		r.handOver()
+		return
+	}
+	f.estimator.counted = countsOf(&r.stats)
+}
+
+// drawTurn adds a backend's turn to the wave, from a step on, and returns the step at which it ends.
+func (r *Run) drawTurn(a *actor, step int64) int64 {
+	f := &r.forward
+	first := len(f.accesses)
+	for drawn := 1; drawn <= longestTurn && step < f.Until; drawn++ {
+		access := a.backend.client.Next(step)
+		if access == nil {
+			break
+		}
+		f.accesses = append(f.accesses, *access)
+		if access.Does&workload.Release == 0 {
+			step++
+		}
+		if drawn >= shortestTurn && access.Does&workload.Commit != 0 {
+			break
+		}
+	}
+	if len(f.accesses) == first {
+		r.listIdle(a, step)
+	} else {
+		f.turns = append(f.turns, waveTurn{actor: a, end: len(f.accesses)})
+	}
+	return step
+}
+
+// playWave goes on with the present turn, until it ends or Advance has to return.
+func (r *Run) playWave() error {
+	f := &r.forward
+	t := &f.turns[f.turn]
+	a, b := t.actor, t.actor.backend
+	r.current, r.latest = a, a.status
+	if r.Touched == nil {
+		b.engine.SetHook(nil)
+	} else {
+		b.engine.SetHook(f.touchHook)
+	}
+
+	end := f.access + int(min(int64(t.end-f.access), r.target-r.step, r.fuel))
+	r.fuel -= int64(end - f.access) // an access takes about as long as one timed step
+	for ; f.access < end; f.access++ {
+		if canPrefetch && r.prefetches {
+			r.expectWave()
+		}
+		if err := r.playAccess(b, &f.accesses[f.access], &t.usage); err != nil {
+			return err
+		}
+	}
+	b.status.Access, b.status.Doing, b.status.Activity = f.accesses[end-1], Working, OnWork
+	if r.step >= r.nextPhase && end == t.end {
+		r.startPhases(r.step)
+	}
+	if end == t.end {
+		r.endTurn(t)
+	}
+	return nil
+}
+
+// playAccess makes one whole access, and adds to the turn's usage what the engine's counters will not show.
+func (r *Run) playAccess(b *backend, access *workload.Access, used *usage) error {
+	if access.Does&workload.Release != 0 {
+		return playAside(b, access)
+	}
+	buf, hit, err := b.engine.Pin(access.Request)
+	if err != nil {
+		if errors.Is(err, engine.ErrNoUnpinnedBuffers) {
+			return fmt.Errorf("sim: at step %d, while fast-forwarding: %w; keep fewer pins, or do not fast-forward", r.step, err)
+		}
+		return err
+	}
+	r.step++
+	b.count(buf, hit)
+	used.add(access, hit)
+	if canPrefetch && r.prefetches && !hit {
+		r.expectVictims(b.engine)
+	}
+	return b.client.Finish(b.engine, access, buf)
+}
+
+// endTurn moves the backend's clock and queues it again. After a wave's last turn it judges the pool.
+func (r *Run) endTurn(t *waveTurn) {
+	f, a := &r.forward, t.actor
+	t.usage.counts = f.estimator.countsSinceLastTurn(&r.stats)
+	a.backend.served.Commits += t.usage.commits
+	r.fuel -= t.usage.ticks / ticksPerFuel
+	r.elapsed = max(r.elapsed, a.now)
+	r.schedule(a, r.endOfTurn(a, &t.usage))
+	f.judge.add(&t.usage)
+
+	f.turn++
+	if f.turn < len(f.turns) {
+		r.current = f.turns[f.turn].actor
+		return
+	}
+	r.handOver()
+	f.judge.review(r.phaseEndsBefore)
+	if r.step >= r.nextRest {
+		r.lookForRest()
+	}
+}
+
+// ticksPerFuel is about the number of ticks that take as long as a fast-forwarded access.
+const ticksPerFuel = 16
+
+// phaseEndsBefore reports whether any client's load is still to change during the fast-forward.
+func (r *Run) phaseEndsBefore() bool {
+	for _, b := range r.backends {
+		if _, until := b.client.Active(r.step); until < r.forward.Until {
+			return true
+		}
+	}
+	return false
+}
+
+// playAside drops a pin or a relation. A drop is the only thing in a fast-forward that may come to wait.
+func playAside(b *backend, access *workload.Access) (err error) {
+	defer func() {
+		switch cause := recover(); cause {
+		case nil:
+		case errStuck:
+			err = errStuck
+		default:
+			panic(cause)
+		}
+	}()
+	return b.client.Aside(b.engine, access)
+}
+
+// errStuck is for a backend that would have to wait for another, whose turn cannot come first.
+var errStuck = errors.New("sim: a backend waits for a pin that another keeps, which a fast-forward cannot do; turn it off")
+
+// Warming says how far a fast-forward has got.
+type Warming struct {
+	Active   bool  // the run is still fast-forwarding
+	Accesses int64 // those that it has made, without the steps that it has skipped
+	Expected int64 // a guess at how many it will make in all
+	Skipping bool  // it is passing over steps, with nothing happening
+	Filled   bool  // as many buffers have been allocated as the pool has
+	Steady   bool
+}
+
+// Warming describes the run's fast-forward. It is zero if the run has none.
+func (r *Run) Warming() Warming {
+	f := &r.forward
+	if f.Until == 0 {
+		return Warming{}
+	}
+	w := Warming{
+		Active: r.step < f.Until, Accesses: min(r.step, f.Until) - f.skipped, Expected: f.Until - f.skipped,
+		Filled: f.judge.total.misses >= f.judge.buffers, Steady: f.judge.steady,
+	}
+	if f.SkipsWhenSteady {
+		w.Skipping = w.Active && f.judge.ended()
+		w.Expected = max(min(f.judge.expected(), w.Expected), w.Accesses)
+	}
+	return w
+}
