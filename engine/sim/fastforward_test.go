@@ -29,10 +29,13 @@ func TestAFastForwardKeepsTheMixOfGroupsAndTheBgWritersPace(t *testing.T) {
 				"misses": float64(stats.Total().Misses()), "writes": float64(stats.Total().Writes + stats.Count(engine.BgWriterWrites)),
 			}
 		}
-		timed := measure()
+		timed, tolerance := measure(), 0.1
+		if m.Depth > 0 {
+			tolerance = 0.2 // the bgwriter's place in the queue of a saturated device is only an estimate
+		}
 		l.forward.Until = l.steps - 1
 		for figure, got := range measure() {
-			if want := timed[figure]; !(math.Abs(got/want-1) < 0.1) {
+			if want := timed[figure]; !(math.Abs(got/want-1) < tolerance) {
 				t.Errorf("%s: %v %s, and the timed model has %v", name, got, figure, want)
 			}
 		}
