@@ -69,6 +69,7 @@ const (
 	TableCSV
 	CurveCSV
 	CensusCSV
+	StepsTrace // the atomic steps that have been kept, in Chrome's trace format
 )
 
 // File is something to save.

@@ -144,6 +144,8 @@ type Pane struct {
 	Samples   []Sample
 	Columns   []Column // the frame-by-time table so far, for a reference string
 	Narration string
+
+	Views
 }
 
 // Hands lists the parts, or the whole pool as one.

@@ -27,6 +27,8 @@ func (p *Player) Export(what frame.Export) (frame.File, error) {
 			return frame.File{}, badinput.Errorf("there is no curve yet")
 		}
 		return frame.CSVFile(name+"-curve.csv", p.Current().Curve.Records())
+	case frame.StepsTrace:
+		return stepsTrace(name, p.timeline.panes)
 	case frame.ChartCSV:
 		return frame.CSVFile(name+"-charts.csv", p.Current().ChartRecords())
 	default:

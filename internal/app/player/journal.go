@@ -200,7 +200,7 @@ func (p *pane) nextEntry() (*entry, error) {
 	}
 	e.step = p.step
 	if p.follow(e); reached {
-		p.sample()
+		p.measure()
 	}
 	return e, nil
 }

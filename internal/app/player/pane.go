@@ -5,6 +5,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/gauges"
 	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
@@ -39,6 +40,7 @@ type pane struct {
 	scratch runner.Backend
 
 	history history
+	gauges  *gauges.Gauges
 	cells   cells
 	out     frame.Pane
 }
@@ -58,8 +60,9 @@ func newPane(run *runner.Run, setup *runner.Setup) *pane {
 	}
 	p.describePolicy()
 	p.history.init(setup)
+	p.gauges = gauges.New(setup, run.Policy.Engine)
 	p.sync()
-	p.sample()
+	p.measure()
 	return p
 }
 
@@ -114,7 +117,7 @@ func (p *pane) hurry(step int64, recordSoon bool, jobs *job.Queue) error {
 		step = p.step + 1 // it only has to get out of the middle of an access
 	}
 	if !p.isLive() {
-		step = min(step, p.history.next(p.step))
+		step = min(step, p.history.next(p.step), p.gauges.Next(p.step))
 	}
 	p.journal.clear()
 	reached, err := p.run.Advance(step, jobs.TimeLeft())
@@ -127,7 +130,7 @@ func (p *pane) hurry(step int64, recordSoon bool, jobs *job.Queue) error {
 		return err
 	}
 	if reached || p.isLive() {
-		p.sample()
+		p.measure()
 	}
 	if !reached {
 		return jobs.Yield()

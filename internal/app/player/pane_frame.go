@@ -46,6 +46,7 @@ func (p *pane) compose(forwards bool) *frame.Pane {
 	h := &p.history
 	out.Samples, out.Columns = h.samples[:h.until(p.step)], h.columns[:min(int64(len(h.columns)), p.step)]
 	out.Headline, out.Totals = p.headline(), p.totals()
+	out.Views = p.views(p.cells.colouring)
 	return out
 }
 

@@ -37,6 +37,10 @@ func (p *Player) Show(g *frame.Gaze) *frame.Frame {
 		out := pane.out
 		out.Buffers, out.Cells, out.Shades = nil, nil, pane.shades(f.Colouring)
 		out.Patches = pane.patches(g.Windows[i], f.Colouring, len(panes))
+		if f.Colouring != frame.ByState {
+			out.Diagram = nil
+		}
+		out.AtHand, out.History, out.Steps = pane.cellsAtHand(f.Colouring), nil, nil
 		f.Panes = append(f.Panes, &out)
 	}
 	return &f

@@ -21,6 +21,8 @@ type Decoder struct {
 	data     *workload.Geometry
 	inflater io.ReadCloser
 	plain    bytes.Buffer
+
+	histories histories
 }
 
 var errMalformed = errors.New("it is malformed")
@@ -95,7 +97,7 @@ func (d *Decoder) readMoment(r *reader, into *frame.Frame) error {
 		p := &frame.Pane{
 			Policy: ps.Policy, Summary: ps.Summary, Rules: ps.Rules, Unit: "buffer", Size: ps.Size, Batch: ps.Batch, Levels: ps.Levels, Shades: ps.Shades,
 			Focus: pm.Focus, Hand: pm.Hand, HandNode: pm.HandNode, Lead: pm.Lead, Parts: pm.Parts, Probation: pm.Probation, Locked: ps.Locked, Fallbacks: pm.Fallbacks,
-			Headline: pm.Headline, Totals: pm.Totals, Narration: pm.Narration,
+			Headline: pm.Headline, Totals: pm.Totals, Narration: pm.Narration, Views: pm.Views,
 		}
 		r.pane(p, s)
 		f.Panes = append(f.Panes, p)
@@ -103,6 +105,7 @@ func (d *Decoder) readMoment(r *reader, into *frame.Frame) error {
 	if r.broken || len(r.rest) > 0 {
 		return errMalformed
 	}
+	d.histories.follow(&f)
 	*into = f
 	return nil
 }

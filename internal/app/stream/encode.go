@@ -63,7 +63,10 @@ func momentOf(f *frame.Frame) moment {
 				}
 			}
 		}
-		m.Panes = append(m.Panes, paneMoment{p.Focus, p.Hand, p.HandNode, p.Lead, p.Parts, p.Probation, p.Fallbacks, p.Headline, p.Totals, p.Narration})
+		m.Panes = append(m.Panes, paneMoment{
+			Focus: p.Focus, Hand: p.Hand, HandNode: p.HandNode, Lead: p.Lead, Parts: p.Parts, Probation: p.Probation,
+			Fallbacks: p.Fallbacks, Headline: p.Headline, Totals: p.Totals, Narration: p.Narration, Views: p.Views,
+		})
 	}
 	return m
 }

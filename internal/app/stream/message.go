@@ -124,6 +124,7 @@ type paneMoment struct {
 	Headline  []frame.Figure   `json:"headline"`
 	Totals    []frame.Figure   `json:"totals"`
 	Narration string           `json:"narration,omitempty"`
+	Views     frame.Views      `json:"views,omitzero"`
 }
 
 // The most of each list that a pane's arrays hold.

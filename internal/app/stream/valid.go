@@ -46,6 +46,9 @@ func (m *moment) valid(s *scene) bool {
 		return m.Inspection == nil && m.Active == 0
 	}
 	for i, p := range m.Panes {
+		if !validViews(&p.Views, &s.Panes[i]) {
+			return false
+		}
 		size := engine.Buffer(s.Panes[i].Size)
 		validPart := func(part frame.Part) bool {
 			end := part.First + engine.Buffer(part.Size)

@@ -141,6 +141,8 @@ type Timing struct {
 	TPS       float64  `json:"tps"`
 	HandBusy  *float64 `json:"hand_busy,omitempty"`
 
+	TimeSplit map[string]float64 `json:"time_split,omitempty"` // shares of the backends' modelled time
+
 	Latency *Latency              `json:"latency_us,omitempty"`
 	ByNode  map[string]NodeCounts `json:"by_node,omitempty"`
 }
@@ -211,7 +213,7 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 
 // SetTiming adds the times of a run that has a clock.
 func (r *Result) SetTiming(basis Basis, t *Tally) {
-	r.Timing = &Timing{TimeBasis: basis, Seconds: t.Elapsed().Seconds(), TPS: t.TPS()}
+	r.Timing = &Timing{TimeBasis: basis, Seconds: t.Elapsed().Seconds(), TPS: t.TPS(), TimeSplit: timeSplitOf(t)}
 	if basis == Modelled {
 		if r.HandBusy = new(t.HandBusy()); r.Sweep != nil && r.Ghost != nil {
 			r.Ghost.LineBusy = new(min(number.Ratio(t[ProbationBusyNs], t[ElapsedNs]), 1))

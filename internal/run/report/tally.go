@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
@@ -20,11 +21,12 @@ const (
 
 	firstKind     = Slot(engine.Counters)
 	firstStrategy = firstKind + (Slot(engine.Other)+1)*ioFields
+	firstActivity = firstStrategy + (Slot(engine.Vacuum)+1)*ioFields
 )
 
 // The slots that stand alone.
 const (
-	Victims = firstStrategy + (Slot(engine.Vacuum)+1)*ioFields + iota
+	Victims = firstActivity + sim.Activities + iota
 	ElapsedNs
 	HandBusyNs
 	ProbationBusyNs
@@ -127,6 +129,21 @@ func (t *Tally) TPS() float64 {
 
 // HandBusy is the share of that time for which the hand's line was busy.
 func (t *Tally) HandBusy() float64 { return min(number.Ratio(t[HandBusyNs], t[ElapsedNs]), 1) }
+
+// SetTimeSplit takes the backends' model time, by activity.
+func (t *Tally) SetTimeSplit(split sim.TimeSplit) {
+	for activity, spent := range split {
+		t[firstActivity+Slot(activity)] = int64(spent)
+	}
+}
+
+// TimeSplit gives that back. It is zero under live.
+func (t *Tally) TimeSplit() (split sim.TimeSplit) {
+	for activity := range split {
+		split[activity] = time.Duration(t[firstActivity+Slot(activity)])
+	}
+	return split
+}
 
 // Add adds the figures of an earlier part of the run.
 func (t *Tally) Add(earlier *Tally) {

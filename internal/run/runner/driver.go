@@ -32,6 +32,9 @@ type driver interface {
 	// is valid until the run goes on. Under live, which cannot tell, it is empty.
 	Changed() []engine.Buffer
 
+	// Scanned reports whether a scan, a bulk load or a vacuum loaded a buffer's page. Under live it is false.
+	Scanned(engine.Buffer) bool
+
 	// Observe fills in what belongs to the run as a whole.
 	Observe(*state.View)
 
@@ -47,7 +50,9 @@ type Backend struct {
 
 // Event is one atomic step.
 type Event struct {
-	Before sim.Status // of the process that took it
-	After  sim.Status // of the process that goes next; on completing an access, of the one that did
-	Why    string     // a textbook policy's reason for an eviction
+	Before sim.Status    // of the process that took it
+	After  sim.Status    // of the process that goes next; on completing an access, of the one that did
+	Left   sim.Status    // what the step left its own process doing
+	At     time.Duration // the model time at which it took effect
+	Why    string        // a textbook policy's reason for an eviction
 }

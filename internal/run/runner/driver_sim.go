@@ -17,8 +17,10 @@ type simDriver struct {
 	pool      *engine.Pool
 	writers   []engine.BgWriterView
 	probation probationWatch
+	flows     *flowCounter // nil unless the run is watched
 
 	elapsedAtReset, busyAtReset, probationAtReset time.Duration
+	splitAtReset                                  sim.TimeSplit
 	servedAtReset                                 []sim.Served
 }
 
@@ -39,16 +41,24 @@ func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDr
 		Pool: d.pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps(), InTurns: s.Mode.InTurns(),
 	})
 	if err == nil && d.watch != nil {
-		d.run.Touched = d.touch
+		d.flows = &flowCounter{pool: d.pool}
+		d.run.Touched = d.announce
 	}
 	return d, err
+}
+
+// announce is told of each step on a buffer, just before it is taken.
+func (d *simDriver) announce(buf engine.Buffer) {
+	d.touch(buf)
+	d.flows.expect(buf, d.run.Current().Process)
 }
 
 // loadWatcher is a storage that only notes who reads what.
 type loadWatcher struct{ *simDriver }
 
 func (w loadWatcher) Read(buf engine.Buffer, _ engine.Page) error {
-	w.loaded(buf, w.run.Step()+1, w.run.Current().Node)
+	loader := w.run.Current()
+	w.loaded(buf, w.run.Step()+1, loader.Node, loader.Access.Strategy)
 	return nil
 }
 
@@ -67,10 +77,10 @@ func (d *simDriver) advance(step int64, deadline time.Time) (bool, error) {
 }
 
 func (d *simDriver) tick(step int64) (Event, bool, error) {
-	e := Event{Before: d.run.Current()}
+	e := Event{Before: d.run.Current(), At: d.run.Now()}
 	before := d.run.Step()
 	reached, err := d.run.Advance(step, 1)
-	e.After = d.run.Current()
+	e.After, e.Left = d.run.Current(), d.run.Status(e.Before.Process)
 	if reached || d.run.Step() != before {
 		e.After = d.run.Latest()
 	}
@@ -82,6 +92,7 @@ func (d *simDriver) tally(t *report.Tally) {
 	t[report.ElapsedNs] = int64(d.run.Elapsed() - d.elapsedAtReset)
 	t[report.HandBusyNs] = int64(d.run.HandBusy() - d.busyAtReset)
 	t[report.ProbationBusyNs] = int64(d.run.ProbationBusy() - d.probationAtReset)
+	t.SetTimeSplit(d.run.TimeSplit().Since(d.splitAtReset))
 }
 
 func (d *simDriver) resetStats() {
@@ -89,6 +100,7 @@ func (d *simDriver) resetStats() {
 	d.elapsedAtReset = d.run.Elapsed()
 	d.busyAtReset = d.run.HandBusy()
 	d.probationAtReset = d.run.ProbationBusy()
+	d.splitAtReset = d.run.TimeSplit()
 	d.servedAtReset = make([]sim.Served, d.run.Backends())
 	for i := range d.servedAtReset {
 		d.servedAtReset[i] = d.run.Served(i)

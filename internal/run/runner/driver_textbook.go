@@ -132,9 +132,9 @@ func (d *textbookDriver) tick(int64) (Event, bool, error) {
 		d.pool.Pin(outcome.Frame)
 	}
 	if err == nil && !outcome.Hit && d.watch != nil {
-		d.loaded(outcome.Frame, d.step, status.Node)
+		d.loaded(outcome.Frame, d.step, status.Node, status.Access.Strategy)
 	}
-	return Event{*status, *status, outcome.Why}, true, nil
+	return Event{Before: *status, After: *status, Why: outcome.Why}, true, nil
 }
 
 func (d *textbookDriver) Observe(v *state.View) {

@@ -15,6 +15,9 @@ type watch struct {
 // origin packs the step at which a page was loaded with the loader's node.
 type origin int64
 
+// byScan is the bit of an origin, above the node, that is set if the loader was a scan, a bulk load or a vacuum.
+const byScan origin = 1 << 7
+
 func newWatch(s *Setup) *watch {
 	if !s.options.Watched {
 		return nil
@@ -30,17 +33,22 @@ func (w *watch) touch(buf engine.Buffer) {
 	}
 }
 
-func (w *watch) loaded(buf engine.Buffer, step int64, node int) {
+func (w *watch) loaded(buf engine.Buffer, step int64, node int, strategy engine.Strategy) {
 	w.origins[buf] = origin(step<<8 | int64(node))
+	if strategy != engine.Normal {
+		w.origins[buf] |= byScan
+	}
 	w.touch(buf)
 }
 
 func (w *watch) annotate(buf engine.Buffer, b state.Buffer) state.Buffer {
 	if w != nil && b.Is(state.Used) && !b.Is(state.Reading) {
-		b.LoadedAt, b.Node = int64(w.origins[buf]>>8), uint8(w.origins[buf])
+		b.LoadedAt, b.Node = int64(w.origins[buf]>>8), uint8(w.origins[buf]&^byScan)
 	}
 	return b
 }
+
+func (w *watch) Scanned(buf engine.Buffer) bool { return w != nil && w.origins[buf]&byScan != 0 }
 
 func (w *watch) Changed() []engine.Buffer {
 	if w == nil {

@@ -21,7 +21,10 @@ type Theme struct {
 	Empty, Track     paint.Colour // an unused buffer; a lane with nothing on it
 	Hand, Lead, Ring paint.Colour
 
+	Headers, Scan paint.Colour // a step on a buffer's header; pages that a scan loaded
+
 	Heat, Age, Probation []paint.Colour // ramps
+	Supplies             []paint.Colour // a smooth ramp, from no cold buffers to plenty
 	Kinds, Nodes         []paint.Colour // sets
 	Series               []paint.Colour // one for each pane
 }
@@ -42,6 +45,8 @@ var Dark = &Theme{
 	Focus: paint.Hex(0x7cc4ff), Good: paint.Hex(0x7fe0a8), Bad: paint.Hex(0xff8578),
 	Empty: paint.Hex(0x1c2531), Track: paint.Hex(0x1a222e),
 	Hand: paint.Hex(0xffffff), Lead: paint.Hex(0x74ecd4), Ring: paint.Hex(0x9dff6b),
+	Headers: paint.Hex(0xffc94d), Scan: paint.Hex(0xf7d154),
+	Supplies:  colours(0x070b1c, 0x12316e, 0x1f58a3, 0x3a80c9, 0x62a8e8),
 	Heat:      colours(0x1f62ad, 0x7a6cb5, 0xc46f8f, 0xf08a3c, 0xfcb843, 0xffe58a),
 	Age:       colours(0xf4f9b8, 0xa8dd8c, 0x5cb894, 0x358f96, 0x33628a, 0x37386b),
 	Probation: colours(0x1d7a5a, 0x43b581, 0xa5eeb4),
@@ -58,6 +63,8 @@ var Light = &Theme{
 	Focus: paint.Hex(0x0b57b8), Good: paint.Hex(0x0b6b38), Bad: paint.Hex(0xb81d13),
 	Empty: paint.Hex(0xeef1f6), Track: paint.Hex(0xe6eaf1),
 	Hand: paint.Hex(0x000000), Lead: paint.Hex(0x00786a), Ring: paint.Hex(0x0a7a14),
+	Headers: paint.Hex(0x9a6400), Scan: paint.Hex(0xe08a00),
+	Supplies:  colours(0xfffaf2, 0xd3e6f8, 0xa6cdf2, 0x7db3e8, 0x5b9ade),
 	Heat:      colours(0xa6d2f7, 0xb4aeee, 0xe38aa7, 0xe56c1a, 0xab330c, 0x641204),
 	Age:       colours(0x1d2466, 0x1f5a96, 0x2589a6, 0x4bb1a8, 0x8fd0a6, 0xd3e6a0),
 	Probation: colours(0x8fdcaa, 0x3aa56c, 0x0c5a36),

@@ -1,0 +1,64 @@
+package gauges
+
+import (
+	"slices"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/app/frame"
+)
+
+// movesOf lists the moves that a policy's Spec allows an ordinary page.
+func movesOf(p *engine.Policy) (moves []frame.Move) {
+	add := func(from, to int, cause frame.Cause) {
+		if move := (frame.Move{From: from, To: to, Cause: cause}); from != to && !slices.Contains(moves, move) {
+			moves = append(moves, move)
+		}
+	}
+	follow := func(table engine.Cause, cause frame.Cause) {
+		for level, name := range p.States() {
+			if name != "" {
+				add(level, int(p.After(table, engine.Usage(level))), cause)
+			}
+		}
+	}
+	add(frame.Outside, int(p.Loads(engine.Heap)), frame.ByLoad)
+	add(frame.Outside, int(p.Loads(engine.Index)), frame.ByLoad)
+	add(0, frame.Outside, frame.ByEviction)
+	follow(engine.ByHit, frame.ByHit)
+	follow(engine.ByVisit, frame.ByVisit)
+	follow(engine.ByPromotion, frame.ByTick)
+	if !p.HasFallback() { // a fallback's arrows appear while it is being used
+		follow(engine.ByTick, frame.ByTick)
+	}
+	return moves
+}
+
+// diagramOf gives the Spec's moves their rates between two readings, and adds any
+// other move that pages have made meanwhile, as those of a ring or a fallback.
+func diagramOf(moves []frame.Move, before, after *reading) *frame.Diagram {
+	const per = 1000
+	d := &frame.Diagram{Counted: after.step > before.step && after.Flows != nil}
+	for _, move := range moves {
+		d.Arrows = append(d.Arrows, frame.Arrow{Move: move})
+	}
+	if !d.Counted {
+		return d
+	}
+	for _, flow := range after.Flows {
+		pages := flow.Pages
+		for _, earlier := range before.Flows {
+			if earlier.Move == flow.Move {
+				pages -= earlier.Pages
+			}
+		}
+		rate := per * float64(pages) / float64(after.step-before.step)
+		switch i := slices.Index(moves, flow.Move); {
+		case pages <= 0:
+		case i >= 0:
+			d.Arrows[i].Rate = rate
+		default:
+			d.Arrows = append(d.Arrows, frame.Arrow{Move: flow.Move, Rate: rate})
+		}
+	}
+	return d
+}

@@ -1,0 +1,206 @@
+// Package lanes sorts a run's atomic steps into a lane for each process. It finds
+// who waits for whom and which step beat a lost CAS, and places each step in the
+// policy's pseudocode.
+package lanes
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/internal/app/frame"
+)
+
+// Event is one turn of a process, as the journal has it.
+type Event struct {
+	Before, Left sim.Status // of the process, on each side of its turn
+	At           time.Duration
+
+	Changed  bool   // it changed the state word of the buffer that it was on
+	From, To string // that buffer's state, if the turn changed it
+	Lost     bool   // it was a claim or a cooling whose CAS failed
+}
+
+// isStep is false for a turn that only passes time, or wakes from a wait.
+func (e *Event) isStep() bool { return e.Before.Doing == sim.Stepping }
+
+// Run is what is needed of a run, beside its events.
+type Run struct {
+	Listing  *Listing
+	Backends []sim.Status // as they stand after the last event
+	BgWriter bool
+	Clocked  bool
+}
+
+// builder goes through the events in order.
+type builder struct {
+	Run
+	events []Event
+	steps  frame.Steps
+	stages []stage // by lane: that of its last step
+	taken  []int   // for each of steps.Taken, its event
+}
+
+// Steps sorts events, which are in the order that they happened.
+func Steps(run Run, events []Event) *frame.Steps { return &build(run, events).steps }
+
+func build(run Run, events []Event) *builder {
+	b := &builder{Run: run, events: events, steps: frame.Steps{Listing: run.Listing.lines, Clocked: run.Clocked}}
+	for i := range run.Backends {
+		b.addLane(frame.Lane{Name: fmt.Sprint("backend ", i), Short: fmt.Sprint(i), Node: run.Backends[i].Node})
+	}
+	if run.BgWriter {
+		b.laneOf(sim.BgWriter)
+	}
+	seen := make([]bool, len(run.Backends))
+	for i := range events {
+		b.follow(i)
+		if process := events[i].Before.Process; process >= 0 {
+			seen[process] = true
+		}
+	}
+	for i := range run.Backends {
+		if !seen[i] {
+			b.stand(i, &run.Backends[i], len(events))
+		}
+	}
+	return b
+}
+
+func (b *builder) addLane(lane frame.Lane) int {
+	lane.Line, lane.Next = -1, frame.Span{Activity: frame.Idle, Holder: -1}
+	b.steps.Lanes, b.stages = append(b.steps.Lanes, lane), append(b.stages, outside)
+	return len(b.steps.Lanes) - 1
+}
+
+// laneOf gives a background process its lane when it is first seen.
+func (b *builder) laneOf(process sim.Process) int {
+	if process >= 0 {
+		return int(process)
+	}
+	lane := frame.Lane{Name: "bgwriter", Short: "bg", Node: -1}
+	if process == sim.Checkpointer {
+		lane.Name, lane.Short = "checkpointer", "cp"
+	}
+	for i := len(b.Backends); i < len(b.steps.Lanes); i++ {
+		if b.steps.Lanes[i].Name == lane.Name {
+			return i
+		}
+	}
+	return b.addLane(lane)
+}
+
+func (b *builder) follow(i int) {
+	e := &b.events[i]
+	lane := b.laneOf(e.Before.Process)
+	if e.isStep() {
+		b.take(i, lane)
+	}
+	b.stand(lane, &e.Left, i)
+}
+
+// take adds a step. The lane's Next has gathered what the process did since its last.
+func (b *builder) take(i, lane int) {
+	e, own := &b.events[i], &b.steps.Lanes[lane]
+	b.stages[lane] = stageOf(e.Before.Process, e.Before.Step.Op, b.stages[lane])
+	step := frame.AtomicStep{
+		Lane: lane, At: e.At, Activity: frame.Activity(sim.ActivityOf(e.Before.Step.Op)), Label: label(e.Before.Step),
+		Line: b.Listing.lineOf(b.stages[lane]), Before: own.Next, Lost: e.Lost, BeatenBy: -1,
+	}
+	switch {
+	case e.Lost:
+		step.Label, step.Outcome, step.BeatenBy = step.Label+" lost", "the CAS failed", b.winner(i)
+	case e.From != e.To:
+		step.Outcome = e.From + " to " + e.To
+	}
+	b.steps.Taken, b.taken = append(b.steps.Taken, step), append(b.taken, i)
+	own.Next = frame.Span{Activity: frame.Idle, Holder: -1}
+}
+
+// stand notes what a process is left doing after an event. Of several things between two steps, a wait says most, and then work.
+func (b *builder) stand(lane int, status *sim.Status, after int) {
+	own := &b.steps.Lanes[lane]
+	switch status.Doing {
+	case sim.Stepping, sim.Waiting:
+		own.Line = b.Listing.lineOf(stageOf(status.Process, status.Step.Op, b.stages[lane]))
+	case sim.Holding:
+		own.Line = b.Listing.lineOf(using)
+	default:
+		own.Line = -1
+	}
+	switch {
+	case status.Doing == sim.Waiting:
+		own.Next = frame.Span{Activity: frame.Activity(status.Activity), Waits: true, Holder: b.holder(status, after)}
+	case own.Next.Activity != frame.Idle || status.Doing == sim.Idle:
+	case status.Doing == sim.Stepping:
+		own.Next.Activity = frame.Activity(sim.ActivityOf(status.Step.Op))
+	default:
+		own.Next.Activity = frame.Activity(status.Activity)
+	}
+}
+
+// winner is the step that beat a lost CAS: the first by another process to change
+// the word after the loser's previous step, in which the loser read it.
+func (b *builder) winner(lost int) int {
+	loser, found := &b.events[lost].Before, -1
+	for step := len(b.taken) - 1; step >= 0; step-- {
+		e := &b.events[b.taken[step]]
+		if e.Before.Process == loser.Process {
+			break
+		}
+		if e.Changed && e.Before.Step.Index == loser.Step.Index {
+			found = step
+		}
+	}
+	return found
+}
+
+// lock is the steps that take and release something that a process can wait for.
+type lock struct{ takes, releases [2]engine.Op }
+
+func lockFor(blocked engine.Op) lock {
+	pair := func(take, release engine.Op) lock {
+		return lock{[2]engine.Op{take, take}, [2]engine.Op{release, release}}
+	}
+	switch blocked {
+	case engine.OpLockShared, engine.OpLockExclusive:
+		return lock{[2]engine.Op{engine.OpLockShared, engine.OpLockExclusive}, [2]engine.Op{engine.OpUnlockShared, engine.OpUnlockExclusive}}
+	case engine.OpLockHeader:
+		return pair(engine.OpLockHeader, engine.OpUnlockHeader)
+	case engine.OpLockContent:
+		return pair(engine.OpLockContent, engine.OpUnlockContent)
+	case engine.OpLockHand:
+		return pair(engine.OpLockHand, engine.OpUnlockHand)
+	case engine.OpStartIO: // a read begins as the buffer gets its page
+		return lock{[2]engine.Op{engine.OpTag, engine.OpStartIO}, [2]engine.Op{engine.OpEndIO, engine.OpEndIO}}
+	default:
+		return pair(engine.OpPin, engine.OpUnpin)
+	}
+}
+
+// holder is the lane of the latest process that took what a waiter needs and has
+// not released it, or −1 if that was before the first event.
+func (b *builder) holder(waiter *sim.Status, after int) int {
+	const furthest = 4096 // so that a long queue cannot make this quadratic
+	wanted, passed := lockFor(waiter.Step.Op), map[sim.Process]bool{waiter.Process: true}
+	for i := after - 1; i >= max(after-furthest, 0); i-- {
+		e := &b.events[i]
+		step, process := e.Before.Step, e.Before.Process
+		onLine := e.isStep() || e.Before.Doing == sim.Waiting
+		if !onLine || step.Index != waiter.Step.Index || passed[process] {
+			continue
+		}
+		blocked := e.Left.Doing == sim.Waiting && e.Left.Step == step
+		switch {
+		case step.Op == wanted.releases[0] || step.Op == wanted.releases[1]:
+			passed[process] = true
+		case step.Op != wanted.takes[0] && step.Op != wanted.takes[1]:
+		case blocked:
+			passed[process] = true
+		default:
+			return b.laneOf(process)
+		}
+	}
+	return -1
+}

@@ -1,0 +1,98 @@
+package lanes
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+)
+
+// script builds events, a hundred nanoseconds apart.
+type script []Event
+
+func (s *script) step(process sim.Process, op engine.Op, index int32) *Event {
+	status := sim.Status{Process: process, Doing: sim.Stepping, Step: engine.Step{Op: op, Index: index}}
+	*s = append(*s, Event{Before: status, Left: sim.Status{Process: process, Doing: sim.Working}, At: time.Duration(100 * (len(*s) + 1))})
+	return &(*s)[len(*s)-1]
+}
+
+func (e *Event) blocks() { e.Left.Doing, e.Left.Step = sim.Waiting, e.Before.Step }
+
+func threeBackends() Run {
+	stock := engine.PolicyNamed("stock")
+	return Run{Listing: NewListing(stock, stock.States(), 1), Backends: []sim.Status{{}, {Process: 1}, {Process: 2}}, Clocked: true}
+}
+
+func lostClaim() (s script) {
+	s.step(2, engine.OpUnpin, 7).Changed = true // before the loser looked, so it is not the cause
+	s.step(0, engine.OpInspect, 7)
+	s.step(2, engine.OpPin, 8).Changed = true
+	s.step(1, engine.OpPin, 7).Changed = true
+	s.step(2, engine.OpPin, 7).Changed = true
+	s.step(0, engine.OpClaim, 7).Lost = true
+	return s
+}
+
+func TestALostCASIsJoinedToTheFirstChangeSinceItsLook(t *testing.T) {
+	steps := Steps(threeBackends(), lostClaim())
+	lost := steps.Taken[5]
+	if lost.BeatenBy != 3 || lost.Label != "claim 7 lost" || !strings.Contains(steps.Listing[lost.Line].Text, "claim it") {
+		t.Errorf("the last step is %+v", lost)
+	}
+}
+
+func TestAWaiterWaitsForTheHolderAndNotForAnotherWaiter(t *testing.T) {
+	var s script
+	s.step(2, engine.OpLockExclusive, 5)
+	s.step(2, engine.OpUnlockExclusive, 5)
+	s.step(0, engine.OpLockExclusive, 5)
+	s.step(1, engine.OpLockShared, 5).blocks()
+	s.step(2, engine.OpLockExclusive, 5).blocks()
+	for _, lane := range Steps(threeBackends(), s).Lanes[1:] {
+		if !lane.Next.Waits || lane.Next.Holder != 0 {
+			t.Errorf("%s: %+v", lane.Name, lane.Next)
+		}
+	}
+}
+
+func TestTheSameLockStandsOnTheLineOfItsPlace(t *testing.T) {
+	var s script
+	for _, op := range []engine.Op{engine.OpClaim, engine.OpLockExclusive, engine.OpUntag, engine.OpUnlockExclusive, engine.OpLockExclusive} {
+		s.step(0, op, 1)
+	}
+	steps := Steps(threeBackends(), s)
+	first, second := steps.Listing[steps.Taken[1].Line], steps.Listing[steps.Taken[4].Line]
+	if first.Function != "InvalidateVictimBuffer" || second.Function != "BufferAlloc" {
+		t.Errorf("the locks stand at %+v and %+v", first, second)
+	}
+}
+
+func TestATraceHasASliceForEachStepAndAnArrowInsideTwo(t *testing.T) {
+	var trace Trace
+	trace.Add("stock", threeBackends(), lostClaim())
+	data, err := trace.JSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file struct{ TraceEvents []traceEvent }
+	if err := json.Unmarshal(data, &file); err != nil {
+		t.Fatal(err)
+	}
+	byPhase := map[string][]traceEvent{}
+	for _, e := range file.TraceEvents {
+		byPhase[e.Phase] = append(byPhase[e.Phase], e)
+	}
+	if len(byPhase[slice]) != 6 || len(byPhase[flowStart]) != 1 || len(byPhase[flowEnd]) != 1 {
+		t.Fatalf("the trace is %s", data)
+	}
+	inside := func(point, s traceEvent) bool {
+		return point.Thread == s.Thread && point.Time > s.Time && point.Time < s.Time+s.Duration
+	}
+	start, end := byPhase[flowStart][0], byPhase[flowEnd][0]
+	if !inside(start, byPhase[slice][3]) || !inside(end, byPhase[slice][5]) || start.Time >= end.Time {
+		t.Errorf("the arrow misses its steps in %s", data)
+	}
+}

@@ -1,0 +1,112 @@
+package player
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/sim"
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/gauges"
+	"github.com/coolclock/coolclock/internal/app/lanes"
+	"github.com/coolclock/coolclock/internal/text/badinput"
+)
+
+// shownEntries is how much of the journal the Steps view gets. It is several times
+// what fits on a screen, so that the holder of a lock is usually among them.
+const shownEntries = 320
+
+// measure is called when the run itself stands at the pane's step.
+func (p *pane) measure() {
+	p.sample()
+	p.gauges.Read(p.run, p.step)
+}
+
+// views makes the data of the stage's views, with the pool coloured in some way.
+func (p *pane) views(colouring frame.Colouring) frame.Views {
+	moment := gauges.Moment{Step: p.step, Tally: &p.tally, Backends: p.backends[:p.view.Backends], ByState: colouring == frame.ByState}
+	views := p.gauges.Views(p.run, moment)
+	if p.hasSteps() {
+		views.Steps = p.latestSteps
+	}
+	return views
+}
+
+func (p *pane) hasSteps() bool { return p.isEngine() && !p.isLive() }
+
+// latestSteps is nil if the pane has been closed since the frame was made.
+func (p *pane) latestSteps() *frame.Steps {
+	if p.run == nil {
+		return nil
+	}
+	return lanes.Steps(p.lanes(), p.events(shownEntries))
+}
+
+func (p *pane) lanes() lanes.Run {
+	run := lanes.Run{
+		Listing:  lanes.NewListing(p.run.Policy.Engine, p.out.Levels, p.out.Batch),
+		BgWriter: p.out.Lead.On,
+		Clocked:  p.setup.Mode.Clocked(),
+	}
+	for i := range p.backends {
+		run.Backends = append(run.Backends, p.backends[i].Status)
+	}
+	return run
+}
+
+// events is the last so many entries of the journal, up to the moment shown.
+func (p *pane) events(most int) []lanes.Event {
+	first := max(p.journal.cursor-most, 0)
+	events := make([]lanes.Event, 0, p.journal.cursor-first)
+	for i := first; i < p.journal.cursor; i++ {
+		e := p.journal.at(i)
+		event := lanes.Event{Before: e.Before, Left: e.Left, At: e.At}
+		own := slices.IndexFunc(e.buffers, func(c bufferChange) bool { return c.buf == e.buffer() })
+		if own >= 0 {
+			change := &e.buffers[own]
+			event.Changed = change.before.Word != change.after.Word
+			event.From, event.To = p.stateName(&change.before), p.stateName(&change.after)
+		}
+		// A claim or a cooling that succeeds always changes the word, unless it must first wait for the header's lock.
+		op := e.Before.Step.Op
+		isCAS := e.Before.Doing == sim.Stepping && (op == engine.OpClaim || op == engine.OpCool)
+		event.Lost = e.counts(engine.LostClaims) || isCAS && !event.Changed && e.Left.Doing != sim.Waiting
+		events = append(events, event)
+	}
+	return events
+}
+
+func (p *pane) stateName(b *frame.Buffer) string {
+	if !b.Is(frame.Used) {
+		return "empty"
+	}
+	return p.level(b.Level)
+}
+
+// cellsAtHand is what the strip shows, for a viewer who gets only samples of the pool.
+func (p *pane) cellsAtHand(colouring frame.Colouring) []frame.Cell {
+	palette := cells{colouring: colouring, now: p.step, ageUnit: p.cells.ageUnit}
+	near := make([]frame.Cell, frame.StripBehind+frame.StripAhead)
+	for i := range near {
+		b := p.buffer(engine.Buffer(p.out.NearHand(i - frame.StripBehind)))
+		near[i] = palette.of(&b)
+	}
+	return near
+}
+
+// stepsTrace is every pane's journal, as a Chrome trace.
+func stepsTrace(name string, panes []*pane) (frame.File, error) {
+	var trace lanes.Trace
+	var added bool
+	for _, p := range panes {
+		if p.hasSteps() && p.journal.cursor > 0 {
+			trace.Add(p.out.Policy, p.lanes(), p.events(p.journal.cursor))
+			added = true
+		}
+	}
+	if !added {
+		return frame.File{}, badinput.Errorf("no atomic steps have been kept; step, or play slowly, under one of PostgreSQL's policies")
+	}
+	data, err := trace.JSON()
+	return frame.File{Name: cmp.Or(name, "coolclock") + "-steps.json", MediaType: "application/json", Data: data}, err
+}

@@ -1,0 +1,158 @@
+// Package history draws a pool's position against time: how much of each part was
+// cold, the tracks of the hand and the bgwriter, and what happened to the run.
+package history
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+const (
+	markRow   = 18 // the names of interventions, above the map
+	axisRow   = 18
+	namesSide = 52 // the buffer numbers, left of the map
+	costLane  = 56 // the most that the ticks per victim take
+)
+
+// Axis is the steps that the panes' pictures span.
+type Axis struct{ From, To int64 }
+
+// AxisOf fits an axis to a frame. It stands still until the picture is full, and then follows the run.
+func AxisOf(f *frame.Frame) Axis {
+	h := f.Panes[f.Active].History
+	if h == nil || len(h.Slices) < 2 {
+		return Axis{f.Step, f.Step + 1}
+	}
+	first := min(max(len(h.Slices)-frame.HistorySpan-1, 0), max(h.Until(f.Step)-1, 0))
+	shown := h.Slices[first:min(first+frame.HistorySpan+1, len(h.Slices))]
+	from, last := shown[0].Step, shown[len(shown)-1].Step
+	if len(shown) > frame.HistorySpan {
+		return Axis{from, last}
+	}
+	pace := float64(last-shown[len(shown)/2-1].Step) / float64(len(shown)-len(shown)/2)
+	return Axis{from, max(min(last+int64(pace*float64(frame.HistorySpan+1-len(shown))), f.Steps), last, from+1)}
+}
+
+// View is one pane's picture of its past.
+type View struct {
+	area, plot, cost paint.Rect
+	axis             Axis
+	heat             heatMap
+
+	remarked heatKey // what found was made from
+	found    []remark
+}
+
+// Scene is what a view draws.
+type Scene struct {
+	*frame.Pane
+	Marks        []frame.Mark
+	Step, Warmup int64
+}
+
+// Place fits the picture in an area. Of several panes, only those at the bottom need to name the steps.
+func (v *View) Place(area paint.Rect, axis Axis, p *frame.Pane, named bool) {
+	v.area, v.axis, v.cost = area, axis, paint.Rect{}
+	area.CutTop(markRow)
+	area.CutLeft(min(namesSide, area.W/9))
+	if named {
+		area.CutBottom(axisRow)
+	}
+	if p.Sweep != nil && area.H > 1.4*costLane {
+		v.cost = area.CutBottom(min(area.H/4, costLane))
+		area.CutBottom(theme.Gap / 2)
+	}
+	v.plot = area
+}
+
+// X is where a step lies across the picture.
+func (v *View) X(step int64) float64 {
+	return v.plot.X + v.plot.W*float64(step-v.axis.From)/float64(v.axis.To-v.axis.From)
+}
+
+// At is where a position in a pool of some size, at a step, lies on the screen.
+func (v *View) At(step int64, position float64, size int) paint.Point {
+	return paint.Point{v.X(step), v.plot.Y + v.plot.H*position/float64(size)}
+}
+
+// StepAt is the step that lies above or below a point.
+func (v *View) StepAt(p paint.Point) int64 {
+	share := min(max((p.X()-v.plot.X)/max(v.plot.W, 1), 0), 1)
+	return v.axis.From + int64(math.Round(share*float64(v.axis.To-v.axis.From)))
+}
+
+// shown is the slices on the axis.
+func (v *View) shown(h *frame.History) []frame.Slice {
+	return h.Slices[max(h.Until(v.axis.From)-1, 0):h.Until(v.axis.To)]
+}
+
+// Draw draws the picture.
+func (v *View) Draw(u *ui.UI, s *Scene) {
+	if u.Muted() || v.plot.Empty() {
+		return
+	}
+	shown := v.shown(s.History)
+	u.Fill(v.plot, 0, u.Theme.Panel)
+	u.Clipped(v.plot, func() {
+		v.heat.draw(u, v.plot, v.axis, s.History)
+		v.drawTracks(u, s, shown)
+	})
+	v.drawCost(u, shown)
+	v.drawFallbacks(u, shown)
+	v.drawAxes(u, s)
+	v.drawMarks(u, s)
+	v.drawRemarks(u, s, shown)
+	if x := v.X(s.Step); s.Step >= v.axis.From && s.Step <= v.axis.To {
+		u.Line(paint.Point{x, v.plot.Y}, paint.Point{x, v.bottom()}, 1.5, u.Theme.Accent)
+		u.Triangle(paint.Point{x - 5, v.plot.Y - 6}, paint.Point{x + 5, v.plot.Y - 6}, paint.Point{x, v.plot.Y + 2}, u.Theme.Accent)
+	}
+}
+
+func (v *View) bottom() float64 { return max(v.plot.Bottom(), v.cost.Bottom()) }
+
+// DrawPointer marks the step that a click would go to.
+func (v *View) DrawPointer(u *ui.UI, step int64) {
+	x := v.X(step)
+	u.Line(paint.Point{x, v.plot.Y}, paint.Point{x, v.bottom()}, 1, u.Theme.Text)
+}
+
+func (v *View) drawAxes(u *ui.UI, s *Scene) {
+	const leastApart = 96
+	left, font := v.plot.X-theme.Gap/2, theme.Tiny
+	u.TextAt("0", paint.Point{left, v.plot.Y + font.Size/2}, font, paint.Right, u.Theme.Muted)
+	room := left - v.area.X
+	last := u.FirstFitting(font, room, number.Count(int64(s.Size-1)), fmt.Sprint((s.Size+500)/1000, "k"))
+	u.TextAt(last, paint.Point{left, v.plot.Bottom() - font.Size/2}, font, paint.Right, u.Theme.Muted)
+	u.TextAt(u.FirstFitting(font, room, s.Unit), paint.Point{left, v.plot.Centre().Y()}, font, paint.Right, u.Theme.Muted)
+	if v.bottom() >= v.area.Bottom() {
+		return
+	}
+	y := v.bottom() + axisRow/2 + 1
+	u.TextAt("step", paint.Point{v.area.X, y}, font, paint.Left, u.Theme.Muted)
+	apart := roundAbove(float64(v.axis.To-v.axis.From) * leastApart / v.plot.W)
+	for step := (v.axis.From + apart - 1) / apart * apart; step <= v.axis.To; step += apart {
+		x, text := v.X(step), number.Count(step)
+		u.Line(paint.Point{x, v.bottom()}, paint.Point{x, v.bottom() + 3}, 1, u.Theme.Muted)
+		half := u.Width(text, font) / 2
+		if x+half <= v.area.Right() && x-half > v.area.X+u.Width("step ", font) {
+			u.TextAt(text, paint.Point{x, y}, font, paint.Middle, u.Theme.Muted)
+		}
+	}
+}
+
+// roundAbove is the least of 1, 2, 5, 10, 20 and so on that is no less than n.
+func roundAbove(n float64) int64 {
+	for power := int64(1); ; power *= 10 {
+		for _, digit := range [...]int64{1, 2, 5} {
+			if float64(digit*power) >= n {
+				return digit * power
+			}
+		}
+	}
+}
