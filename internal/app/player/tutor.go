@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/app/job"
+	"github.com/coolclock/coolclock/internal/run/measure"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/lesson"
 	"github.com/coolclock/coolclock/internal/text/badinput"
@@ -218,13 +220,16 @@ func (t *tutor) readings() []lesson.Readings {
 	all := make([]lesson.Readings, len(t.line.panes))
 	for i, pane := range t.line.panes {
 		pane.sync()
-		all[i] = lesson.Readings{
-			Since: pane.tally.Since(&t.course.marks[i]), Buffers: pane.buffers, Levels: pane.out.Levels,
-			Names: t.line.setup.Names(), Victim: "none", Touched: pane.focus(), Lead: pane.view.Lead,
+		since := pane.tally.Since(&t.course.marks[i])
+		moment := &measure.Moment{
+			Since: pane.run.Stretch(since), HandCoolings: since.Count(engine.HandCoolings),
+			Buffers: pane.buffers, Levels: pane.out.Levels, Names: t.line.setup.Names(),
+			Victim: "none", Touched: pane.focus(), Lead: pane.view.Lead,
 		}
 		if e := pane.journal.last(); e != nil && e.story.evicted {
-			all[i].Victim = all[i].Names.Label(e.story.victim.Page)
+			moment.Victim = moment.Names.Label(e.story.victim.Page)
 		}
+		all[i] = moment
 	}
 	return all
 }

@@ -1,6 +1,9 @@
 package hunt
 
-import "github.com/coolclock/coolclock/internal/run/report"
+import (
+	"github.com/coolclock/coolclock/internal/run/measure"
+	"github.com/coolclock/coolclock/internal/run/report"
+)
 
 // Measure is what a policy can do worse in.
 type Measure string
@@ -15,31 +18,29 @@ const (
 // Measures lists them.
 var Measures = []Measure{Misses, Ticks, Writes}
 
-// Label names the measure in a sentence.
-func (m Measure) Label() string {
-	return map[Measure]string{Misses: "misses", Ticks: "ticks per victim at p99.9", Writes: "backend writes"}[m]
+var measures = map[Measure]struct {
+	label string
+	of    measure.Measure
+}{
+	Misses: {"misses", measure.Misses},
+	Ticks:  {"ticks per victim at p99.9", measure.P999Ticks},
+	Writes: {"backend writes", measure.BackendWrites},
 }
 
-func (m Measure) of(r *report.Result) int64 {
-	switch {
-	case m == Misses:
-		return r.Misses
-	case m == Writes:
-		return r.BackendWrites
-	case r.TicksPerVictim == nil:
-		return 0
-	}
-	return r.TicksPerVictim.P999
-}
+// Label names the measure in a sentence.
+func (m Measure) Label() string { return measures[m].label }
+
+func (m Measure) of(r *report.Result) int64 { return int64(measures[m].of.OrZero(r)) }
 
 // score is the ratio of two figures, after adding to each a tick, or 1% of the
 // accesses. Otherwise two against none would beat any loss that matters.
 func (m Measure) score(a, b *report.Result) float64 {
+	if m == Ticks && m.of(b) == 0 {
+		return 0 // Its rings gave every buffer, so there is no sweep to compare with.
+	}
 	slack := float64(a.Accesses) / 100
 	if m == Ticks {
-		if slack = 1; m.of(b) == 0 {
-			return 0 // its rings gave every buffer, so there is no sweep to compare with
-		}
+		slack = 1
 	}
 	return (float64(m.of(a)) + slack) / (float64(m.of(b)) + slack)
 }

@@ -1,9 +1,11 @@
 package sweep
 
 import (
+	"math"
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/experiment/plot"
+	"github.com/coolclock/coolclock/internal/run/measure"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
@@ -31,33 +33,10 @@ func (p *Plan) cells(done Results) (cells []cell) {
 	return cells
 }
 
-// measure takes a figure from a run, if the run has it.
-type measure func(*report.Result) (float64, bool)
-
-func tps(r *report.Result) (float64, bool) {
-	if r.Timing == nil {
-		return 0, false
-	}
-	return r.TPS, true
-}
-
-func hitPercent(r *report.Result) (float64, bool) { return 100 * r.HitRatio, true }
-
-func latency(pick func(*report.Latency) float64) measure {
-	return func(r *report.Result) (float64, bool) {
-		if r.Timing == nil || r.Latency == nil {
-			return 0, false
-		}
-		return pick(r.Latency), true
-	}
-}
-
-var p99 = latency(func(l *report.Latency) float64 { return l.P99 })
-
-func (c *cell) spread(m measure) (number.Spread, bool) {
+func (c *cell) spread(m measure.Measure) (number.Spread, bool) {
 	var values []float64
 	for i := range c.runs {
-		if value, ok := m(&c.runs[i]); ok {
+		if value := m(&c.runs[i]); !math.IsNaN(value) {
 			values = append(values, value)
 		}
 	}
@@ -82,15 +61,15 @@ func (p *Plan) Figure(done Results) *plot.Figure {
 	basis := " (" + string(p.Options.Driver.Basis()) + ")"
 	for _, c := range []struct {
 		plot.Chart
-		measure
+		of measure.Measure
 	}{
-		{plot.Chart{Title: "TPS" + basis, FromZero: true}, tps},
-		{plot.Chart{Title: "hit ratio, %", LeastSpan: 1}, hitPercent},
-		{plot.Chart{Title: "p99 latency, µs" + basis, FromZero: true}, p99},
+		{plot.Chart{Title: "TPS" + basis, FromZero: true}, measure.TPS},
+		{plot.Chart{Title: "hit ratio, %", LeastSpan: 1}, measure.HitPercent},
+		{plot.Chart{Title: "p99 latency, µs" + basis, FromZero: true}, measure.P99LatencyUs},
 	} {
 		c.Points = make([][]plot.Point, len(f.Series))
 		for _, cell := range cells {
-			if s, ok := cell.spread(c.measure); ok {
+			if s, ok := cell.spread(c.of); ok {
 				series := &c.Points[cell.point%perX*len(p.Scenario.Policies)+cell.policy]
 				*series = append(*series, plot.Point{X: cell.point / perX, Y: s.Median, Low: s.Least, High: s.Most})
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/coolclock/coolclock/internal/run/measure"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/table"
@@ -18,7 +19,7 @@ type column struct {
 	text  func(*cell) string
 }
 
-func median(title string, m measure, format func(float64) string) column {
+func median(title string, m measure.Measure, format func(float64) string) column {
 	return column{title, func(c *cell) string {
 		if s, ok := c.spread(m); ok {
 			return format(s.Median)
@@ -37,49 +38,34 @@ func (p *Plan) columns(cells []cell, all []report.Result) [][]column {
 		}
 	}
 	throughput := []column{
-		median("TPS", tps, number.Brief),
+		median("TPS", measure.TPS, number.Brief),
 		{"spread", func(c *cell) string {
-			if s, ok := c.spread(tps); ok && len(c.runs) > 1 && s.Median > 0 {
+			if s, ok := c.spread(measure.TPS); ok && len(c.runs) > 1 && s.Median > 0 {
 				return fmt.Sprintf("%.1f%%", 100*(s.Most-s.Least)/s.Median)
 			}
 			return ""
 		}},
 		{"vs " + p.policyNames()[0], func(c *cell) string {
-			if s, ok := c.spread(tps); ok && c.policy > 0 && first[c.point] != nil {
-				if base, _ := first[c.point].spread(tps); base.Median > 0 {
+			if s, ok := c.spread(measure.TPS); ok && c.policy > 0 && first[c.point] != nil {
+				if base, _ := first[c.point].spread(measure.TPS); base.Median > 0 {
 					return fmt.Sprintf("%+.1f%%", 100*(s.Median/base.Median-1))
 				}
 			}
 			return ""
 		}},
-		median("hit %", hitPercent, hundredths),
-		median("ticks", func(r *report.Result) (float64, bool) {
-			if r.Sweep == nil || r.TicksPerVictim == nil {
-				return 0, false
-			}
-			return r.TicksPerVictim.Mean, true
-		}, number.Brief),
+		median("hit %", measure.HitPercent, hundredths),
+		median("ticks", measure.MeanTicks, number.Brief),
 	}
 	latencies := []column{
-		median("p50 us", latency(func(l *report.Latency) float64 { return l.P50 }), number.Brief),
-		median("p99 us", p99, number.Brief),
-		median("p99.9 us", latency(func(l *report.Latency) float64 { return l.P999 }), number.Brief),
-		median("CPU cache miss %", func(r *report.Result) (float64, bool) {
-			if r.Cache == nil {
-				return 0, false
-			}
-			return 100 * number.Ratio(r.Cache.Misses, r.Cache.References), true
-		}, hundredths),
+		median("p50 us", measure.P50LatencyUs, number.Brief),
+		median("p99 us", measure.P99LatencyUs, number.Brief),
+		median("p99.9 us", measure.P999LatencyUs, number.Brief),
+		median("CPU cache miss %", measure.CPUCacheMissPercent, hundredths),
 	}
 	var byNode []column
 	if nodes := report.NodeNames(all); len(nodes) > 1 {
 		for _, node := range nodes {
-			byNode = append(byNode, median("node "+node+" TPS", func(r *report.Result) (float64, bool) {
-				if r.Timing == nil {
-					return 0, false
-				}
-				return r.ByNode[node].TPS, r.ByNode[node].Backends > 0
-			}, number.Brief))
+			byNode = append(byNode, median("node "+node+" TPS", measure.NodeTPS(node), number.Brief))
 		}
 	}
 	return [][]column{throughput, latencies, byNode}

@@ -3,19 +3,18 @@ package lesson
 import (
 	"strings"
 	"testing"
-
-	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/engine/textbook"
-	"github.com/coolclock/coolclock/internal/run/report"
 )
 
+// pane gives the numbers that it holds.
+type pane map[string]float64
+
+func (p pane) Number(name string) float64 { return p[name] }
+func (pane) LastVictim() string           { return "7" }
+func (pane) StateOf(string) string        { return "absent" }
+
 // paneWith is the readings of a pane that has had so many hits and misses.
-func paneWith(hits, misses int) Readings {
-	var tally report.Tally
-	for i := range hits + misses {
-		tally.AddOutcome(engine.Heap, &textbook.Outcome{Hit: i < hits}, nil)
-	}
-	return Readings{Since: &tally, Victim: "7"}
+func paneWith(hits, misses float64) Readings {
+	return pane{"hits": hits, "misses": misses, "hit_ratio": 100 * (hits / (hits + misses))}
 }
 
 func TestConditionsThatHold(t *testing.T) {

@@ -5,100 +5,47 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/engine"
-	"github.com/coolclock/coolclock/internal/data/naming"
-	"github.com/coolclock/coolclock/internal/run/report"
-	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/text/badinput"
-	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 var paneNames = []string{"A", "B", "C", "D"}
 
-// Readings is what measures are taken from, for one pane.
-type Readings struct {
-	Since   *report.Tally // the figures since the mark
-	Buffers []state.Buffer
-	Levels  []string
-	Names   naming.Names
-	Victim  string        // the page that the last access evicted
-	Touched engine.Buffer // by the last step, or −1
-	Lead    int
+// Readings is one pane, as a lesson measures it. Package measure has the real one.
+type Readings interface {
+	// Number reads any measure but the two below. A share is in percent.
+	Number(name string) float64
+	// LastVictim names the page that the last access evicted.
+	LastVictim() string
+	// StateOf names the state of a page.
+	StateOf(page string) string
 }
 
+// definition is a name that a lesson may use, and how its value is written.
 type definition struct {
 	name string
 	unit unit
-	read func(r *Readings, page string) value
 }
 
-func counter(name string, c engine.Counter) definition {
-	return definition{name, plain, func(r *Readings, _ string) value { return count(r.Since.Count(c)) }}
-}
+const (
+	victimMeasure = "victim"
+	stateMeasure  = "state"
+)
 
-func figure(name string, read func(*report.Tally) value) definition {
-	return definition{name, plain, func(r *Readings, _ string) value { return read(r.Since) }}
-}
+var definitions = slices.Concat(
+	inUnit(whole, "hits", "misses", "evictions", "ring_reuses", "backend_writes", "index_misses", "index_evictions", "tps"),
+	inUnit(whole, "ticks", "hand_claims", "hand_coolings", "fallbacks", "lost_claims", "promotions", "returns", "errors"),
+	inUnit(whole, "wal_flushes", "rounds", "bgwriter_writes", "refs_cleared", "cooled", "lead", "touched", "touched_pins"),
+	inUnit(average, "ticks_per_victim"),
+	inUnit(percentage, "hit_ratio", "hand_busy", "cold", "dirty", "index"),
+	inUnit(wordOrNumber, victimMeasure, stateMeasure),
+)
 
-func ratio(name string, read func(*report.Tally) float64) definition {
-	return definition{name, percentage, func(r *Readings, _ string) value { return percent(read(r.Since)) }}
-}
-
-func share(name string, is func(*state.Buffer) bool) definition {
-	return definition{name, percentage, func(r *Readings, _ string) value {
-		var n int64
-		for i := range r.Buffers {
-			if r.Buffers[i].Is(state.Used) && is(&r.Buffers[i]) {
-				n++
-			}
-		}
-		return percent(number.Ratio(n, int64(len(r.Buffers))))
-	}}
-}
-
-const stateMeasure = "state"
-
-var definitions = []definition{
-	figure("hits", func(t *report.Tally) value { return count(t.Total().Hits) }),
-	figure("misses", func(t *report.Tally) value { return count(t.Total().Misses()) }),
-	ratio("hit_ratio", (*report.Tally).HitRatio),
-	figure("evictions", func(t *report.Tally) value { return count(t.Total().Evictions) }),
-	figure("ring_reuses", func(t *report.Tally) value { return count(t.Total().Reuses) }),
-	figure("backend_writes", func(t *report.Tally) value { return count(t.Total().Writes) }),
-	figure("index_misses", func(t *report.Tally) value { return count(t.ByKind(engine.Index).Misses()) }),
-	figure("index_evictions", func(t *report.Tally) value { return count(t.ByKind(engine.Index).Evictions) }),
-	figure("ticks_per_victim", func(t *report.Tally) value { return mean(number.Ratio(t.Count(engine.Ticks), t[report.Victims])) }),
-	figure("tps", func(t *report.Tally) value { return count(int64(t.TPS())) }),
-	ratio("hand_busy", (*report.Tally).HandBusy),
-	counter("ticks", engine.Ticks),
-	counter("hand_claims", engine.HandClaims),
-	counter("hand_coolings", engine.HandCoolings),
-	counter("fallbacks", engine.Fallbacks),
-	counter("lost_claims", engine.LostClaims),
-	counter("promotions", engine.Promotions),
-	counter("returns", engine.ProbationReturns),
-	counter("errors", engine.NoBufferErrors),
-	counter("wal_flushes", engine.WALFlushes),
-	counter("rounds", engine.BgWriterRounds),
-	counter("bgwriter_writes", engine.BgWriterWrites),
-	counter("refs_cleared", engine.BgWriterRefsCleared),
-	counter("cooled", engine.BgWriterCooled),
-	share("cold", func(b *state.Buffer) bool { return b.Level == 0 }),
-	share("dirty", func(b *state.Buffer) bool { return b.Is(state.Dirty) }),
-	share("index", func(b *state.Buffer) bool { return b.Kind == engine.Index }),
-	{"lead", plain, func(r *Readings, _ string) value { return count(int64(r.Lead)) }},
-	{"victim", wordOrNumber, func(r *Readings, _ string) value { return word(r.Victim) }},
-	{"touched", plain, func(r *Readings, _ string) value { return count(int64(r.Touched)) }},
-	{"touched_pins", plain, func(r *Readings, _ string) value { return count(int64(r.Buffers[max(r.Touched, 0)].Pins)) }},
-	{stateMeasure, wordOrNumber, func(r *Readings, page string) value {
-		for _, b := range r.Buffers {
-			if b.Is(state.Used) && r.Names.Label(b.Page) == page {
-				return word(strings.TrimPrefix(strings.TrimPrefix(r.Levels[b.Level], "usage "), "count "))
-			}
-		}
-		return word("absent")
-	}},
+func inUnit(u unit, names ...string) (all []definition) {
+	for _, name := range names {
+		all = append(all, definition{name, u})
+	}
+	return all
 }
 
 // MeasureNames lists the measures.
@@ -148,4 +95,17 @@ func paneNamed(name string, panes int) (int, error) {
 	return pane, nil
 }
 
-func (m measure) read(panes []Readings) value { return m.definition.read(&panes[m.pane], m.page) }
+func (m measure) read(panes []Readings) value {
+	pane := panes[m.pane]
+	switch {
+	case m.name == victimMeasure:
+		return word(pane.LastVictim())
+	case m.name == stateMeasure:
+		return word(pane.StateOf(m.page))
+	case m.unit == percentage:
+		return percent(pane.Number(m.name))
+	case m.unit == average:
+		return mean(pane.Number(m.name))
+	}
+	return count(int64(pane.Number(m.name)))
+}

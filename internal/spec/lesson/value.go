@@ -12,7 +12,8 @@ import (
 type unit uint8
 
 const (
-	plain        unit = iota
+	whole        unit = iota
+	average           // a number that is shown with one decimal
 	percentage        // a number from 0 to 100
 	wordOrNumber      // the name of a page or of a state
 )
@@ -23,9 +24,9 @@ type value struct {
 	text   string
 }
 
-func count(n int64) value      { return value{float64(n), number.Count(n)} }
-func mean(x float64) value     { return value{x, fmt.Sprintf("%.1f", x)} }
-func percent(of float64) value { return value{100 * of, fmt.Sprintf("%.1f%%", 100*of)} }
+func count(n int64) value     { return value{float64(n), number.Count(n)} }
+func mean(x float64) value    { return value{x, fmt.Sprintf("%.1f", x)} }
+func percent(x float64) value { return value{x, fmt.Sprintf("%.1f%%", x)} }
 
 // word keeps the number of a name such as 7, so that pages and usage counts compare as numbers.
 func word(text string) value {
