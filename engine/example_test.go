@@ -80,3 +80,25 @@ func ExampleDriver() {
 	fmt.Println(backend.Stats().Count(engine.Ticks), "ticks for", claims, "fetch-adds on the hand")
 	// Output: 320 ticks for 10 fetch-adds on the hand
 }
+
+// A policy of your own is data. This one makes a page HOT only on its third touch.
+func ExampleNewPolicy() {
+	spec := engine.Spec{
+		Name:   "third-touch",
+		States: []string{"COOL", "WARM", "HOT"},
+		Hit:    engine.Moves{"COOL": "WARM", "WARM": "HOT"},
+		Tick:   engine.Moves{"HOT": "WARM"},
+	}
+	_, err := engine.NewPolicy(spec)
+	fmt.Println(err)
+
+	spec.Tick["WARM"] = "COOL"
+	policy, err := engine.NewPolicy(spec)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("a hit makes a new page", spec.States[policy.After(engine.ByHit, policy.Loads(engine.Heap))])
+	// Output:
+	// tick: no number of ticks leads from WARM to COOL, so the hand could go round for ever; give WARM a way down
+	// a hit makes a new page WARM
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,14 +26,17 @@ type mixed struct {
 func (*mixed) Active(int64) (bool, int64) { return true, workload.Forever }
 
 func (m *mixed) Next(int64) []workload.Access {
+	page := engine.Page(m.random.IntN(m.pages))
 	m.next[0] = workload.Access{
-		Request: engine.Request{Page: engine.Page(m.random.IntN(m.pages)), Strategy: engine.Strategy(max(m.random.IntN(8)-4, 0))},
+		Request: engine.Request{Page: page, Kind: engine.Kind(page % 2), Strategy: engine.Strategy(max(m.random.IntN(8)-4, 0))},
 		Does:    []workload.Actions{0, 0, workload.Write, workload.Write | workload.Commit}[m.random.IntN(4)],
 	}
 	return m.next[:]
 }
 
-func audited(t *testing.T, policy *engine.Policy, seed uint64, buffers, backends int, fault engine.Fault) (*interleave.Auditor, []*workload.Client) {
+func audited(
+	t *testing.T, policy *engine.Policy, seed uint64, buffers, backends int, fault engine.Fault,
+) (*interleave.Auditor, []*workload.Client) {
 	pages := 2 * buffers
 	a := interleave.NewAuditor(buffers, pages)
 	var err error
@@ -50,7 +52,8 @@ func audited(t *testing.T, policy *engine.Policy, seed uint64, buffers, backends
 	}
 	clients := make([]*workload.Client, backends)
 	for i := range clients {
-		clients[i] = &workload.Client{Source: &mixed{random: rand.New(rand.NewPCG(seed, uint64(i))), pages: pages}, Node: i % 2, Visit: a.Visit}
+		source := &mixed{random: rand.New(rand.NewPCG(seed, uint64(i))), pages: pages}
+		clients[i] = &workload.Client{Source: source, Node: i % 2, Visit: a.Visit}
 	}
 	return a, clients
 }
@@ -142,38 +145,73 @@ func TestTheChecksCatchALostWriteAndASecondCopy(t *testing.T) {
 }
 
 func TestInvariantsUnder64LiveBackends(t *testing.T) {
-	const backends, steps = 64, 40_000
-	for i, policy := range slices.Repeat(engine.Policies(), 2) {
+	for _, policy := range engine.Policies() {
 		t.Run(policy.Name(), func(t *testing.T) {
-			a, clients := audited(t, policy, []uint64{1, 3}[i/len(engine.Policies())], 96, backends, engine.NoFault) // each table
-			// With few cores, goroutines would seldom be stopped inside the pool.
-			engine.WrapHooks(a.Pool, func(func(engine.Step)) func(engine.Step) {
-				count := 0
-				return func(engine.Step) {
-					if count++; count%11 == 0 {
-						runtime.Gosched()
-					}
+			for _, seed := range []uint64{1, 3} { // These choose the two tables.
+				if err := auditLive(t, policy, seed, 96, 64, 40_000); err != nil {
+					t.Error(err)
 				}
-			})
-			run, err := live.New(live.Config{Pool: a.Pool, Clients: clients})
-			if err != nil {
-				t.Fatal(err)
-			}
-			done := make(chan error)
-			go func() { done <- run.RunUntil(steps) }()
-			var activity live.Activity
-			for watching := true; watching; {
-				select {
-				case err = <-done:
-					watching = false
-				case <-time.After(time.Millisecond):
-				}
-				run.Observe(&activity)
-			}
-			total := activity.Stats.Total()
-			if err := errors.Join(err, a.Verdict()); err != nil || total.Hits+total.Misses() != steps {
-				t.Errorf("%d accesses: %v", total.Hits+total.Misses(), err)
 			}
 		})
 	}
+}
+
+// A pool has a FIFO for each 2,048 buffers, so the small pools of the other tests have only one.
+func TestInvariantsWithSeveralProbationFIFOs(t *testing.T) {
+	const buffers, fifos = 3 * 2048, 3
+	for _, policy := range engine.Policies() {
+		if !policy.HasProbation() {
+			continue
+		}
+		if got := len(newPool(t, policy.Name(), buffers).Queues(nil)); got != fifos {
+			t.Fatalf("%s has %d FIFOs", policy.Name(), got)
+		}
+		if err := auditLive(t, policy, 1, buffers, 64, 10*buffers); err != nil {
+			t.Errorf("%s, live: %v", policy.Name(), err)
+		}
+		a, clients := audited(t, policy, 3, buffers, 16, engine.NoFault)
+		run, err := sim.New(sim.Config{Pool: a.Pool, Clients: clients, Machine: stalling, Seed: 3, Steps: 8 * buffers})
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = errors.Join(run.RunUntil(8*buffers), a.Verdict())
+		if s := run.Stats(); err != nil || s.Count(engine.ProbationAllocations) < buffers || s.Count(engine.ProbationReturns) == 0 {
+			t.Errorf("%s under sim, with %d victims from probation: %v", policy.Name(), s.Count(engine.ProbationAllocations), err)
+		}
+		run.Close()
+	}
+}
+
+// auditLive runs real goroutines on an audited pool, and watches them as a viewer would.
+func auditLive(t *testing.T, policy *engine.Policy, seed uint64, buffers, backends int, steps int64) error {
+	a, clients := audited(t, policy, seed, buffers, backends, engine.NoFault)
+	// With few cores, goroutines would seldom be stopped inside the pool.
+	engine.WrapHooks(a.Pool, func(func(engine.Step)) func(engine.Step) {
+		count := 0
+		return func(engine.Step) {
+			count++
+			if count%11 == 0 {
+				runtime.Gosched()
+			}
+		}
+	})
+	run, err := live.New(live.Config{Pool: a.Pool, Clients: clients})
+	if err != nil {
+		return err
+	}
+	done := make(chan error)
+	go func() { done <- run.RunUntil(steps) }()
+	var activity live.Activity
+	for watching := true; watching; {
+		select {
+		case err = <-done:
+			watching = false
+		case <-time.After(time.Millisecond):
+		}
+		run.Observe(&activity)
+	}
+	if total := activity.Stats.Total(); err == nil && total.Hits+total.Misses() != steps {
+		err = fmt.Errorf("there were %d accesses in %d steps", total.Hits+total.Misses(), steps)
+	}
+	return errors.Join(err, a.Verdict())
 }

@@ -1,6 +1,13 @@
 package engine
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrPinned says that a relation is not wholly dropped, because another actor
+// has kept a pin on it for longer than [Driver].PinPatience. The call can be made again.
+var ErrPinned = errors.New("a page of the relation is still pinned")
 
 // Evicted is what [Backend.EvictRelation] did.
 type Evicted struct {
@@ -67,9 +74,13 @@ func (b *Backend) DropRelation(rel Relation) (int, error) {
 				b.pushFree(buf)
 			}
 			// The pin may have gone while discard released its locks.
-			if inUse && b.pool.descriptors[buf].load().Pins() != 0 {
-				b.wait(OpClaim, int32(buf), attempt)
+			if !inUse || b.pool.descriptors[buf].load().Pins() == 0 {
+				continue
 			}
+			if b.driver.PinPatience > 0 && attempt >= b.driver.PinPatience {
+				return dropped, ErrPinned
+			}
+			b.wait(OpClaim, int32(buf), attempt)
 		}
 	}
 	return dropped, nil

@@ -117,6 +117,10 @@ type Driver struct {
 	// then looks again and calls it with the next attempt, which counts from 0.
 	Wait func(blocked Step, attempt int)
 
+	// PinPatience, if not 0, is how many times [Backend.DropRelation] waits for one
+	// pin before it gives up with [ErrPinned]. Unlike a lock, a pin may be kept for ever.
+	PinPatience int
+
 	// Stats, if set, is where the actor counts. Actors that never run in
 	// parallel may share one. Otherwise each gets its own.
 	Stats *Stats

@@ -74,7 +74,12 @@ func (cmd *windowCommand) load(v *source.Switch, c *console) error {
 		return err
 	}
 	if scenarios.IsLesson(file.Text) {
-		_, err := scenarios.ParseLesson(cmd.Open, strings.NewReader(file.Text))
+		text, err := scenarios.InlinePolicies(cmd.Open, strings.NewReader(file.Text))
+		if err != nil {
+			return err
+		}
+		file.Text = text
+		_, err = scenarios.ParseLesson(cmd.Open, strings.NewReader(file.Text))
 		v.Send(file)
 		return err
 	}

@@ -22,8 +22,10 @@ type backend struct {
 	// The client changes at every access, so during a stretch the backend works
 	// on this copy, which shares no line with another's.
 	working workload.Client
-	untimed int           // transactions to go before one is timed
-	began   time.Duration // when the timed one did
+	blocked *workload.Access // what others' pins kept it from doing, and it tries again first
+	retry   workload.Access  // the copy that blocked points to
+	untimed int              // transactions to go before one is timed
+	began   time.Duration    // when the timed one did
 	_       [linePair]byte
 }
 
@@ -33,27 +35,28 @@ func newBackend(e *engine.Backend, client *workload.Client, thread int) *backend
 	return b
 }
 
-// perform makes n accesses, or returns how many it could not.
+// perform makes n accesses, or returns how many it could not. That is because
+// its source has run out, or else it is left blocked.
 func (b *backend) perform(r *Run, n, step int64) (left int64, err error) {
 	e, c := b.engine, &b.working
-	for n > 0 {
-		access := c.Next(step)
+	access := b.blocked
+	b.blocked = nil
+	for ; n > 0; access = nil {
+		if access == nil {
+			access = c.Next(step)
+		}
 		if access == nil {
 			return n, nil
 		}
 		if access.Does&workload.Release != 0 {
 			if err := c.Aside(e, access); err != nil {
-				return n, err
+				return n, b.block(access, err)
 			}
 			continue
 		}
 		buf, _, err := e.Pin(access.Request)
-		for err != nil {
-			if !errors.Is(err, engine.ErrNoUnpinnedBuffers) {
-				return n, err
-			}
-			runtime.Gosched() // the client tries again
-			buf, _, err = e.Pin(access.Request)
+		if err != nil {
+			return n, b.block(access, err)
 		}
 		n--
 		if access.Does == 0 && c.Visit == nil {
@@ -63,13 +66,25 @@ func (b *backend) perform(r *Run, n, step int64) (left int64, err error) {
 		if err := c.Finish(e, access, buf); err != nil {
 			return n, err
 		}
-		if access.Does&workload.Commit != 0 {
-			if b.untimed--; b.untimed <= 0 {
-				b.clockTransaction(r)
-			}
+		if access.Does&workload.Commit == 0 {
+			continue
+		}
+		b.untimed--
+		if b.untimed <= 0 {
+			b.clockTransaction(r)
 		}
 	}
 	return 0, nil
+}
+
+// block keeps an access for the next turn if it failed only for pins. Any other error is returned.
+func (b *backend) block(access *workload.Access, err error) error {
+	if !errors.Is(err, engine.ErrNoUnpinnedBuffers) && !errors.Is(err, engine.ErrPinned) {
+		return err
+	}
+	b.retry = *access
+	b.blocked = &b.retry
+	return nil
 }
 
 // clockTransaction ends a transaction that is timed, or comes before one that is.

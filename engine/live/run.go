@@ -43,7 +43,7 @@ type Run struct {
 	pool         *engine.Pool
 	backends     []*backend
 	bgwriter     *bgwriter     // nil if it is turned off
-	checkpointer *checkpointer // likewise
+	checkpointer *checkpointer // nil if checkpoints are turned off
 	reporters    []*reporter
 	threads      Threads
 	work         time.Duration
@@ -56,9 +56,11 @@ type Run struct {
 	interrupted atomic.Bool
 	failure     atomic.Pointer[error]
 
-	_      [linePair]byte
-	handed atomic.Int64 // accesses handed out to backends
-	_      [linePair]byte
+	_         [linePair]byte
+	handed    atomic.Int64 // accesses handed out to workers
+	completed atomic.Int64 // those that they have reported as made
+	goal      atomic.Int64 // the step that RunUntil is working towards, or 0 at rest
+	_         [linePair]byte
 
 	// running says whether actors own their counters. No actor takes the mutex.
 	mu      sync.Mutex
@@ -78,7 +80,8 @@ func New(c Config) (*Run, error) {
 	if c.Pool == nil || len(c.Clients) == 0 {
 		return nil, errors.New("live: a run needs a Pool and at least one of Clients")
 	}
-	r := &Run{pool: c.Pool, threads: c.Threads, work: c.Work, chunk: int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))}
+	r := &Run{pool: c.Pool, threads: c.Threads, work: c.Work}
+	r.chunk = int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))
 	if c.Work <= 0 && c.Pool.Config().Storage == nil {
 		r.untimed = 60 // reading the clock would take a good part of so short a transaction
 	}
@@ -100,11 +103,14 @@ func New(c Config) (*Run, error) {
 	return r, nil
 }
 
+// pinPatience is how often a DROP looks at one pin before its turn ends, so that an interrupt is seen.
+const pinPatience = 1000
+
 func (r *Run) driver() engine.Driver {
 	if r.threads != nil {
-		return engine.Driver{Wait: backOffInPlace}
+		return engine.Driver{Wait: backOffInPlace, PinPatience: pinPatience}
 	}
-	return engine.Driver{Wait: backOff}
+	return engine.Driver{Wait: backOff, PinPatience: pinPatience}
 }
 
 // Add gives the run one more backend. Call it between calls of RunUntil.
@@ -124,20 +130,39 @@ func (r *Run) Add(client *workload.Client) {
 // Stall stops the bgwriter, or lets it go on. Call it between calls of RunUntil.
 func (r *Run) Stall(stalled bool) { r.stalled = stalled }
 
+const spareStretches = 64
+
 // RunUntil runs until so many accesses are complete, or until Interrupt is
 // called. The pool is at rest when it returns.
+//
+// A backend that finds every buffer pinned tries again. If the pins are ones that
+// clients keep, so that no backend can go on, the error wraps
+// [engine.ErrNoUnpinnedBuffers], and the run can go on once some are released.
 func (r *Run) RunUntil(step int64) error {
+	if step > r.completed.Load() {
+		r.goal.Store(step)
+		defer r.goal.Store(0)
+	}
 	r.setRunning(true)
 	defer r.setRunning(false)
 	defer r.interrupted.Store(false)
 
-	for r.Step() < step && !r.stopping() {
-		from := r.Step()
+	fruitless := 0 // stretches in a row that have made no access
+	for from := r.completed.Load(); from < step && !r.stopping(); from = r.completed.Load() {
 		active, until := r.activeAt(from)
 		if len(active) == 0 {
 			return fmt.Errorf("live: no backend can run at step %d; give some group a phase there", from)
 		}
+		// By then each backend has had a turn, and so has a background write that held a buffer.
+		if fruitless > len(r.backends)+spareStretches {
+			return fmt.Errorf("live: at step %d every backend waits for pins that clients keep; keep fewer, or use more buffers: %w",
+				from, engine.ErrNoUnpinnedBuffers)
+		}
 		r.runStretch(active, from, min(step, until))
+		fruitless++
+		if r.completed.Load() > from {
+			fruitless = 0
+		}
 	}
 	if err := r.failure.Load(); err != nil {
 		return *err
@@ -150,7 +175,8 @@ func (r *Run) activeAt(step int64) (active []*backend, until int64) {
 	until = workload.Forever
 	for _, b := range r.backends {
 		works, changes := b.client.Active(step)
-		if until = min(until, changes); works {
+		until = min(until, changes)
+		if works {
 			active = append(active, b)
 		} else {
 			b.engine.ReleaseRings()
@@ -169,6 +195,7 @@ func (r *Run) runStretch(active []*backend, from, until int64) {
 		yields: r.threads == nil && len(workers) > processors,
 		lends:  len(workers) >= processors,
 	}
+	s.able.Store(s.workers)
 	if !r.stalled {
 		s.bgwriter = r.bgwriter
 	}
@@ -231,8 +258,15 @@ func (r *Run) setRunning(running bool) {
 // Interrupt makes the present or the next call of RunUntil return soon.
 func (r *Run) Interrupt() { r.interrupted.Store(true) }
 
-// Step is the number of accesses completed, or while actors run, begun.
-func (r *Run) Step() int64 { return r.handed.Load() }
+// Step is the number of accesses completed. While actors run it lags a little,
+// and it reaches the step that RunUntil was given only once they are at rest.
+func (r *Run) Step() int64 {
+	step := r.completed.Load()
+	if goal := r.goal.Load(); goal > 0 && step == goal {
+		return step - 1
+	}
+	return step
+}
 
 // Elapsed is the measured time for which backends have run.
 func (r *Run) Elapsed() time.Duration { return r.clock.now() }

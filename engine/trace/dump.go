@@ -45,8 +45,8 @@ func writeResident(w io.Writer, pool *engine.Pool, buf engine.Buffer, relations 
 	if h.State.Dirty() {
 		dirty = 't'
 	}
-	usage := h.State.Usage()
-	if usage >= engine.OnProbation && pool.Config().Policy.HasProbation() {
+	usage := min(h.State.Usage(), engine.MaxUsage) // A snapshot has no higher count.
+	if pool.Config().Policy.IsOnProbation(h.State.Usage()) {
 		usage = 0 // A snapshot has no FIFOs.
 	}
 	place := ""

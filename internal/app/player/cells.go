@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
 
@@ -24,10 +25,12 @@ const (
 type cells struct {
 	all       []frame.Cell
 	colouring frame.Colouring
+	legend    []policy.Level
 	lowered   []engine.Buffer // whose level has dropped since the last frame
 
 	now, ageUnit int64
-	aged, owing  int
+	aged         int // the next buffer to look at again
+	outdated     int // how many are still to be looked at
 }
 
 func (c *cells) init(buffers int) {
@@ -42,7 +45,8 @@ func (c *cells) update(buf engine.Buffer, before, after *frame.Buffer) {
 }
 
 func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
-	if cell = frame.MarksOf(b); !b.Is(frame.Used) {
+	cell = frame.MarksOf(b)
+	if !b.Is(frame.Used) {
 		return cell
 	}
 	shade := b.Level
@@ -53,7 +57,8 @@ func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
 	case frame.ByNode:
 		shade = b.Node % nodeShades
 	case frame.ByAge:
-		if shade = 0; !b.Is(frame.Reading) {
+		shade = 0
+		if !b.Is(frame.Reading) {
 			shade = uint8(min(bits.Len64(uint64(max(c.now-b.LoadedAt, 0)/c.ageUnit)), ageShades-1))
 		}
 	}
@@ -65,17 +70,17 @@ func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
 func (c *cells) refresh(buffers []frame.Buffer, colouring frame.Colouring, step int64) bool {
 	limit := agedPerFrame
 	if colouring != c.colouring {
-		c.owing, limit = len(buffers), len(buffers)
+		c.outdated, limit = len(buffers), len(buffers)
 	} else if colouring == frame.ByAge && step != c.now {
-		c.owing = len(buffers)
+		c.outdated = len(buffers)
 	}
 	c.colouring, c.now = colouring, step
-	limit = min(limit, c.owing)
+	limit = min(limit, c.outdated)
 	for range limit {
 		c.all[c.aged] = c.of(&buffers[c.aged])
 		c.aged = (c.aged + 1) % len(buffers)
 	}
-	c.owing -= limit
+	c.outdated -= limit
 	return limit > 0
 }
 
@@ -109,22 +114,13 @@ func (p *pane) shades(colouring frame.Colouring) []frame.Shade {
 }
 
 func (p *pane) stateShades() (shades []frame.Shade) {
-	levels, policy := p.out.Levels, p.run.Policy.Engine
-	for level, label := range levels {
-		s := frame.Shade{Label: label, Scale: frame.ScaleHeat, At: float64(level) / float64(max(len(levels)-1, 1))}
-		switch {
-		case policy == nil:
-		case policy.HasProbation() && engine.Usage(level) >= engine.OnProbation:
-			hits := level - int(engine.OnProbation)
-			s.Scale, s.At, s.Short = frame.ScaleProbation, float64(hits)/2, fmt.Sprint("p", hits)
-		case policy.HasProbation():
-			s.At, s.Short = float64(level)/float64(engine.OnProbation-1), fmt.Sprint(level)
-		case !policy.HotCool():
-			s.Short = fmt.Sprint(level)
-		case engine.Usage(level) == engine.Hot:
-			s.At, s.Short = 0.6, label
-		default:
-			s.Short, s.Ref = label, engine.Usage(level) == engine.HotRef
+	if p.cells.legend == nil {
+		p.cells.legend = p.run.Policy.Legend()
+	}
+	for _, level := range p.cells.legend {
+		s := frame.Shade{Label: level.Label, Short: level.Short, Scale: frame.ScaleHeat, At: level.Warmth, Ref: level.Ref}
+		if level.OnProbation {
+			s.Scale = frame.ScaleProbation
 		}
 		shades = append(shades, s)
 	}

@@ -80,11 +80,11 @@ func (p *pane) lifeEvent(e *entry, c *bufferChange) string {
 		return fmt.Sprintf("%s evicted by %s", name(before.Page), who)
 	case after.Is(frame.Used) && !before.Is(frame.Used):
 		return fmt.Sprintf("%s loaded by %s", name(after.Page), who)
-	case p.view.Probation != nil && engine.Usage(before.Level) >= engine.OnProbation && after.Level < before.Level:
+	case p.onProbation(before.Level) && !p.onProbation(after.Level):
 		return "entered the main clock at " + p.level(after.Level)
-	case after.Level < before.Level && e.Before.Process == sim.BgWriter:
+	case after.Level != before.Level && e.Before.Process == sim.BgWriter:
 		return "the bgwriter cooled it to " + p.level(after.Level)
-	case after.Level < before.Level && p.isEngine():
+	case after.Level != before.Level && p.isEngine() && e.Before.Step.Op == engine.OpCool:
 		return "the hand cooled it to " + p.level(after.Level)
 	case after.Level != before.Level && !p.isEngine():
 		return "now " + p.level(after.Level)
@@ -121,8 +121,12 @@ func (p *pane) inspectBackend(i int) *frame.Inspection {
 	}
 	for n := p.journal.cursor - 1; n >= 0 && len(in.Life) < lifeEvents; n-- {
 		if e := p.journal.at(n); e.boundary && int(e.story.Process) == i {
-			outcome := map[bool]string{true: "hit", false: "missed"}[e.story.Hit]
-			in.Life = appendEvent(in.Life, e, fmt.Sprintf("%s %s, %s %d", outcome, p.setup.Names().Label(e.story.Access.Page), p.unit(), e.story.Buffer))
+			outcome := "missed"
+			if e.story.Hit {
+				outcome = "hit"
+			}
+			page := p.setup.Names().Label(e.story.Access.Page)
+			in.Life = appendEvent(in.Life, e, fmt.Sprintf("%s %s, %s %d", outcome, page, p.unit(), e.story.Buffer))
 		}
 	}
 	return in

@@ -7,6 +7,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/text/number"
 )
 
 // tellStep is the sentence for one atomic step. The mirror must show the moment just after it.
@@ -14,12 +15,25 @@ func (p *pane) tellStep(e *entry) string {
 	text := p.who(&e.Before) + " " + p.deed(e) + "."
 	switch {
 	case e.counts(engine.Fallbacks):
-		text += " That makes a whole lap with nothing COOL, so it falls back to cooling buffers itself."
+		text += fmt.Sprintf(" That makes %s with nothing %s, so it falls back to cooling buffers itself.", p.patience(), p.level(0))
 	case e.After.Process == e.Before.Process || e.Before.Process < 0:
 	case p.backends[e.Before.Process].Doing == sim.Waiting:
 		text += " It has to wait for " + awaited(p.backends[e.Before.Process].Step) + "."
 	}
 	return text
+}
+
+// patience is how long the hand goes without a victim before it falls back.
+func (p *pane) patience() string {
+	if ticks := p.run.Policy.Engine.Spec().Hand.Patience; ticks > 0 && ticks < p.size {
+		return number.Counted(ticks, "tick")
+	}
+	return "a whole lap"
+}
+
+// onProbation reports whether a page at this level waits in a FIFO.
+func (p *pane) onProbation(level uint8) bool {
+	return p.isEngine() && p.run.Policy.Engine.IsOnProbation(engine.Usage(level))
 }
 
 func (p *pane) deed(e *entry) string {
@@ -83,7 +97,12 @@ func (p *pane) deedOnHand(e *entry) string {
 	if p.view.Parts != nil {
 		hand = fmt.Sprint("the hand of partition ", e.Before.Step.Index)
 	}
+	ownLine := e.Before.Step.Index >= engine.MaxHands
 	switch op := e.Before.Step.Op; {
+	case op == engine.OpReadHand && ownLine:
+		return "takes a count of allocations from its own cache line"
+	case op == engine.OpCountAllocation && ownLine:
+		return "needs a victim, and adds 1 to the allocation count that paces the bgwriter; it is on a cache line of its own"
 	case op == engine.OpReadHand && p.view.Parts != nil:
 		return fmt.Sprintf("takes the count of requests from partition %d, to balance the partitions", e.Before.Step.Index)
 	case op == engine.OpReadHand:
@@ -91,7 +110,7 @@ func (p *pane) deedOnHand(e *entry) string {
 	case op == engine.OpCountAllocation:
 		return "needs a victim, and adds 1 to the allocation count that paces the bgwriter; it is on the hand's cache line"
 	case op == engine.OpAdvanceHand && p.out.Batch > 1:
-		return fmt.Sprintf("claims the next %d buffers from the hand with one fetch-add", p.out.Batch)
+		return fmt.Sprintf("claims the next %d buffers from %s with one fetch-add", p.out.Batch, hand)
 	case op == engine.OpAdvanceHand:
 		return "moves " + hand + " on by one buffer with a fetch-add"
 	case op == engine.OpFoldHand:
@@ -127,7 +146,8 @@ func (p *pane) deedOnBuffer(e *entry, c *bufferChange) string {
 			return "claims " + buffer + " with a plain store, over whatever has happened since it looked"
 		}
 		if c.after.Pins == c.before.Pins {
-			return "tries to claim " + buffer + ", but another backend has pinned or touched it since it looked. The CAS fails, and the sweep moves on"
+			return "tries to claim " + buffer + ", but another backend has pinned or touched it since it looked. " +
+				"The CAS fails, and the sweep moves on"
 		}
 		return "claims " + buffer + " as its victim, with a CAS that adds its pin"
 	case engine.OpOverflow:
@@ -174,8 +194,8 @@ func (p *pane) verdict(e *entry, b *frame.Buffer) string {
 		return "it is empty, so it can be the victim"
 	case sameBuffer && next.Op == engine.OpClaim:
 		return "it is unpinned and " + p.level(b.Level) + ", so it can be the victim"
-	case sameBuffer && next.Op == engine.OpCool && p.view.Probation != nil && engine.Usage(b.Level) == engine.HitTwice:
-		return "it has been hit twice on probation, so it stays"
+	case sameBuffer && next.Op == engine.OpCool && p.onProbation(b.Level):
+		return "it has reached " + p.level(b.Level) + ", which earns it promotion, so it stays"
 	case sameBuffer && next.Op == engine.OpCool:
 		return "it is " + p.level(b.Level) + ", so it must be cooled first"
 	default:
@@ -189,13 +209,13 @@ func (p *pane) cooling(e *entry, c *bufferChange, buffer string) string {
 		return "cools " + buffer + " with a plain store, over whatever has happened since it looked"
 	case e.counts(engine.Promotions):
 		return "promotes " + buffer + " to the main clock, at " + p.level(c.after.Level)
-	case c.after.Level < c.before.Level:
+	case c.after.Level != c.before.Level:
 		return fmt.Sprintf("cools %s from %s to %s", buffer, p.level(c.before.Level), p.level(c.after.Level))
 	case e.Before.Step.Op == engine.OpCool:
 		return "tries to cool " + buffer + ", but it has been pinned meanwhile"
 	case e.Before.Process == sim.Checkpointer:
 		return "looks at " + buffer + " to see whether the checkpoint must write it"
-	case p.view.Probation != nil && engine.Usage(c.after.Level) >= engine.OnProbation:
+	case p.onProbation(c.after.Level):
 		return "visits " + buffer + ", which is on probation"
 	case c.after.Pins == 0 && c.after.Level == 0:
 		return "visits " + buffer + " and counts it as reusable"
@@ -222,6 +242,8 @@ func awaited(step engine.Step) string {
 	switch op := step.Op; {
 	case op.Target() == engine.TargetPartition:
 		return fmt.Sprint("lookup partition ", step.Index)
+	case op.Target() == engine.TargetHand && step.Index >= engine.MaxHands:
+		return "the allocation count's cache line"
 	case op.Target() == engine.TargetHand:
 		return "the hand's cache line"
 	case op.Target() == engine.TargetProbation:

@@ -20,7 +20,8 @@ type story struct {
 	evicted, wrote bool
 	victim         frame.Buffer
 	ticks, cooled  int
-	swept, forced  bool // it went to the hand or the freelist; it fell back to cooling
+	swept          bool // it went to the hand or the freelist
+	forced         bool // it fell back to cooling
 	why            string
 	ghostStory
 }
@@ -35,9 +36,11 @@ func (p *pane) follow(e *entry) {
 	}
 	// The last access of a run is followed by the other backends' last steps, so
 	// its story is kept until the boundary.
-	if completed := p.run.Step() > e.moment.step; completed && e.After.Process >= 0 && (e.boundary || !p.ending) {
+	completed := p.run.Step() > e.moment.step
+	if completed && e.After.Process >= 0 && (e.boundary || !p.ending) {
 		s := &p.stories[e.After.Process]
-		if s.Status, p.ending = e.After, !e.boundary; e.boundary {
+		s.Status, p.ending = e.After, !e.boundary
+		if e.boundary {
 			e.story, *s = *s, story{}
 		}
 	}
@@ -154,13 +157,14 @@ func (p *pane) reason(s *story) string {
 	case !s.swept && s.Access.Strategy != engine.Normal:
 		return "it was next in this backend's ring"
 	case s.fromProbation:
-		return "it reached the end of its probation with fewer than two hits"
+		return "it reached the end of its FIFO at " + p.level(s.victim.Level) + ", which earns no promotion"
 	case s.compromised:
-		return "the hand found nothing at count 0 soon enough, and it was the coolest that the hand saw"
+		return "the hand found nothing at " + p.level(0) + " soon enough, and it was the coolest that the hand saw"
 	case s.ticks == 0:
 		return "it was on the freelist"
 	case s.forced:
-		return fmt.Sprintf("a whole lap found nothing COOL, so the hand fell back to cooling; that took %s", number.Counted(s.ticks, "tick"))
+		return fmt.Sprintf("%s found nothing %s, so the hand fell back to cooling; that took %s",
+			p.patience(), p.level(0), number.Counted(s.ticks, "tick"))
 	}
 	text := fmt.Sprintf("it was the first unpinned buffer that the hand found at %s, after %s", p.level(0), number.Counted(s.ticks, "tick"))
 	if s.cooled > 0 {

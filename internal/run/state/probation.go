@@ -2,13 +2,13 @@ package state
 
 import "github.com/coolclock/coolclock/engine"
 
-// The most of ghost's structure that a frame holds.
+// The most of the FIFOs and the ghost table that a frame holds.
 const (
 	MostQueued     = 64
 	MostGhostWords = 64
 )
 
-// Probation is what ghost keeps beside its pool. It is never changed in place.
+// Probation is what a policy with probation keeps beside its pool. It is never changed in place.
 type Probation struct {
 	Queues []engine.QueueView
 	Oldest []Queued // of the first FIFO
@@ -18,7 +18,8 @@ type Probation struct {
 	Known  []Ghost                    // those that match a page of a reference string
 }
 
-// Queued is an entry of a FIFO. It is stale if its level is below [engine.OnProbation].
+// Queued is an entry of a FIFO. Its level is on ghost's scale under every policy: from
+// [engine.OnProbation] to [engine.HitTwice], and below those if the entry is stale.
 type Queued struct {
 	Page  engine.Page
 	Level engine.Usage

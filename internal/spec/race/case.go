@@ -186,22 +186,48 @@ func (c Case) Clients(nodes int) (clients []*workload.Client) {
 	return clients
 }
 
-// Residents is the starting pool. It makes a warm page one that takes two coolings, under either kind of policy.
-// Under ghost every page but the last is on probation, and a warm one has earned promotion.
+// Residents is the starting pool. A warm page is one that takes two coolings. Under a policy
+// that has probation, every page but the last is on it, and a warm one has earned promotion.
 func (c Case) Residents(policy *engine.Policy) (list []engine.Resident) {
 	for buf, word := range c.pool {
-		r := engine.Resident{Buffer: engine.Buffer(buf), Page: pageOf(word), Dirty: strings.Contains(word, "*")}
-		switch warm := strings.Contains(word, "^"); {
-		case word == ".":
+		if word == "." {
 			continue
-		case policy.HasProbation() && buf < len(c.pool)-1:
-			r.Usage = map[bool]engine.Usage{false: engine.OnProbation, true: engine.HitTwice}[warm]
-		case warm && policy.HotCool():
-			r.Usage = engine.HotRef
+		}
+		r := engine.Resident{Buffer: engine.Buffer(buf), Page: pageOf(word), Dirty: strings.Contains(word, "*")}
+		loaded, warm := policy.Loads(engine.Heap), strings.Contains(word, "^")
+		switch onProbation := policy.IsOnProbation(loaded) && buf < len(c.pool)-1; {
+		case onProbation && warm:
+			r.Usage = firstPromoted(policy)
+		case onProbation:
+			r.Usage = loaded
 		case warm:
-			r.Usage = 2
+			r.Usage = twoCoolingsAway(policy)
 		}
 		list = append(list, r)
 	}
 	return list
+}
+
+// firstPromoted is a state that the end of a FIFO promotes, or a new page's if there is none.
+func firstPromoted(policy *engine.Policy) engine.Usage {
+	for u := range engine.Usage(engine.MaxStates) {
+		if policy.After(engine.ByPromotion, u) != u {
+			return u
+		}
+	}
+	return policy.Loads(engine.Heap)
+}
+
+// twoCoolingsAway is a state that the hand must cool twice before it evicts, or the nearest that the policy has.
+func twoCoolingsAway(policy *engine.Policy) (state engine.Usage) {
+	for u := range engine.Usage(engine.MaxStates) {
+		switch next := policy.After(engine.ByTick, u); {
+		case next == u:
+		case next == 0:
+			state = u
+		case policy.After(engine.ByTick, next) == 0:
+			return u
+		}
+	}
+	return state
 }

@@ -1,6 +1,7 @@
 package player
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/coolclock/coolclock/engine"
@@ -12,13 +13,8 @@ func (p *pane) deedOnProbation(e *entry) string {
 	if len(p.view.Probation.Queues) > 1 {
 		fifo = fmt.Sprint("probation FIFO ", step.Index%engine.MaxQueues)
 	}
-	switch op, page := step.Op, p.page(e.Before.Access.Page); {
-	case op == engine.OpRecall && e.counts(engine.ProbationReturns):
-		return "finds the ghost of " + page + ", which left probation too soon and will go straight to the main clock"
-	case op == engine.OpRecall && e.counts(engine.MainReturns):
-		return "finds the ghost of " + page + ", which the main clock evicted; it must do its probation again"
-	case op == engine.OpRecall:
-		return "finds no ghost of " + page + ", which will go on probation"
+	if step.Op == engine.OpRecall {
+		return p.recall(e)
 	}
 	return map[engine.Op]string{
 		engine.OpAdvanceOldest: "tries to move the head of " + fifo + " on by one, with a CAS; that needs it to be at its target",
@@ -31,7 +27,23 @@ func (p *pane) deedOnProbation(e *entry) string {
 	}[step.Op]
 }
 
-// ghostStory is what ghost adds to a story.
+// recall says what a miss found in the ghost table, and where the policy's Spec then loads the page.
+func (p *pane) recall(e *entry) string {
+	policy, page := p.run.Policy.Engine, p.page(e.Before.Access.Page)
+	spec := policy.Spec()
+	loaded := spec.States[policy.Loads(e.Before.Access.Kind)]
+	switch {
+	case e.counts(engine.ProbationReturns):
+		return fmt.Sprintf("finds the ghost of %s, which left probation too soon, and will load it as %s",
+			page, cmp.Or(spec.Probation.Return, loaded))
+	case e.counts(engine.MainReturns):
+		return fmt.Sprintf("finds the ghost of %s, which the main clock evicted, and will load it as %s",
+			page, cmp.Or(spec.Probation.ReturnMain, loaded))
+	}
+	return fmt.Sprintf("finds no ghost of %s, and will load it as %s", page, loaded)
+}
+
+// ghostStory is what probation and ghosts add to a story.
 type ghostStory struct {
 	fromProbation, compromised, returned bool
 	promoted                             int
@@ -40,7 +52,8 @@ type ghostStory struct {
 func (g *ghostStory) note(e *entry) {
 	g.fromProbation = g.fromProbation || e.counts(engine.ProbationAllocations)
 	g.compromised = g.compromised || e.counts(engine.Compromises)
-	if g.returned = g.returned || e.counts(engine.ProbationReturns); e.counts(engine.Promotions) {
+	g.returned = g.returned || e.counts(engine.ProbationReturns)
+	if e.counts(engine.Promotions) {
 		g.promoted++
 	}
 }
@@ -48,10 +61,10 @@ func (g *ghostStory) note(e *entry) {
 // sequel follows the reason for an eviction.
 func (g *ghostStory) sequel() (text string) {
 	if g.promoted > 0 {
-		text = fmt.Sprintf(" On the way, %s with two hits left probation for the main clock.", number.Counted(g.promoted, "page"))
+		text = fmt.Sprintf(" On the way, %s earned promotion to the main clock.", number.Counted(g.promoted, "page"))
 	}
 	if g.returned {
-		text += " The new page had a ghost, so it skips probation."
+		text += " The new page had a ghost from probation."
 	}
 	return text
 }
