@@ -5,7 +5,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,10 +13,8 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/app/attach"
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/data/census"
-	"github.com/coolclock/coolclock/internal/data/postgres"
 	"github.com/coolclock/coolclock/internal/testenv"
 )
 
@@ -50,7 +47,7 @@ func rowsInSQL(p *testenv.Postgres) []string {
 		count(*) FILTER (WHERE usagecount = 5) FROM pg_buffercache WHERE relfilenode >= 16384 GROUP BY 1, 2, 3`)))
 }
 
-func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
+func TestAttachSaysHowToGetAccessAndRecords(t *testing.T) {
 	p, dsn := bench(t)
 	for _, want := range []string{"CREATE EXTENSION pg_buffercache;", `GRANT pg_monitor TO "Night Watch";`} {
 		out := viz("attach", dsn, "--once")
@@ -59,55 +56,6 @@ func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
 			t.Fatalf("%+v, want %s", out, want)
 		}
 		p.SQL(fix)
-	}
-
-	server, err := postgres.New(dsn)
-	if err != nil {
-		t.Fatal(err)
-	}
-	first, err := server.Poll(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	watch := attach.NewWatch(t.Context(), server, first, 100*time.Millisecond, nil)
-	await := func(what string, wanted func(*frame.Frame) bool) {
-		t.Helper()
-		for deadline := time.Now().Add(time.Minute); !wanted(watch.Update(0, 0)); time.Sleep(5 * time.Millisecond) {
-			if time.Now().After(deadline) {
-				t.Fatalf("never saw %s: %v, and SQL has %v", what, usersRows(&watch.Last().Summary), rowsInSQL(p))
-			}
-		}
-	}
-	for range 2 {
-		load, stop := context.WithCancel(t.Context())
-		pgbench := p.Command(load, "pgbench", "-n", "-c", "2", "-T", "600")
-		if err := pgbench.Start(); err != nil {
-			t.Fatal(err)
-		}
-		await("the load in the counters", func(f *frame.Frame) bool {
-			v := f.Panes[0].Samples[len(f.Panes[0].Samples)-1].Values
-			return f.Busy == nil && v[0] > 50 && v[0] < 100 && v[1] > 0 && v[3] > 10 && f.Panes[0].Hand < 0
-		})
-		stop()
-		_ = pgbench.Wait() // it reports the kill
-		p.Run("pgbench", "-n", "-S", "-t", "100", "twin")
-		// The pool is full, so a query that reads a catalog evicts a user's page: SQL must be asked anew.
-		await("what SQL shows", func(*frame.Frame) bool { return slices.Equal(usersRows(&watch.Last().Summary), rowsInSQL(p)) })
-		last := watch.Last()
-		names := map[string]uint32{}
-		for _, r := range last.Relations {
-			names[r.Relation] = r.Relfilenode
-		}
-		if node := names["pgbench_accounts"]; node == 0 || names[fmt.Sprint("relfilenode ", node, " in twin")] != node || last.Buffers != 2048 {
-			t.Errorf("%d buffers, and the names %v", last.Buffers, slices.Sorted(maps.Keys(names)))
-		}
-		var hits int64
-		if _, err := fmt.Sscan(p.SQL("SELECT sum(blks_hit) FROM pg_stat_database"), &hits); err != nil || last.Hits > hits || last.Hits < hits/2 {
-			t.Errorf("%d hits, and SQL has %d", last.Hits, hits)
-		}
-		p.Stop()
-		await("the loss", func(f *frame.Frame) bool { return f.Busy != nil && len(f.Panes) == 1 })
-		p.Start()
 	}
 
 	// The command records until it is stopped, and then prints the last poll.
@@ -130,6 +78,12 @@ func TestAttachShowsWhatSQLShowsAcrossARestart(t *testing.T) {
 	if f := after(playback, frame.Command{Do: frame.SelectBuffer}); !strings.HasPrefix(f.Inspection.Subtitle, "pg_") || len(f.Census.Relations) == 0 {
 		t.Errorf("the recording has %+v", f.Inspection)
 	}
+	if s := summaryOf(t, "inspect", recording); s.Buffers != 2048 || time.Since(s.Taken) > time.Hour {
+		t.Errorf("inspect found %d buffers at %v", s.Buffers, s.Taken)
+	}
+	if out := viz("advise", recording); out.status == exitOK || strings.Contains(out.stdout, "×2") {
+		t.Errorf("so short a recording gave advice: %+v", out)
+	}
 }
 
 func TestAttachNeverShowsAPassword(t *testing.T) {
@@ -142,6 +96,7 @@ func TestAttachNeverShowsAPassword(t *testing.T) {
 		{"attach", "host=127.0.0.1", fmt.Sprint("port=", p.Port), "password=hunter2", "user=nobody"},
 		{"attach", "host=127.0.0.1 password='hunter2"},
 		{"attach", "postgres://nobody:hunter2@" + at, "--bogus"},
+		{"advise", "postgres://nobody:hunter2@" + at + "/postgres", "--page", t.TempDir()},
 		{"postgres://nobody:hunter2@" + at},
 	} {
 		if out := viz(args...); out.status == exitOK || strings.Contains(out.stdout+out.stderr, "hunter2") || out.stderr == "" {

@@ -13,7 +13,7 @@ import (
 )
 
 type inspectCommand struct {
-	Snapshot string `arg:"" optional:"" help:"The output of pg_buffercache, in any form that psql writes; - for standard input."`
+	Snapshot string `arg:"" optional:"" help:"The output of pg_buffercache as psql writes it, or a recording of attach; - for standard input."`
 	Later    string `arg:"" optional:"" help:"A later snapshot, to compare it with."`
 	Query    bool   `help:"Print the query that makes a snapshot."`
 	formatFlag
@@ -32,6 +32,13 @@ func (cmd *inspectCommand) Run(c *console) error {
 		return err
 	case cmd.Snapshot == "":
 		return badinput.Errorf("name a snapshot; viz inspect --query prints the query that makes one")
+	}
+	if isRecording(cmd.Snapshot) && cmd.Later == "" {
+		recorded, err := readRecordedWatch(cmd.Snapshot)
+		if err != nil {
+			return err
+		}
+		return printRecordedWatch(c.out, cmd.Format, recorded)
 	}
 	counted, err := c.takeCensus(cmd.Snapshot, cmd.Later)
 	if err != nil {

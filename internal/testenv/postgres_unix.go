@@ -5,12 +5,10 @@ package testenv
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"os/user"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -26,19 +24,45 @@ type Postgres struct {
 	as        *syscall.Credential // nil unless the test runs as root, which PostgreSQL refuses to be
 }
 
-// StartPostgres uses the programs in the folder that COOLCLOCK_POSTGRES names, or else Debian's.
-func StartPostgres(t testing.TB, settings ...string) *Postgres {
+// PostgresBuild is the folder of one version's programs.
+type PostgresBuild string
+
+// postgresBuilds is the folders that COOLCLOCK_POSTGRES lists, or else Debian's.
+func postgresBuilds(t testing.TB) []string {
 	t.Helper()
-	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin") // the pattern is well formed
-	if bin := os.Getenv("COOLCLOCK_POSTGRES"); bin != "" {
-		found = []string{bin}
+	found := filepath.SplitList(os.Getenv("COOLCLOCK_POSTGRES"))
+	if len(found) == 0 {
+		found, _ = filepath.Glob("/usr/lib/postgresql/*/bin") // The pattern is well formed.
 	}
-	if found == nil {
+	if len(found) == 0 {
 		Missing(t, "needs Debian's postgresql, or the folder of PostgreSQL's programs in COOLCLOCK_POSTGRES")
 	}
-	p := &Postgres{t: t, bin: slices.Max(found)}
+	return found
+}
+
+// OnEachPostgres runs a test on each version that is at hand, side by side.
+func OnEachPostgres(t *testing.T, test func(*testing.T, PostgresBuild)) {
+	for _, bin := range postgresBuilds(t) {
+		t.Run(filepath.Base(filepath.Dir(bin)), func(t *testing.T) {
+			t.Parallel()
+			test(t, PostgresBuild(bin))
+		})
+	}
+}
+
+// StartPostgres starts the first version that is at hand.
+func StartPostgres(t testing.TB, settings ...string) *Postgres {
+	t.Helper()
+	return PostgresBuild(postgresBuilds(t)[0]).Start(t, settings...)
+}
+
+// Start makes a new cluster, and stops it when the test ends. Each setting is a line of postgresql.conf.
+func (b PostgresBuild) Start(t testing.TB, settings ...string) *Postgres {
+	t.Helper()
+	p := &Postgres{t: t, bin: string(b)}
 	must := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -53,26 +77,44 @@ func StartPostgres(t testing.TB, settings ...string) *Postgres {
 		p.as = &syscall.Credential{Uid: uint32(id), Gid: uint32(id)}
 		must(os.Chown(p.data, id, id))
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	must(err)
-	_, port, _ := net.SplitHostPort(free.Addr().String())
-	p.Port, _ = strconv.Atoi(port)
-	free.Close()
+	p.Port = FreePort(t)
 
 	p.Run("initdb", "--no-sync", "--no-locale", "-E", "UTF8", "-U", "boss", "-D", p.data)
-	settings = append(settings, "port="+port, "listen_addresses='127.0.0.1'", "unix_socket_directories=''", "fsync=off", "autovacuum=off")
-	must(os.WriteFile(filepath.Join(p.data, "postgresql.auto.conf"), []byte(strings.Join(settings, "\n")+"\n"), 0o600))
-	must(os.WriteFile(filepath.Join(p.data, "pg_hba.conf"), []byte("host all boss 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"), 0o600))
-	t.Cleanup(func() { _ = p.Command(context.Background(), "pg_ctl", "stop", "-m", "immediate").Run() }) // it may be stopped already
+	settings = append(settings, fmt.Sprint("port=", p.Port),
+		"listen_addresses='127.0.0.1'", "unix_socket_directories=''", "fsync=off", "autovacuum=off")
+	p.WriteFile("postgresql.auto.conf", strings.Join(settings, "\n")+"\n")
+	p.WriteFile("pg_hba.conf", "host all boss 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n")
+	t.Cleanup(func() {
+		_ = p.Command(context.Background(), "pg_ctl", "stop", "-m", "immediate").Run() // It may be stopped already.
+	})
 	p.Start()
 	return p
 }
 
-// Command is one of PostgreSQL's programs, aimed at this server as its superuser.
+// WriteFile puts a file in the data folder, where only the server's user can read it, and returns its path.
+func (p *Postgres) WriteFile(name, text string) string {
+	p.t.Helper()
+	path := filepath.Join(p.data, name)
+	err := os.WriteFile(path, []byte(text), 0o600)
+	if err == nil && p.as != nil {
+		err = os.Chown(path, int(p.as.Uid), int(p.as.Gid))
+	}
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return path
+}
+
+// Command is one of PostgreSQL's programs, or another by its whole path, aimed at this server as its superuser.
 func (p *Postgres) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, filepath.Join(p.bin, program), args...)
+	if !filepath.IsAbs(program) {
+		program = filepath.Join(p.bin, program)
+	}
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.SysProcAttr = p.data, &syscall.SysProcAttr{Credential: p.as}
-	cmd.Env = []string{"PGDATA=" + p.data, "PGHOST=127.0.0.1", fmt.Sprint("PGPORT=", p.Port), "PGUSER=boss", "PGDATABASE=postgres", "PGCLIENTENCODING=UTF8"}
+	cmd.Env = []string{
+		"PGDATA=" + p.data, "PGHOST=127.0.0.1", fmt.Sprint("PGPORT=", p.Port), "PGUSER=boss", "PGDATABASE=postgres", "PGCLIENTENCODING=UTF8",
+	}
 	return cmd
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,6 +14,8 @@ import (
 type Relay struct {
 	Address  string
 	Received atomic.Int64 // bytes from the server
+
+	stalled sync.RWMutex
 
 	mu   sync.Mutex
 	line context.Context
@@ -56,14 +59,37 @@ func (r *Relay) pass(near net.Conn, server string) {
 		_, _ = io.Copy(far, near)
 		hangUp()
 	}()
-	_, _ = io.Copy(io.MultiWriter(near, counter{&r.Received}), far)
+	_, _ = io.Copy(io.MultiWriter(meter{r}, near), far)
 }
 
-type counter struct{ *atomic.Int64 }
+// meter counts what the server sends, and holds it up during a stall.
+type meter struct{ *Relay }
 
-func (c counter) Write(p []byte) (int, error) {
-	c.Add(int64(len(p)))
+func (m meter) Write(p []byte) (int, error) {
+	m.stalled.RLock()
+	defer m.stalled.RUnlock()
+	m.Received.Add(int64(len(p)))
 	return len(p), nil
+}
+
+// Stall holds up the server's answers, with every connection left open, until resume is called.
+func (r *Relay) Stall() (resume func()) {
+	r.stalled.Lock()
+	return r.stalled.Unlock
+}
+
+// FreePort is a port on loopback that nothing listens on.
+func FreePort(t testing.TB) int {
+	t.Helper()
+	free, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := netip.MustParseAddrPort(free.Addr().String())
+	if err := free.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return int(address.Port())
 }
 
 // Cut drops every connection, and new ones too until Mend.

@@ -1,119 +1,140 @@
-// Package attach shows the pool of a running PostgreSQL server as it is polled.
+// Package attach shows the pool of a running PostgreSQL server as it is polled,
+// and reads back what a recording of that holds.
 package attach
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/app/snapshot"
-	"github.com/coolclock/coolclock/internal/data/postgres"
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/run/advice"
+	"github.com/coolclock/coolclock/internal/run/polling"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
-const (
-	// restFactor keeps the polling to a tenth of one of the server's processes.
-	restFactor   = 9
-	slowestRetry = 10 * time.Second
-	keptSamples  = 4096
-)
+// patience is how late a poll may be before the picture is marked as old.
+const patience = 2 * time.Second
 
-// rest is the time between the end of one poll and the start of the next.
-func rest(interval, took time.Duration) time.Duration { return max(interval-took, restFactor*took) }
+const description = "The pool is polled, so the hand, the order of accesses, and pages that come and go between polls are not drawn. " +
+	"The charts are the server's own counters for all its databases, less this program's queries. " +
+	"They leave out a statement until it ends, so a long scan shows only in Replaced."
 
 // Watch is a [frame.Source] that shows a server's pool as it is polled.
 type Watch struct {
 	*snapshot.Display
 	interval time.Duration
-	polls    chan poll
-	last     postgres.Reading
+	cost     string // of a poll, to the server
+
+	polls   chan poll
+	advised chan *advice.Advice
+
+	last    polling.Reading
+	arrived time.Time // when that was shown
+	advice  *advice.Advice
+	charts  charts
 }
 
 type poll struct {
-	postgres.Reading
+	polling.Reading
 	err error
 }
 
 // NewWatch goes on from a first reading until the context ends, and then closes the server.
-func NewWatch(ctx context.Context, s *postgres.Server, first postgres.Reading, interval time.Duration, catalogue *frame.Catalogue) *Watch {
-	w := &Watch{Display: snapshot.NewDisplay(first.Census, catalogue), interval: interval, polls: make(chan poll, 1)}
+func NewWatch(ctx context.Context, p *polling.Poller, first polling.Reading, catalogue *frame.Catalogue) *Watch {
+	w := &Watch{
+		Display: snapshot.NewDisplay(first.Census, catalogue), interval: p.Interval(), cost: p.Server.Cost(),
+		polls: make(chan poll, 1), advised: make(chan *advice.Advice, 1),
+	}
 	w.Base.Endless, w.Base.Steps, w.Base.Playing = true, settings.MaxSteps, true
+	w.Base.Description = description
 	w.take(first)
-	go w.keepPolling(ctx, s, first.Took)
+	go w.keepPolling(ctx, p)
 	return w
 }
 
-func (w *Watch) keepPolling(ctx context.Context, s *postgres.Server, took time.Duration) {
-	defer s.Close()
-	for wait := rest(w.interval, took); ; {
-		select {
-		case <-ctx.Done():
+func (w *Watch) keepPolling(ctx context.Context, p *polling.Poller) {
+	defer p.Server.Close()
+	adviser := adviser{results: w.advised}
+	for {
+		r, err := p.Next(ctx)
+		if ctx.Err() != nil {
 			return
-		case <-time.After(wait):
 		}
-		r, err := s.Poll(ctx)
-		if wait = max(min(2*wait, slowestRetry), restFactor*r.Took); err == nil {
-			wait = rest(w.interval, r.Took)
+		if err == nil {
+			adviser.consider(ctx, p)
 		}
-		select {
-		case <-ctx.Done():
-		case w.polls <- poll{r, err}:
-		}
+		// A viewer that is not looking, as a hidden window is not, gets the latest poll when it looks again.
+		replaceWaiting(w.polls, poll{r, err})
 	}
+}
+
+// replaceWaiting is for a channel with room for one, and with one sender.
+func replaceWaiting[T any](channel chan T, value T) {
+	select {
+	case <-channel:
+	default:
+	}
+	channel <- value
 }
 
 // Update implements [frame.Source].
 func (w *Watch) Update(elapsed, budget time.Duration) *frame.Frame {
 	select {
 	case p := <-w.polls:
-		if p.err == nil {
-			w.Replace(p.Census)
-			w.take(p.Reading)
+		if p.err != nil {
+			reason, _, _ := strings.Cut(p.err.Error(), ";")
+			w.markStale("The server is lost. Trying again", reason)
 			break
 		}
-		reason, _, _ := strings.Cut(p.err.Error(), ";")
-		w.Base.Busy = &frame.Progress{Label: "The server is lost. Trying again", Done: -1}
-		w.Status = usertext.Printable(fmt.Sprintf("This is the pool at %s. Since then: %s.", w.last.At.Format(time.TimeOnly), reason))
-		w.Touch()
+		w.Replace(p.Census)
+		w.take(p.Reading)
+	case w.advice = <-w.advised:
+		w.describe()
 	default:
+		if !w.Poll.Stale && time.Since(w.arrived) > w.last.Spacing+w.last.Cost+patience {
+			w.markStale("Waiting for the server", "the server has not answered")
+		}
 	}
 	return w.Display.Update(elapsed, budget)
 }
 
 // Last is the latest reading that has been shown.
-func (w *Watch) Last() postgres.Reading { return w.last }
+func (w *Watch) Last() polling.Reading { return w.last }
 
-func (w *Watch) take(r postgres.Reading) {
-	before, f := w.last, &w.Base
-	w.last, f.Busy = r, nil
+func (w *Watch) markStale(label, reason string) {
+	w.Base.Busy = &frame.Progress{Label: label, Done: -1}
+	w.Poll.Stale = true
+	w.Poll.Status = usertext.Printable(fmt.Sprintf("This is the pool at %s. Since then: %s.", w.last.At.Format(census.TimeOfDay), reason))
+	w.Touch()
+}
+
+func (w *Watch) take(r polling.Reading) {
+	f := &w.Base
 	f.Step++
-	f.Title = usertext.Printable("PostgreSQL " + r.Version)
-	f.Description = "The pool is polled, so the hand, the order of accesses, and pages that come and go between polls are not seen. The charts are the server's own counters, for all its databases."
-	f.Metrics = []frame.Metric{
-		{Key: "hit_ratio", Title: "Hit ratio", Unit: "%", Most: 100}, {Key: "evictions", Title: "Evictions", Unit: "a second, measured"},
-		{Key: "reads", Title: "Pages read", Unit: "a second, measured"}, {Key: "dirty", Title: "Dirty", Unit: "% of the pool", Most: 100},
+	f.Busy = nil
+	f.Title = usertext.Printable("PostgreSQL " + r.Counters.Version)
+	f.Metrics = metricsOf(r)
+	w.Samples = w.charts.add(w.Samples, f.Step, w.last, r)
+	w.last, w.arrived = r, time.Now()
+
+	w.Poll.Stale = false
+	w.Poll.Status = fmt.Sprintf("%s. Polled every %s; a poll takes %s, measured.",
+		r.At.Format(census.TimeOfDay), r.Spacing.Round(10*time.Millisecond), r.Took.Round(time.Millisecond))
+	if r.Spacing > w.interval {
+		w.Poll.Status += " That is slower than asked, to spare the server."
 	}
-	if r.Evictions == nil {
-		f.Metrics[1].Key, f.Metrics[1].Title = "allocations", "Buffers allocated"
-	}
-	w.Status = fmt.Sprintf("Polled every %s; a poll takes %s, measured.", (r.Took + rest(w.interval, r.Took)).Round(10*time.Millisecond), r.Took.Round(time.Millisecond))
-	if rest(w.interval, r.Took) > w.interval-r.Took {
-		w.Status += " That is slower than asked, to spare the server."
-	}
-	// A counter that has gone back, or belongs to another life of the server, gives no rate.
-	rise := func(now, then int64) float64 {
-		if now < then || !r.Started.Equal(before.Started) {
-			return math.NaN()
-		}
-		return float64(now - then)
-	}
-	taken := func(c postgres.Counters) int64 { return *cmp.Or(c.Evictions, &c.Allocated) }
-	hits, reads, seconds := rise(r.Hits, before.Hits), rise(r.Reads, before.Reads), r.At.Sub(before.At).Seconds()
-	values := []float64{100 * hits / (hits + reads), rise(taken(r.Counters), taken(before.Counters)) / seconds, reads / seconds, 100 * float64(r.Dirty) / float64(r.Buffers)}
-	w.Samples = append(w.Samples[max(len(w.Samples)-keptSamples, 0):], frame.Sample{Step: f.Step, Values: values})
+	w.describe()
+}
+
+// describe puts the advice and the report in the frame.
+func (w *Watch) describe() {
+	w.Poll.Advice = shown(w.advice)
+	w.Poll.Cost = w.cost
+	w.Poll.Report = reportOf(w.last, w.advice).encode()
+	w.Touch()
 }

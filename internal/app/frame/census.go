@@ -1,10 +1,25 @@
 package frame
 
+import "encoding/json"
+
 // Census describes a frame whose panes are snapshots of a real server, and not runs.
 type Census struct {
-	Status    string // of the polling, or empty for files
-	Relations []CensusRow
-	More      int // relations that are left out
+	Poll
+	BlockBytes int `json:",omitempty"` // the size of a page; 0 is 8 kB
+	Relations  []CensusRow
+	More       int // relations that are left out
+}
+
+// Poll is what a snapshot has only if it comes from a server that is being watched.
+type Poll struct {
+	Status string // with the time of day
+	Stale  bool   `json:",omitempty"` // the server has stopped answering, so the picture is old
+	Cost   string `json:",omitempty"` // of a poll, to the server
+
+	Advice *Advice `json:",omitempty"`
+
+	// Report is the poll in numbers, for the commands that read a recording. Nothing draws it.
+	Report json.RawMessage `json:",omitempty"`
 }
 
 // CensusRow is one relation.
@@ -12,6 +27,8 @@ type CensusRow struct {
 	Name  string
 	Shade int // its fill when the colouring is by relation
 	Panes []Holding
+
+	ReadShare float64 `json:",omitempty"` // its part of all the reads that are known, from 0 to 1
 }
 
 // Offered lists the colourings that a frame can have.

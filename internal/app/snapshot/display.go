@@ -24,7 +24,7 @@ const listed = 24
 type Display struct {
 	// Base is what each frame starts from. Whoever changes it calls Touch.
 	Base    frame.Frame
-	Status  string
+	Poll    frame.Poll
 	Samples []frame.Sample
 
 	census *census.Census
@@ -129,23 +129,13 @@ func (d *Display) compose(g *frame.Gaze) *frame.Frame {
 	f, c := d.Base, d.census
 	last := c.Snapshots[len(c.Snapshots)-1]
 	f.Scenario, f.Names, f.Colouring = last.Name, last.Names(), frame.ByState
-	if f.Title = cmp.Or(f.Title, "A snapshot"); c.Change != nil {
+	f.Title = cmp.Or(f.Title, "A snapshot")
+	if c.Change != nil {
 		f.Title, f.Description = "Two snapshots", c.Sentence()
 	}
-	f.Census = &frame.Census{Status: d.Status, More: max(len(c.Relations)-listed, 0)}
-	for _, r := range c.Relations[:min(listed, len(c.Relations))] {
-		row := frame.CensusRow{Name: usertext.Printable(r.Relation), Shade: int(d.shadeOf[r.Number()]), Panes: []frame.Holding{r.Holding}}
-		if r.Before != nil {
-			row.Panes = []frame.Holding{*r.Before, r.Holding}
-		}
-		f.Census.Relations = append(f.Census.Relations, row)
-	}
+	f.Census = d.relations()
 	for _, side := range c.Sides() {
-		f.Panes = append(f.Panes, &frame.Pane{
-			Policy: usertext.Printable(usertext.Shorten(filepath.Base(side.Snapshot))), Summary: census.Caveat, Unit: "buffer", Size: side.Buffers, Levels: levels,
-			Focus: -1, Hand: -1, HandNode: -1, Totals: figuresOf(side), Samples: d.Samples,
-			Headline: []frame.Figure{{Label: "used", Value: number.Share(side.Used, side.Buffers)}, {Label: "dirty", Value: number.Share(side.Dirty, side.Buffers)}},
-		})
+		f.Panes = append(f.Panes, d.pane(side))
 	}
 	if slices.Contains(f.Offered(), g.Colouring) {
 		f.Colouring = g.Colouring
@@ -154,14 +144,56 @@ func (d *Display) compose(g *frame.Gaze) *frame.Frame {
 		pane.Shades = d.shades(f.Colouring)
 	}
 	f.Active = min(max(g.Active, 0), len(f.Panes)-1)
-	if s := c.Snapshots[f.Active]; g.Selection.Kind == frame.ABuffer && uint(g.Selection.Index) < uint(s.Buffers) {
-		b := bufferAt(s, g.Selection.Index)
-		f.Inspection = &frame.Inspection{Selection: g.Selection, Title: "Buffer " + number.Count(int64(g.Selection.Index)), Subtitle: "empty", Buffer: &b}
-		if f.Inspection.Facts = []frame.Figure{{Label: "bufferid", Value: fmt.Sprint(g.Selection.Index + 1)}}; b.Is(frame.Used) {
-			f.Inspection.Subtitle = f.Names.Describe(b.Page)
-		}
-	}
+	f.Inspection = inspect(c.Snapshots[f.Active], g.Selection)
 	return &f
+}
+
+func (d *Display) relations() *frame.Census {
+	c := d.census
+	out := &frame.Census{Poll: d.Poll, BlockBytes: c.BlockBytes, More: max(len(c.Relations)-listed, 0)}
+	allReads := c.AllReads()
+	for _, r := range c.Relations[:min(listed, len(c.Relations))] {
+		row := frame.CensusRow{
+			Name: usertext.Printable(r.Relation), Shade: int(d.shadeOf[r.Number()]), Panes: []frame.Holding{r.Holding},
+			ReadShare: number.Ratio(r.ReadCount(), allReads),
+		}
+		if r.Before != nil {
+			row.Panes = []frame.Holding{*r.Before, r.Holding}
+		}
+		if r.RewrittenFrom != 0 {
+			row.Name += ", rewritten"
+		}
+		out.Relations = append(out.Relations, row)
+	}
+	return out
+}
+
+func (d *Display) pane(side *census.Summary) *frame.Pane {
+	return &frame.Pane{
+		Policy: usertext.Printable(usertext.Shorten(filepath.Base(side.Snapshot))), Summary: cmp.Or(d.Poll.Cost, census.Caveat),
+		Unit: "buffer", Size: side.Buffers, Levels: levels,
+		Focus: -1, Hand: -1, HandNode: -1, Totals: figuresOf(side), Samples: d.Samples,
+		Headline: []frame.Figure{
+			{Label: "used", Value: number.Share(side.Used, side.Buffers)},
+			{Label: "dirty", Value: number.Share(side.Dirty, side.Buffers)},
+		},
+	}
+}
+
+// inspect describes the selected buffer, if one is.
+func inspect(s *dataset.Snapshot, selection frame.Selection) *frame.Inspection {
+	if selection.Kind != frame.ABuffer || selection.Index < 0 || selection.Index >= s.Buffers {
+		return nil
+	}
+	b := bufferAt(s, selection.Index)
+	in := &frame.Inspection{
+		Selection: selection, Title: "Buffer " + number.Count(int64(selection.Index)), Subtitle: "empty", Buffer: &b,
+		Facts: []frame.Figure{{Label: "bufferid", Value: fmt.Sprint(selection.Index + 1)}},
+	}
+	if b.Is(frame.Used) {
+		in.Subtitle = s.Names().Describe(b.Page)
+	}
+	return in
 }
 
 // Export implements [frame.Source].

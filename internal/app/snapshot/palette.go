@@ -22,13 +22,9 @@ type palette struct {
 }
 
 func (p *palette) assign(c *census.Census) {
-	size := func(r census.Row) int {
-		if r.Before != nil {
-			return max(r.Buffers, r.Before.Buffers)
-		}
-		return r.Buffers
-	}
-	largest := slices.SortedStableFunc(slices.Values(c.Relations), func(a, b census.Row) int { return size(b) - size(a) })[:min(coloured, len(c.Relations))]
+	size := func(r census.Row) int { return max(r.Buffers, r.BuffersBefore()) }
+	largest := slices.SortedStableFunc(slices.Values(c.Relations), func(a, b census.Row) int { return size(b) - size(a) })
+	largest = largest[:min(coloured, len(largest))]
 	for i, name := range p.names {
 		if !slices.ContainsFunc(largest, func(r census.Row) bool { return r.Relation == name }) {
 			p.names[i] = ""
@@ -50,7 +46,8 @@ func (d *Display) cell(pane int, r *engine.Resident, colouring frame.Colouring) 
 	case frame.ByKind:
 		cell = frame.Cell(d.census.Snapshots[pane].Relations.Kind(r.Page.Relation()) + 1)
 	case frame.ByChange:
-		if cell = frame.Cell(2 + pane); d.census.InBoth(pane, r.Buffer) {
+		cell = frame.Cell(2 + pane)
+		if d.census.InBoth(pane, r.Buffer) {
 			cell = 1
 		}
 	default:
@@ -75,10 +72,13 @@ func (p *palette) shades(colouring frame.Colouring) []frame.Shade {
 		other.Label = "other, or not named"
 	case frame.ByChange:
 		other.Label = "in both"
-		return append(shades, other, frame.Shade{Label: "has left by B", Scale: frame.ScaleHeat, At: 0.4}, frame.Shade{Label: "has arrived in B", Scale: frame.ScaleKind, At: 1})
+		left := frame.Shade{Label: "has left by B", Scale: frame.ScaleHeat, At: 0.4}
+		arrived := frame.Shade{Label: "has arrived in B", Scale: frame.ScaleKind, At: 1}
+		return append(shades, other, left, arrived)
 	default:
 		for usage, label := range levels {
-			shades = append(shades, frame.Shade{Label: label, Short: fmt.Sprint(usage), Scale: frame.ScaleHeat, At: float64(usage) / float64(engine.MaxUsage)})
+			heat := float64(usage) / float64(engine.MaxUsage)
+			shades = append(shades, frame.Shade{Label: label, Short: fmt.Sprint(usage), Scale: frame.ScaleHeat, At: heat})
 		}
 		return shades
 	}

@@ -3,6 +3,7 @@ package census
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/table"
@@ -10,9 +11,16 @@ import (
 )
 
 // Caveat is what a snapshot cannot say.
-const Caveat = "A snapshot has no order of accesses and no hand, so it cannot say what a larger or smaller pool would do. That takes a trace."
+const Caveat = "A snapshot has no order of accesses and no hand, so it cannot say what a larger or smaller pool would do. " +
+	"That takes a trace, or viz advise."
+
+// TimeOfDay is how the time of a poll is written.
+const TimeOfDay = time.DateTime + " MST"
 
 func count64(n int) string { return number.Count(int64(n)) }
+
+// Size is the size of so many of this pool's buffers.
+func (s *Summary) Size(buffers int) string { return number.SizeOfBlocks(buffers, s.BlockBytes) }
 
 // Total is one figure of a whole snapshot, as text.
 type Total struct{ Label, Value string }
@@ -20,7 +28,7 @@ type Total struct{ Label, Value string }
 // Totals has the same labels for every snapshot.
 func (s *Summary) Totals() []Total {
 	figures := []Total{
-		{Label: "buffers", Value: count64(s.Buffers)}, {Label: "size", Value: number.Size(s.Buffers)},
+		{Label: "buffers", Value: count64(s.Buffers)}, {Label: "size", Value: s.Size(s.Buffers)},
 		{Label: "used", Value: count64(s.Used)}, {Label: "dirty", Value: count64(s.Dirty)}, {Label: "pinned", Value: count64(s.Pinned)},
 	}
 	for usage, n := range s.UsageCounts {
@@ -37,44 +45,77 @@ func (s *Summary) Sides() []*Summary {
 	return []*Summary{s.Before, s}
 }
 
-// Sentence sums the change up.
-func (c *Change) Sentence() string {
-	return fmt.Sprintf("%s pages are in both; %s have left, and %s have arrived.", count64(c.Kept), count64(c.Left), count64(c.Arrived))
-}
-
 // Text is the summary as tables that fit an email, with up to so many relations.
 func (s *Summary) Text(most int) string {
-	var names []string
-	totals := make([][]string, len(s.Totals()))
-	for _, side := range s.Sides() {
-		names = append(names, side.Snapshot)
-		for i, f := range side.Totals() {
-			if totals[i] == nil {
-				totals[i] = []string{f.Label}
-			}
-			totals[i] = append(totals[i], f.Value)
-		}
-	}
-	rows, notes := [][]string{{"relation", "buffers", "size", "of pool", "dirty", "mean usage"}}, []string{Caveat}
-	if s.Change != nil {
-		rows[0], notes = []string{"relation", "before", "after", "change", "kept", "dirty"}, []string{s.Sentence(), Caveat}
-	}
-	for _, r := range s.Relations[:min(most, len(s.Relations))] {
-		name := strings.ReplaceAll(usertext.Shorten(r.Relation), "\n", " ")
-		if r.Before != nil {
-			rows = append(rows, []string{name, count64(r.Before.Buffers), count64(r.Buffers), fmt.Sprintf("%+d", r.Buffers-r.Before.Buffers), count64(*r.Kept), count64(r.Dirty)})
-			continue
-		}
-		var usage int64
-		for level, n := range r.UsageCounts {
-			usage += int64(level * n)
-		}
-		rows = append(rows, []string{
-			name, count64(r.Buffers), number.Size(r.Buffers), number.Share(r.Buffers, s.Buffers), count64(r.Dirty), fmt.Sprintf("%.1f", number.Ratio(usage, int64(r.Buffers))),
-		})
-	}
+	var notes []string
 	if more := len(s.Relations) - most; more > 0 {
-		notes = append([]string{fmt.Sprintf("%s more relations are in --format csv and json.", count64(more))}, notes...)
+		notes = append(notes, fmt.Sprintf("%s more relations are in --format csv and json.", count64(more)))
 	}
-	return usertext.Printable(strings.Join([]string{strings.Join(names, ", and then "), table.Grid(totals, 1), table.Grid(rows, 1), table.Wrap(strings.Join(notes, " "))}, "\n\n"))
+	if s.Change != nil {
+		notes = append(append(notes, s.Sentence()), s.rewrites()...)
+	}
+	notes = append(notes, Caveat)
+	parts := []string{s.heading(), table.Grid(s.totalRows(), 1), table.Grid(s.relationRows(most), 1), table.Wrap(strings.Join(notes, " "))}
+	return usertext.Printable(strings.Join(parts, "\n\n"))
+}
+
+func (s *Summary) heading() string {
+	var names []string
+	for _, side := range s.Sides() {
+		name := side.Snapshot
+		if !side.Taken.IsZero() {
+			name += " at " + side.Taken.Format(TimeOfDay)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", and then ")
+}
+
+func (s *Summary) totalRows() [][]string {
+	var rows [][]string
+	for _, total := range s.Totals() {
+		rows = append(rows, []string{total.Label})
+	}
+	for _, side := range s.Sides() {
+		for i, total := range side.Totals() {
+			rows[i] = append(rows[i], total.Value)
+		}
+	}
+	return rows
+}
+
+func (s *Summary) relationRows(most int) [][]string {
+	header := []string{"relation", "buffers", "size", "of pool", "dirty", "mean usage"}
+	if s.Change != nil {
+		header = []string{"relation", "before", "after", "change", "kept", "dirty"}
+	}
+	hasChurn, allReads := s.hasChurn(), s.AllReads()
+	if hasChurn {
+		header = append(header, "reads", "of reads")
+	}
+
+	rows := [][]string{header}
+	for _, r := range s.Relations[:min(most, len(s.Relations))] {
+		row := append([]string{strings.ReplaceAll(usertext.Shorten(r.Relation), "\n", " ")}, s.occupancy(&r)...)
+		if hasChurn && r.Churn != nil {
+			row = append(row, number.Count(r.Reads), fmt.Sprintf("%.0f%%", 100*number.Ratio(r.Reads, allReads)))
+		} else if hasChurn {
+			row = append(row, "-", "-")
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (s *Summary) occupancy(r *Row) []string {
+	if r.Before != nil {
+		change := fmt.Sprintf("%+d", r.Buffers-r.Before.Buffers)
+		return []string{count64(r.Before.Buffers), count64(r.Buffers), change, count64(*r.Kept), count64(r.Dirty)}
+	}
+	var usage int64
+	for level, n := range r.UsageCounts {
+		usage += int64(level * n)
+	}
+	meanUsage := fmt.Sprintf("%.1f", number.Ratio(usage, int64(r.Buffers)))
+	return []string{count64(r.Buffers), s.Size(r.Buffers), number.Share(r.Buffers, s.Buffers), count64(r.Dirty), meanUsage}
 }

@@ -17,13 +17,15 @@ type Snapshot struct {
 	*trace.Snapshot
 	Name      string
 	Relations *trace.Relations
+
+	BlockBytes int // the size of a page, if the server was asked
 }
 
 // ReadSnapshot reads a file. Snapshots that are to be compared must share their relations.
 func ReadSnapshot(name string, content *io.SectionReader, relations *trace.Relations, progress func(done float64) error) (*Snapshot, error) {
 	file := watch(content, progress)
 	s, err := trace.ReadSnapshot(name, file, relations)
-	return &Snapshot{s, name, relations}, cmp.Or(file.err, err)
+	return &Snapshot{Snapshot: s, Name: name, Relations: relations}, cmp.Or(file.err, err)
 }
 
 // Names names its pages.

@@ -2,9 +2,9 @@
 package plot
 
 import (
+	"bytes"
 	"fmt"
 	"image/color"
-	"io"
 	"math"
 	"path/filepath"
 	"strings"
@@ -79,6 +79,17 @@ func textStyle(size vg.Length, colour color.Color) draw.TextStyle {
 
 // Save writes the figure in the format that the path's ending names.
 func (f *Figure) Save(path string) error {
+	drawn, err := f.draw(strings.EqualFold(filepath.Ext(path), ".png"))
+	if err != nil {
+		return fmt.Errorf("drawing %s: %w", path, err)
+	}
+	return safefile.WriteBytes(path, drawn)
+}
+
+// SVG is the figure as a file's contents.
+func (f *Figure) SVG() ([]byte, error) { return f.draw(false) }
+
+func (f *Figure) draw(asPNG bool) ([]byte, error) {
 	note := strings.Split(usertext.Printable(f.Note), "\n")
 	heading := vg.Length(2+(len(f.Series)+legendColumns-1)/legendColumns) * lineHeight
 	height := 3*margin + heading + vg.Length(len(f.Charts)*chartHeight*map[bool]int{false: 2, true: 3}[f.Tall]/2+len(note)*(lineHeight-3))
@@ -86,7 +97,7 @@ func (f *Figure) Save(path string) error {
 		height += slantedLabels
 	}
 	var out vg.CanvasWriterTo = vgsvg.New(width, height)
-	if strings.EqualFold(filepath.Ext(path), ".png") {
+	if asPNG {
 		out = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(160))}
 	}
 	c := draw.New(out)
@@ -111,17 +122,16 @@ func (f *Figure) Save(path string) error {
 	for i := range f.Charts {
 		p, err := f.chart(i)
 		if err != nil {
-			return fmt.Errorf("drawing %s: %w", path, err)
+			return nil, err
 		}
 		rows = append(rows, []*plot.Plot{p})
 	}
 	for i, row := range plot.Align(rows, draw.Tiles{Rows: len(rows), Cols: 1, PadY: margin}, c) {
 		rows[i][0].Draw(row[0])
 	}
-	return safefile.Write(path, func(w io.Writer) error {
-		_, err := out.WriteTo(w)
-		return err
-	})
+	var drawn bytes.Buffer
+	_, err := out.WriteTo(&drawn)
+	return drawn.Bytes(), err
 }
 
 func styles(series int) (draw.LineStyle, draw.GlyphStyle) {

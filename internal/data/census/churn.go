@@ -1,0 +1,44 @@
+package census
+
+import (
+	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/data/activity"
+)
+
+// Churn is a relation's reads and hits over some time, from pg_statio. Occupancy
+// alone hides the relation that causes most reads, if it reads through a ring.
+type Churn struct {
+	Reads int64 `json:"reads"`
+	Hits  int64 `json:"hits"`
+}
+
+// AddActivity gives the rows their counts over a watch, and puts those with the most reads first.
+func (c *Census) AddActivity(relations map[trace.File]*activity.Relation) {
+	for i := range c.Relations {
+		r := &c.Relations[i]
+		if counted := relations[r.file()]; counted != nil {
+			r.Churn = &Churn{Reads: counted.Reads, Hits: counted.Hits}
+		}
+	}
+	c.sortRows()
+}
+
+func (r *Row) file() trace.File {
+	return trace.File{Tablespace: r.Tablespace, Database: r.Database, Relfilenode: r.Relfilenode, Fork: r.Fork}
+}
+
+// ReadCount is the row's reads, or 0 if they are not known.
+func (r *Row) ReadCount() int64 {
+	if r.Churn == nil {
+		return 0
+	}
+	return r.Reads
+}
+
+// AllReads is the reads of the relations that have a count.
+func (s *Summary) AllReads() (reads int64) {
+	for i := range s.Relations {
+		reads += s.Relations[i].ReadCount()
+	}
+	return reads
+}

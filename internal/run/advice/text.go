@@ -1,0 +1,127 @@
+package advice
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/text/number"
+	"github.com/coolclock/coolclock/internal/text/table"
+	"github.com/coolclock/coolclock/internal/text/usertext"
+)
+
+// Percent writes a ratio as the advice does everywhere.
+func Percent(ratio float64) string { return fmt.Sprintf("%.1f%%", 100*ratio) }
+
+func whole(rate float64) string { return number.Count(int64(math.Round(rate))) }
+
+// Size is the size of so many of this server's buffers.
+func (a *Advice) Size(buffers int) string { return number.SizeOfBlocks(buffers, a.BlockBytes) }
+
+// Heading says what was watched.
+func (a *Advice) Heading() string {
+	return fmt.Sprintf("%s, from %s for %.0f s (%s). It had %s page requests a second, and %s of them were hits, measured.",
+		a.Server, a.From.Format(census.TimeOfDay), a.Seconds, number.Counted(a.Polls, "poll"), whole(a.AccessesPerSecond), Percent(a.HitRatio))
+}
+
+// Verdict answers the first question in a sentence or two: would half or double the pool do?
+func (a *Advice) Verdict() string {
+	if a.Refusal != nil {
+		return "There is no estimate for other sizes, because " + a.Refusal.Reason + "."
+	}
+	verdict := fmt.Sprintf("At %s the server reads %s pages a second.", a.Size(a.Buffers), whole(a.ReadsPerSecond))
+	for _, s := range a.Sizes {
+		if word := map[float64]string{0.5: "half", 2: "double"}[s.Factor]; word != "" {
+			verdict += fmt.Sprintf(" At %s that, it would read about %s (%s to %s).",
+				word, whole(s.ReadsPerSecond), whole(s.FewestReads), whole(s.MostReads))
+		}
+	}
+	return verdict
+}
+
+// SizeRows has a header, and a row for each size.
+func (a *Advice) SizeRows() [][]string {
+	rows := [][]string{{"pool", "size", "hit ratio", "range", "reads/s", "range"}}
+	for _, s := range a.Sizes {
+		row := []string{
+			fmt.Sprint("×", s.Factor), a.Size(s.Buffers),
+			Percent(s.HitRatio), fmt.Sprintf("%.1f to %.1f", 100*s.Low, 100*s.High),
+			whole(s.ReadsPerSecond), whole(s.FewestReads) + " to " + whole(s.MostReads),
+		}
+		if s.Factor == 1 {
+			row[0], row[3], row[5] = "now", "measured", "measured"
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// RelationRows has a header, and a row for each of the first relations.
+func (a *Advice) RelationRows(most int) [][]string {
+	rows := [][]string{{"relation", "reads", "hits", "buffers", "cached", "dirty", "turns/min"}}
+	for _, r := range a.Relations[:min(most, len(a.Relations))] {
+		share := func(ratio float64) string { return fmt.Sprintf("%.0f%%", 100*ratio) }
+		row := []string{
+			strings.ReplaceAll(usertext.Shorten(r.Name), "\n", " "), number.Count(r.Reads), number.Count(r.Hits),
+			number.Count(int64(r.Buffers)), share(r.Cached), share(r.Dirty), number.Brief(r.Turnover),
+		}
+		if !r.Counted {
+			row[2], row[4] = "-", "-"
+		}
+		if r.Reads == 0 {
+			row[6] = "0"
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Remarks is the notes, after those on the check and on the other policies.
+func (a *Advice) Remarks() (remarks []string) {
+	if a.Refusal == nil {
+		var rivals []string
+		for _, r := range a.Policies {
+			rivals = append(rivals, r.Policy+" "+Percent(r.HitRatio))
+		}
+		remarks = []string{
+			fmt.Sprintf("Other sizes are estimates, at the same rate of requests. As a check, the same method gives %s at the present size.",
+				Percent(a.Check)),
+			"Other policies at the present size, as estimates that leave scans as they are: " + strings.Join(rivals, ", ") + ".",
+		}
+	}
+	return append(remarks, a.Notes...)
+}
+
+// Text is the advice as tables that fit an email, with up to so many relations.
+func (a *Advice) Text(most int) string {
+	parts := []string{table.Wrap(a.Heading()), table.Wrap(a.Verdict())}
+	if a.Refusal == nil {
+		parts = append(parts, table.Grid(a.SizeRows(), 2))
+	}
+	parts = append(parts, table.Grid(a.RelationRows(most), 1))
+	var notes []string
+	if more := len(a.Relations) - most; more > 0 {
+		notes = append(notes, fmt.Sprintf("%s more relations are in --format json.", number.Count(int64(more))))
+	}
+	for _, remark := range a.Remarks() {
+		notes = append(notes, table.Wrap(remark))
+	}
+	return usertext.Printable(strings.Join(append(parts, strings.Join(notes, "\n")), "\n\n"))
+}
+
+// Records has a header, and a row for each size, with the names that JSON has.
+func (a *Advice) Records() [][]string {
+	records := [][]string{{
+		"buffers", "factor", "hit_ratio", "low", "high", "reads_per_second", "reads_per_second_low", "reads_per_second_high",
+	}}
+	for _, s := range a.Sizes {
+		record := []string{strconv.Itoa(s.Buffers)}
+		for _, figure := range []float64{s.Factor, s.HitRatio, s.Low, s.High, s.ReadsPerSecond, s.FewestReads, s.MostReads} {
+			record = append(record, strconv.FormatFloat(math.Round(figure*1e4)/1e4, 'f', -1, 64))
+		}
+		records = append(records, record)
+	}
+	return records
+}
