@@ -24,7 +24,7 @@ type Policy struct {
 
 var policies = []*Policy{
 	&fifoPolicy, &lruPolicy, &mruPolicy, &clockPolicy, &lruKPolicy, &twoQPolicy,
-	&arcPolicy, &sievePolicy, &s3fifoPolicy, &clockProPolicy, &optPolicy,
+	&arcPolicy, &sievePolicy, &s3fifoPolicy, &clockProPolicy, &lirsPolicy, &wTinyLFUPolicy, &optPolicy,
 }
 
 // Policies lists every policy.
