@@ -39,20 +39,31 @@ type actorState struct {
 	walking        bool // it has just moved from one descriptor to the next
 	lastDescriptor int32
 
+	hasCore    bool
 	awaitsCore bool
 	nextReady  actorID
 	queuedAt   time.Duration // for a core
 	sliceEnds  time.Duration
+
+	spinsPerDelay int32
 
 	begun  bool // in a scripted run, it has announced a step
 	random rng.Source
 }
 
 func (a *actor) driver() engine.Driver {
-	if a.run.script != nil {
-		return engine.Driver{Hook: a.scriptedHook, Wait: a.wait, Stats: &a.run.stats}
+	return engine.Driver{Hook: a.timedHook(), Wait: a.wait, Stats: &a.run.stats}
+}
+
+// timedHook is the actor's hook outside a fast-forward.
+func (a *actor) timedHook() func(engine.Step) {
+	switch {
+	case a.run.script != nil:
+		return a.scriptedHook
+	case a.run.machine.Spinlocks:
+		return a.spinningHook
 	}
-	return engine.Driver{Hook: a.hook, Wait: a.wait, Stats: &a.run.stats}
+	return a.hook
 }
 
 // become makes the actor play a process. Only a run in turns changes it later.

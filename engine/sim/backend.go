@@ -43,6 +43,8 @@ const (
 
 	using     // the page that it has pinned
 	finishing // the work on that page is done
+	answering // the client, at the end of a transaction
+	asked     // the client has sent its next statement
 
 	hibernating // the bgwriter has slept for its delay, and may go on to sleep for longer
 	finished
@@ -83,8 +85,15 @@ func (a *actor) serve() (err error) {
 		case using:
 			a.stage = finishing
 			a.spend(a.workOnPage(&b.status.Access), Holding, OnWork)
-		default:
+		case finishing:
 			err = a.finishAccess()
+		case answering:
+			a.stage = asked
+			a.runClient()
+		default:
+			a.stage = choosing
+			a.leaveCore()
+			a.takeCore()
 		}
 	}
 	return err
@@ -167,12 +176,15 @@ func (a *actor) finishAccess() error {
 	if err := b.client.Finish(b.engine, &b.status.Access, b.status.Buffer); err != nil {
 		return err
 	}
+	a.stage = choosing
 	if b.status.Access.Does&workload.Commit != 0 {
 		a.run.stats.AddLatency(a.now - b.began)
 		b.served.Commits++
 		b.began = a.now
+		if a.run.machine.Client > 0 {
+			a.stage = answering
+		}
 	}
-	a.stage = choosing
 	return nil
 }
 

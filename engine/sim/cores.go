@@ -48,7 +48,7 @@ func (a *actor) takeCore() {
 // beginSlice switches the actor onto the core that it has been given.
 func (a *actor) beginSlice() {
 	m := &a.run.machine
-	a.awaitsCore = false
+	a.hasCore, a.awaitsCore = true, false
 	a.spent[OnCore] += a.now - a.queuedAt
 	a.sliceEnds = a.now + m.Switch + m.Slice
 	a.spend(m.Switch, Working, OnCore)
@@ -56,6 +56,7 @@ func (a *actor) beginSlice() {
 
 // leaveCore passes the actor's core to whoever has waited longest.
 func (a *actor) leaveCore() {
+	a.hasCore = false
 	switch c := a.cores; {
 	case c == nil:
 	case c.first == nobody:

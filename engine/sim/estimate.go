@@ -97,6 +97,10 @@ func (r *Run) endOfTurn(a *actor, u *usage) time.Duration {
 	// A hit takes its partition's lock and its header from other backends. A miss also takes the lock of its victim's partition.
 	var spent TimeSplit
 	spent[OnWork] = a.vary(times(u.statements, m.Statement)+times(u.pages, m.Page)) + times(u.accesses-u.pages, m.Row)
+	spent[OnWork] += times(u.commits, m.Client)
+	if m.Client > 0 && m.Cores > 0 {
+		spent[OnCore] = times(u.commits, m.Switch)
+	}
 	spent[OnRead], spent[OnWrite], spent[OnWAL] = times(u.reads, m.Read), times(u.writes, m.Write), times(u.flushes, m.WALFlush)
 	spent[OnTable] = times(u.accesses+u.misses, e.line)
 	spent[OnHeaders] = times(u.accesses-u.misses+u.handClaims, e.line) + times(u.ticks, e.walk)

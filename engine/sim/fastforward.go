@@ -78,10 +78,10 @@ func (r *Run) endFastForward() {
 	f := &r.forward
 	f.active, f.accesses, f.turns = false, nil, nil
 	r.begun = r.step
-	r.hookBackground(func(a *actor) func(engine.Step) { return a.hook })
+	r.hookBackground((*actor).timedHook)
 	for _, a := range r.actors[1:] {
 		if a.backend != nil {
-			a.backend.engine.SetHook(a.hook)
+			a.backend.engine.SetHook(a.timedHook())
 		}
 	}
 }
@@ -210,7 +210,7 @@ func (r *Run) playWave() error {
 			return err
 		}
 	}
-	b.status.Access, b.status.Doing, b.status.Activity = f.accesses[end-1], Working, OnWork
+	b.status.Doing, b.status.Activity = Working, OnWork
 	if r.step >= r.nextPhase && end == t.end {
 		r.startPhases(r.step)
 	}
@@ -222,6 +222,7 @@ func (r *Run) playWave() error {
 
 // playAccess makes one whole access, and adds to the turn's usage what the engine's counters will not show.
 func (r *Run) playAccess(b *backend, access *workload.Access, used *usage) error {
+	b.status.Access = *access
 	if access.Does&workload.Release != 0 {
 		return playAside(b, access)
 	}
@@ -295,6 +296,7 @@ var errStuck = errors.New("sim: a backend waits for a pin that another keeps, wh
 
 // Warming says how far a fast-forward has got.
 type Warming struct {
+	Until    int64 // the step at which it ends
 	Active   bool  // the run is still fast-forwarding
 	Accesses int64 // those that it has made, without the steps that it has skipped
 	Expected int64 // a guess at how many it will make in all
@@ -310,7 +312,7 @@ func (r *Run) Warming() Warming {
 		return Warming{}
 	}
 	w := Warming{
-		Active: r.step < f.Until, Accesses: min(r.step, f.Until) - f.skipped, Expected: f.Until - f.skipped,
+		Until: f.Until, Active: r.step < f.Until, Accesses: min(r.step, f.Until) - f.skipped, Expected: f.Until - f.skipped,
 		Filled: f.judge.total.misses >= f.judge.buffers, Steady: f.judge.steady,
 	}
 	if f.SkipsWhenSteady {

@@ -82,7 +82,7 @@ var notState = []string{
 	"Run.caller", "actor.berth", // goroutines
 	"Run.fuel", "Run.target", "Run.announcing", // the call of Advance
 	"Run.expected", "forward.accesses", "forward.turns", "forward.access", "forward.turn", "estimator.counted", // scratch
-	"line.free", "line.awaited", "line.last", "actor.blocked", "actor.nextWaiter", // of waits that are over
+	"line.free", "line.awaited", "actor.blocked", "actor.nextWaiter", // of waits that are over
 	"Status.Step",                  // it is brought up to date only when an actor stops, so it depends on the pauses
 	"table.heads", "table.entries", // chains may be in another order, and Verify checks them
 	"stream.buffer", // the accesses that have been drawn are compared in the client

@@ -8,11 +8,12 @@ import (
 
 // line is one shared cache line. It serves one write at a time, so writers queue.
 type line struct {
-	free          time.Duration // when the last write asked for is done
-	owner         actorID       // who made that write
-	node          uint8         // the owner's node
-	awaited       release       // all that its waiters wait for, and perhaps more
-	waiters, last actorID       // the ends of the list of actors parked on a lock in this line
+	free       time.Duration // when the last write asked for is done
+	owner      actorID       // who made that write
+	node       uint8         // the owner's node
+	awaited    release       // all that its waiters wait for, and perhaps more
+	waiters    actorID       // the last of the actors parked on a lock in this line; they form a ring
+	spinlocked bool          // its spinlock's holder has lost its core
 }
 
 // The lines of a run are numbered in this order: the partition locks, the hands, the WAL
@@ -136,11 +137,12 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 	}
 	l := &r.lines[lineOf(blocked)]
 	if l.waiters == nobody {
-		l.waiters, l.awaited = a.id, 0
+		a.nextWaiter, l.awaited = a.id, 0
 	} else {
-		r.actors[l.last].nextWaiter = a.id
+		last := r.actors[l.waiters]
+		a.nextWaiter, last.nextWaiter = last.nextWaiter, a.id
 	}
-	l.last, a.nextWaiter, a.blocked = a.id, nobody, blocked.Op
+	l.waiters, a.blocked = a.id, blocked.Op
 	l.awaited |= awaits(blocked.Op)
 	a.status.Step = blocked
 	activity, parkedAt := activityOfWait(blocked.Op), a.now
@@ -157,15 +159,19 @@ func (a *actor) wait(blocked engine.Step, _ int) {
 // own unlock will wake the next.
 func (r *Run) wake(l *line, step engine.Op, now time.Duration) {
 	released := releases[step&0x7f] & l.awaited // with thousands parked, most steps must not look at them
-	for link, previous := &l.waiters, nobody; released != 0 && *link != nobody; {
-		w := r.actors[*link]
+	previous := r.actors[l.waiters]
+	for atEnd := released == 0; !atEnd; {
+		w := r.actors[previous.nextWaiter]
+		atEnd = w.id == l.waiters
 		if awaits(w.blocked) != released {
-			link, previous = &w.nextWaiter, w.id
+			previous = w
 			continue
 		}
-		*link = w.nextWaiter
-		if l.last == w.id {
-			l.last = previous
+		previous.nextWaiter = w.nextWaiter
+		if w == previous {
+			l.waiters = nobody
+		} else if atEnd {
+			l.waiters = previous.id
 		}
 		now++
 		r.schedule(w, now)

@@ -32,6 +32,14 @@ type Machine struct {
 	Cores         int
 	Slice, Switch time.Duration
 
+	// Client, if set, is the work of a backend's client for each transaction, on the same cores,
+	// as when pgbench runs on the server. The backend then needs a core anew for each transaction.
+	Client time.Duration
+
+	// Spinlocks puts each step under a spinlock of its line, as PostgreSQL did until 9.5. If the holder
+	// loses its core, the others spin and back off as s_lock does. It matters only with Cores.
+	Spinlocks bool
+
 	// Depth, if set, makes storage a device that serves so many requests at once, in
 	// order, while their backends are off the cores. Otherwise it is the system's cache, and never queues.
 	Depth int
@@ -47,7 +55,7 @@ func (m *Machine) validate() error {
 		return fmt.Errorf("sim: the machine has %d nodes on %d sockets; use 1 to %d nodes and at least 1 socket", m.Nodes, m.Sockets, MaxNodes)
 	case min(m.OwnLine, m.SameNode, m.SameSocket, m.OtherSocket) < 1 || m.Prefetch < 1:
 		return errors.New("sim: the machine's line costs and Prefetch must be positive")
-	case min(m.Statement, m.Row, m.Page, m.Read, m.Write, m.WALFlush, m.Stall, m.Switch) < 0:
+	case min(m.Statement, m.Row, m.Page, m.Read, m.Write, m.WALFlush, m.Stall, m.Switch, m.Client) < 0:
 		return errors.New("sim: the machine's work and I/O costs cannot be negative")
 	case m.Cores < 0 || m.Depth < 0 || m.Cores > 0 && m.Slice <= 0:
 		return errors.New("sim: the machine's Cores and Depth cannot be negative, and Cores needs a Slice")

@@ -42,7 +42,9 @@ func (a *actor) scriptedHook(step engine.Step) {
 	if r.Touched != nil {
 		r.touch(lineOf(step), a)
 	}
-	r.wake(&r.lines[lineOf(step)], step.Op, 0)
+	if l := &r.lines[lineOf(step)]; l.waiters != nobody {
+		r.wake(l, step.Op, 0)
+	}
 }
 
 // choose makes an actor current. The present one is nil if it has blocked or ended.

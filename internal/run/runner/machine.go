@@ -23,6 +23,7 @@ func resolveMachine(v *settings.Values) (sim.Machine, error) {
 	m.Write = v.CostWrite.Default(m.Write)
 	m.WALFlush = v.CostWALFlush.Default(m.WALFlush)
 	m.Cores, m.Slice, m.Switch, m.Depth = v.Cores, v.Slice, v.CostSwitch, v.StorageDepth
+	m.Client, m.Spinlocks = v.CostClient, v.Spinlocks
 	for _, cost := range []*time.Duration{&m.SameNode, &m.SameSocket, &m.OtherSocket} {
 		*cost = max(time.Duration(math.Round(float64(*cost)*v.LineScale)), 1)
 	}

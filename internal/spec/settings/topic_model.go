@@ -9,6 +9,8 @@ type modelValues struct {
 	CostWrite     Auto[time.Duration]
 	CostWALFlush  Auto[time.Duration]
 	CostSwitch    time.Duration
+	CostClient    time.Duration
+	Spinlocks     bool
 	Cores         int
 	Slice         time.Duration
 	StorageDepth  int
@@ -28,6 +30,10 @@ var modelSettings = []Setting{
 		"Modelled time to flush WAL. Auto is the machine's."),
 	define("cost.switch", "2us", Modelled, duration(0, time.Millisecond, 0), func(v *Values) *time.Duration { return &v.CostSwitch },
 		"Modelled time for a backend to get going on a core that it shares."),
+	define("cost.client", "0", Modelled, duration(0, time.Second, 0), func(v *Values) *time.Duration { return &v.CostClient },
+		"Modelled work of a backend's client for each transaction, on the same cores, as when pgbench runs on the server."),
+	define("spinlocks", "false", Modelled, boolean(), func(v *Values) *bool { return &v.Spinlocks },
+		"Put each step under a spinlock, as in PostgreSQL 9.2. If its holder loses a shared core, the others spin and sleep as s_lock does."),
 	define("cores", "0", Modelled, integer("cores", 0, MaxBackends), func(v *Values) *int { return &v.Cores },
 		"Modelled cores that the backends share, at least one to a node. 0 gives each its own."),
 	define("time_slice", "3ms", Modelled, duration(10*time.Microsecond, time.Second, 0),
