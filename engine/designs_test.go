@@ -52,10 +52,13 @@ func TestKapilasWriterEvictsColdPagesAndTheHandRests(t *testing.T) {
 func TestOnlyBalancingLetsOneNodeUseTheWholePool(t *testing.T) {
 	const buffers = 4002
 	for least, want := range map[int]int{0: 2002, 100: buffers} {
-		pool := newPool(t, "partitioned", buffers, func(c *engine.Config) { c.Partition = engine.PartitionConfig{Nodes: 2, LeastRequests: least} })
-		backends, w := []*engine.Backend{pool.NewBackend(engine.Driver{}), pool.NewBackend(engine.Driver{})}, pool.NewBgWriter(engine.Driver{})
+		partition := engine.PartitionConfig{Nodes: 2, LeastRequests: least}
+		pool := newPool(t, "partitioned", buffers, func(c *engine.Config) { c.Partition = partition })
+		backends := []*engine.Backend{pool.NewBackend(engine.Driver{}), pool.NewBackend(engine.Driver{})}
+		w := pool.NewBgWriter(engine.Driver{})
 		for page := range engine.Page(10 * buffers) {
-			if touch(t, backends[page%2], page); page%500 == 499 && w.Round() != nil {
+			touch(t, backends[page%2], page)
+			if page%500 == 499 && w.Round() != nil {
 				t.Fatal("the round failed")
 			}
 		}
@@ -77,7 +80,8 @@ func TestAPartitionOfPinsSendsItsBackendToTheNext(t *testing.T) {
 	for page := range engine.Page(8) {
 		pin(t, b, page)
 	}
-	if _, _, err := b.Pin(engine.Request{Page: 8}); !errors.Is(err, engine.ErrNoUnpinnedBuffers) || b.Stats().Count(engine.NoBufferErrors) != 1 {
+	_, _, err := b.Pin(engine.Request{Page: 8})
+	if !errors.Is(err, engine.ErrNoUnpinnedBuffers) || b.Stats().Count(engine.NoBufferErrors) != 1 {
 		t.Error(err)
 	}
 }
@@ -91,7 +95,8 @@ func TestOnlyTheFlatTableUnlinksWithTheHeaderLocked(t *testing.T) {
 		pool := newPool(t, "cooling", 2, func(c *engine.Config) { c.Table = table })
 		b := pool.NewBackend(engine.Driver{Hook: func(s engine.Step) { ops = append(ops, s.Op) }})
 		touch(t, b, 1)
-		if n, err := b.DropRelation(0); n != 1 || errors.Join(err, pool.Verify()) != nil || !slices.Equal(ops[slices.Index(ops, engine.OpLockHeader):][:3], want) {
+		n, err := b.DropRelation(0)
+		if n != 1 || errors.Join(err, pool.Verify()) != nil || !slices.Equal(ops[slices.Index(ops, engine.OpLockHeader):][:3], want) {
 			t.Errorf("%s: %v, %v", table, ops, err)
 		}
 	}

@@ -10,5 +10,8 @@
 // happens and decides how to wait. Package live runs actors at full speed, and
 // package sim runs them in model time.
 //
-// Doc comments name the PostgreSQL function that each routine stands for.
+// A [Policy] decides which page leaves. It is data: [NewPolicy] makes one from a [Spec].
+//
+// Doc comments name the PostgreSQL function that each routine stands for. README.md
+// in this folder has the vocabulary, the order of locks and the rules for touching a buffer.
 package engine

@@ -42,7 +42,8 @@ func touch(t *testing.T, b *engine.Backend, pages ...engine.Page) {
 // before returns a driver that runs f once, just before the first step of a kind.
 func before(op engine.Op, f func()) engine.Driver {
 	return engine.Driver{Hook: func(s engine.Step) {
-		if run := f; s.Op == op && f != nil {
+		if s.Op == op && f != nil {
+			run := f
 			f = nil
 			run()
 		}
@@ -72,7 +73,8 @@ func TestTicksToTheFirstVictim(t *testing.T) {
 			b := newPool(t, c.policy, n, func(config *engine.Config) { config.OneDemotion = c.once }).NewBackend(engine.Driver{})
 			for page := range engine.Page(n) {
 				touch(t, b, page)
-				if buf := pin(t, b, page); !keep {
+				buf := pin(t, b, page)
+				if !keep {
 					b.Unpin(buf)
 				}
 			}
@@ -137,7 +139,8 @@ func TestTwoMissesMakeOneRead(t *testing.T) {
 	pool := newPool(t, "cooling", 4)
 	waiting, done := make(chan struct{}), make(chan bool)
 	second := pool.NewBackend(engine.Driver{Wait: func(_ engine.Step, attempt int) {
-		if runtime.Gosched(); attempt == 0 {
+		runtime.Gosched()
+		if attempt == 0 {
 			close(waiting)
 		}
 	}})
@@ -208,7 +211,8 @@ func TestACheckpointWritesInOrderAfterTheWALAndSpreadsItsWrites(t *testing.T) {
 	var times [4]time.Duration
 	for i, now := 0, time.Duration(100); i < len(times); i++ {
 		times[i], _ = c.Turn(now)
-		if now = times[i]; i == 0 {
+		now = times[i]
+		if i == 0 {
 			dirty(t, b, 1) // too late for this checkpoint
 		}
 	}
@@ -297,7 +301,8 @@ func TestFootprintAndAllocations(t *testing.T) {
 				n++
 				buf, _, _ := b.Pin(engine.Request{Page: engine.Page(n * n % 197), Strategy: engine.Strategy(n % 4)})
 				b.Update(buf)
-				if b.Unpin(buf); w.RoundDue() {
+				b.Unpin(buf)
+				if w.RoundDue() {
 					_ = w.Round()
 				}
 			}

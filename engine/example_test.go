@@ -43,7 +43,8 @@ func ExampleRequest_ring() {
 				if err != nil {
 					log.Fatal(err)
 				}
-				if backend.Unpin(buf); hit {
+				backend.Unpin(buf)
+				if hit {
 					hits++
 				}
 			}

@@ -45,7 +45,8 @@ func TestGhostsPagesEarnTheirPlace(t *testing.T) {
 		t.Errorf("ghosts: %v and %v", pool.GhostOf(once), pool.GhostOf(twice))
 	}
 	got = append(got, touch(once), touch(twice))
-	if want := []engine.Usage{engine.OnProbation, engine.HitOnce, engine.OnProbation, engine.HitOnce, engine.HitTwice, 1, 2}; !slices.Equal(got, want) {
+	want := []engine.Usage{engine.OnProbation, engine.HitOnce, engine.OnProbation, engine.HitOnce, engine.HitTwice, 1, 2}
+	if !slices.Equal(got, want) {
 		t.Errorf("usage %v, want %v", got, want)
 	}
 	if pool.GhostOf(once) != engine.FromNeither || pool.Queues(nil)[0].Target != 4 {

@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/spec/tomlfile"
 	"github.com/coolclock/coolclock/internal/text/badinput"
@@ -34,6 +35,9 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 	}
 	if root.Field("sockets") != nil {
 		return Scenario{}, root.Errorf("this is a machine profile, not a scenario; name a scenario, and add --set machine=%s", name)
+	}
+	if policy.IsFile(root) {
+		return Scenario{}, root.Errorf("this is a policy, not a scenario; name a scenario, and add --policy %s", name)
 	}
 	if len(root.Items) == 0 {
 		return Scenario{}, root.Errorf(`the file is empty; a scenario needs at least one line, such as workload = "uniform"`)

@@ -88,7 +88,7 @@ func (g *Gauges) sweep(t *report.Tally) *frame.Sweep {
 	if g.moves == nil {
 		return nil
 	}
-	return &frame.Sweep{Ticks: t.Count(engine.Ticks), Victims: t[report.Victims]}
+	return &frame.Sweep{Ticks: t.Count(engine.VictimTicks), Victims: t[report.Victims]}
 }
 
 // recent is the two readings between which the rates at a step are taken. They are the same one if there is no rate yet.

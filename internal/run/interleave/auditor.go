@@ -34,8 +34,11 @@ type contents struct {
 // NewAuditor makes one for a pool that is yet to be made.
 func NewAuditor(buffers, pages int) *Auditor {
 	return &Auditor{
-		Name:    func(page engine.Page) string { return fmt.Sprint(page.Block()) },
-		buffers: make([]contents, buffers), disk: make([]int64, pages), latest: make([]atomic.Int64, pages), location: make([]engine.Buffer, pages),
+		Name:     func(page engine.Page) string { return fmt.Sprint(page.Block()) },
+		buffers:  make([]contents, buffers),
+		disk:     make([]int64, pages),
+		latest:   make([]atomic.Int64, pages),
+		location: make([]engine.Buffer, pages),
 	}
 }
 

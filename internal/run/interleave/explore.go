@@ -50,7 +50,8 @@ func (t *Trial) explore(ctx context.Context, bound int, tried func()) (f Finding
 		f.Violation = run.RunUntil(t.Accesses())
 		f.Schedules, f.Step = f.Schedules+1, run.Step()
 		run.Close()
-		if tried(); f.Violation != nil {
+		tried()
+		if f.Violation != nil {
 			for n, fork := range path {
 				if fork.taken > 0 {
 					f.Schedule = append(f.Schedule, race.Turn{N: n, Process: fork.process})

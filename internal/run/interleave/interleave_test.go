@@ -84,7 +84,8 @@ func TestPlantedFaultsAreCaughtAndTheirSchedulesReplay(t *testing.T) {
 			return run.RunUntil(broken.Accesses())
 		}
 		again := replay()
-		if broken.Config.Fault = engine.NoFault; again == nil || again.Error() != f.Violation.Error() || replay() != nil {
+		broken.Config.Fault = engine.NoFault
+		if again == nil || again.Error() != f.Violation.Error() || replay() != nil {
 			t.Errorf("%s: %v replays as %v, and without the fault as %v", fault, f.Violation, again, replay())
 		}
 	}

@@ -49,7 +49,8 @@ func (t *Trial) start(choose chooser, clients []*workload.Client) (*sim.Run, *en
 	}
 	residents := t.Residents(config.Policy)
 	for _, resident := range residents {
-		if _ = r.Read(resident.Buffer, resident.Page); resident.Dirty && race.IsKept(resident.Page) { // it never fails
+		_ = r.Read(resident.Buffer, resident.Page) // An Auditor never fails.
+		if resident.Dirty && race.IsKept(resident.Page) {
 			r.Modify(resident.Buffer, resident.Page)
 		}
 	}
@@ -70,7 +71,8 @@ func (r *referee) Choose(runnable []sim.Process, goesOn bool) int {
 }
 
 func (r *referee) Check(run *sim.Run, atRest bool) error {
-	if r.steps++; r.steps > mostSteps {
+	r.steps++
+	if r.steps > mostSteps {
 		return fmt.Errorf("the run has not ended after %d steps", mostSteps)
 	}
 	if atRest {

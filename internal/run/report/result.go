@@ -197,7 +197,7 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 		},
 	}
 	if t[Victims] > 0 {
-		s.TicksPerVictim = &Spread{number.Ratio(s.Ticks, t[Victims]), t[ticksP99], t[ticksP999], t[ticksMax]}
+		s.TicksPerVictim = &Spread{number.Ratio(t.Count(engine.VictimTicks), t[Victims]), t[ticksP99], t[ticksP999], t[ticksMax]}
 	}
 	if p.HasProbation() {
 		s.Ghost = &GhostCounts{

@@ -117,7 +117,7 @@ func TestAWrongFileNamesItsLineAndTheWayOut(t *testing.T) {
 		{base + "load = 'cool'", `p.toml:2: unknown state "cool"; did you mean "COOL"?`},
 		{base + "hit = 'HOT'", `p.toml:2: hit takes a table from state to state`},
 		{base + "[hit]\nCOOL = 'HOT'\nHOT = 'HOTTER'", `p.toml:4: in hit, unknown state "HOTTER"`},
-		{base + "states = ['A', 'B']\nhit = { A = 'B' }", `p.toml:2: tick is not given, and new states take none from a base: no number of ticks`},
+		{base + "states = ['A', 'B']\nhit = { A = 'B' }", `p.toml:2: tick is not given, and new states take none from a base`},
 		{base + "tick = { HOT = 'HOT+ref', 'HOT+ref' = 'HOT' }", `p.toml:2: tick: no number of ticks leads from HOT to COOL`},
 		{base + "visit = { COOL = 'HOT' }", `p.toml:2: visit: COOL to HOT takes a page further from eviction`},
 		{base + "hand.every = 0", `p.toml:2: hand.every cannot be "0"; use a whole number from 1 to 16`},

@@ -95,7 +95,8 @@ func (d *document) add(prefix string, section *tomlfile.Value) error {
 		case slices.Contains(known, v.Key):
 			return v.Errorf("%s does not belong to [%s]; move it to the top, above the first line in brackets", v.Key, section.Key)
 		default:
-			return v.Errorf("unknown key %s%s (viz policy ghost prints a file with every key)", usertext.Quote(name), badinput.Suggestion(name, known))
+			suggestion := badinput.Suggestion(name, known)
+			return v.Errorf("unknown key %s%s (viz policy ghost prints a file with every key)", usertext.Quote(name), suggestion)
 		}
 	}
 	return nil
