@@ -26,7 +26,7 @@ func OfTrace(t *dataset.Trace) Scenario {
 
 	v := &s.Settings
 	powerOfTwo := 1 << bits.Len(uint(t.Pages/14))
-	v.Buffers = min(max(powerOfTwo, fewest), most)
+	v.Buffers = max(min(powerOfTwo, most), fewest, t.LeastBuffers)
 	v.Accesses, v.WALLogged = settings.MaxSteps, false
 	v.Nodes.Default(1)
 	return s

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"math"
+	"os"
 	"strconv"
 	"testing"
 
@@ -109,4 +110,13 @@ func TestTheModelHasNotChanged(t *testing.T) {
 			t.Errorf("%s: the seed makes no difference", scenario)
 		}
 	}
+}
+
+func openFile(t *testing.T, path string) *os.File {
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	return file
 }

@@ -8,12 +8,12 @@ import (
 )
 
 // serveInTurns is the one coroutine of a run in turns. It plays every backend,
-// and the bgwriter too.
+// and the bgwriter too. It is apart from the timed backends because no clock may decide its order.
 func (a *actor) serveInTurns() error {
 	r := a.run
 	a.stage = inPool // a run in turns has no keyframes
 	for !r.draining {
-		if r.bgwriter != nil && !r.stalled && r.bgwriter.RoundDue() {
+		for r.roundDue() {
 			a.become(&r.writer)
 			if err := r.bgwriter.Round(); err != nil {
 				return err
@@ -30,6 +30,23 @@ func (a *actor) serveInTurns() error {
 		}
 	}
 	return nil
+}
+
+// pacer is a source that decides when the bgwriter runs, as a trace that recorded its rounds does.
+type pacer interface {
+	// RoundDue is asked between two accesses until it says no. It is given what the engine's own pace says.
+	RoundDue(paced bool) bool
+}
+
+// roundDue reports whether the bgwriter has the next turn. The first client's source may decide that.
+func (r *Run) roundDue() bool {
+	if r.bgwriter == nil || r.stalled {
+		return false
+	}
+	if source, decides := r.turns.Clients[0].Source.(pacer); decides {
+		return source.RoundDue(r.bgwriter.RoundDue())
+	}
+	return r.bgwriter.RoundDue()
 }
 
 // takeTurn makes one access as a backend.

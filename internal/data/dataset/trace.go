@@ -11,13 +11,10 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
-
-const blockRows = 1024
 
 // Trace is a file that has been read through once and found sound. Each run reads it again.
 type Trace struct {
@@ -26,6 +23,9 @@ type Trace struct {
 	First     *trace.Reader // at its end
 	Accesses  int64
 	Pages     int // distinct ones: exactly if they are few, and otherwise within a few percent
+
+	// LeastBuffers is the smallest pool in which the trace's own pins leave a buffer for every access.
+	LeastBuffers int
 
 	content *io.SectionReader
 	options trace.Options
@@ -36,24 +36,54 @@ func ReadTrace(name string, content *io.SectionReader, o trace.Options, progress
 	t = &Trace{Name: name, Relations: new(trace.Relations), content: content, options: o}
 	file := watch(content, progress)
 	t.First, err = trace.Open(name, file, t.Relations, o)
-	block, pages := make([]trace.Record, blockRows), distinct{seen: map[uint64]bool{}}
+	block := make([]trace.Record, BlockRows)
+	pages := distinct{seen: map[uint64]bool{}}
+	pins := map[engine.Page]int{}
 	for n := 0; err == nil; {
 		n, err = t.First.Read(block)
-		for _, r := range block[:n] {
-			if r.Op.IsAccess() {
+		for i := range block[:n] {
+			row := &block[i]
+			if row.Op.IsAccess() {
 				t.Accesses++
-				pages.add(r.Page)
+				pages.add(row.Page)
+			}
+			if err := t.followPins(pins, row); err != nil {
+				return nil, badinput.Errorf("%s:%d: %w", name, row.Line, err)
 			}
 		}
 		err = cmp.Or(err, progress(float64(file.read)/float64(content.Size())))
 	}
-	switch t.Pages = len(pages.seen) << pages.level; {
+	t.Pages = len(pages.seen) << pages.level
+	switch {
 	case !errors.Is(err, io.EOF):
 		return nil, cmp.Or(file.err, err)
 	case t.Accesses == 0:
 		return nil, badinput.Errorf("%s: the trace has no accesses; it was read as %s", name, t.First)
 	}
 	return t, nil
+}
+
+// ErrNotPinned is the fault of a row that drops a pin which the trace does not hold.
+var ErrNotPinned = errors.New("unpin of a page that no earlier row pinned; remove the row, or add its pin")
+
+// followPins counts the pins that a row takes or drops, and the buffers that it needs.
+func (t *Trace) followPins(pins map[engine.Page]int, row *trace.Record) error {
+	held := pins[row.Page]
+	if row.Op.IsAccess() && held == 0 {
+		t.LeastBuffers = max(t.LeastBuffers, len(pins)+1)
+	}
+	switch {
+	case row.Op == trace.Pin:
+		pins[row.Page]++
+	case row.Op != trace.Unpin:
+	case held == 0:
+		return ErrNotPinned
+	case held == 1:
+		delete(pins, row.Page)
+	default:
+		pins[row.Page]--
+	}
+	return nil
 }
 
 // distinct counts pages by keeping those whose hash starts with some zeros, and more zeros as it fills.
@@ -66,7 +96,8 @@ func (d *distinct) add(page engine.Page) {
 	const most = 8192
 	high, low := bits.Mul64(uint64(page)^0xa0761d6478bd642f, 0xe7037ed1a0b428db)
 	if hash := (high ^ low) * 0x9e3779b97f4a7c15; bits.LeadingZeros64(hash) >= d.level {
-		if d.seen[hash] = true; len(d.seen) > most {
+		d.seen[hash] = true
+		if len(d.seen) > most {
 			d.level++
 			maps.DeleteFunc(d.seen, func(hash uint64, _ bool) bool { return bits.LeadingZeros64(hash) < d.level })
 		}
@@ -101,33 +132,4 @@ func (k keys) Label(page engine.Page) string {
 
 func (k keys) Describe(page engine.Page) string {
 	return "page " + strings.ReplaceAll(k.Label(page), ", ", ",")
-}
-
-// Source plays the trace as a backend's accesses, without its rows for the bgwriter.
-func (t *Trace) Source() (workload.Source, error) {
-	reader, err := t.Open()
-	return &source{reader: reader, block: make([]trace.Record, blockRows)}, err
-}
-
-type source struct {
-	reader   *trace.Reader
-	block    []trace.Record
-	accesses []workload.Access
-	ended    bool
-}
-
-func (s *source) Active(int64) (bool, int64) { return !s.ended, workload.Forever }
-
-func (s *source) Next(int64) []workload.Access {
-	does := [...]workload.Actions{trace.Write: workload.Write, trace.Pin: workload.Keep, trace.Unpin: workload.Release}
-	for s.accesses = s.accesses[:0]; len(s.accesses) == 0 && !s.ended; {
-		n, err := s.reader.Read(s.block)
-		s.ended = err != nil // if the file has changed, the run says that it has run out
-		for _, r := range s.block[:n] {
-			if r.Op != trace.Round {
-				s.accesses = append(s.accesses, workload.Access{Request: r.Request, Does: does[r.Op]})
-			}
-		}
-	}
-	return s.accesses
 }

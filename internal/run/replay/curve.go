@@ -47,7 +47,8 @@ func Between(least, most, points int) (sizes []int) {
 func (j *Job) Curve(outcomes []Outcome) *state.Curve {
 	c := &state.Curve{Sizes: j.Sizes, Policies: policy.Names(j.Policies), Accesses: outcomes[0].Result.Accesses}
 	c.Misses = make([][]int64, len(j.Policies))
-	c.Note = fmt.Sprintf("%s accesses, after a warm-up of %s, read as %s.", number.Count(c.Accesses), number.Count(j.Settings.Warmup.Value), j.reader)
+	c.Note = fmt.Sprintf("%s accesses, after a warm-up of %s, read as %s.",
+		number.Count(c.Accesses), number.Count(j.Settings.Warmup.Value), j.reader)
 	for i, o := range outcomes {
 		c.Misses[i%len(j.Policies)] = append(c.Misses[i%len(j.Policies)], o.Result.Misses)
 	}

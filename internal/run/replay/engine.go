@@ -1,16 +1,20 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/state"
 )
 
 // EnginePool is one of the engine's pools, on which a trace's rows are played by one backend with no clock.
+//
+// The app plays a trace through sim in turns, which can stop at every atomic step. A replay has this
+// loop of its own because it sets no hook and asks for memory ahead, which is several times as fast.
+// A test holds both to the recordings of a real server.
 type EnginePool struct {
 	Pool     *engine.Pool
 	BgWriter *engine.BgWriter
@@ -18,7 +22,7 @@ type EnginePool struct {
 	backend *engine.Backend
 	kept    map[engine.Page]keptPin
 
-	paced bool // a round runs whenever one is due, besides those in the trace
+	paced bool // a round runs whenever one is due, since the trace gives none
 }
 
 type keptPin struct {
@@ -26,8 +30,7 @@ type keptPin struct {
 	count int
 }
 
-var errNotPinned = errors.New("unpin of a page that no earlier row pinned; remove the row, or add its pin")
-
+// allPinned refuses the trace. The server that made it served that access, so no figure of such a pool would be true.
 func allPinned(err error) error {
 	return fmt.Errorf("%w: the trace holds a pin on every buffer; give it more buffers", err)
 }
@@ -70,9 +73,10 @@ func (p *EnginePool) Play(r *trace.Record) (buf engine.Buffer, hit bool, err err
 func (p *EnginePool) release(page engine.Page) (engine.Buffer, error) {
 	pin, held := p.kept[page]
 	if !held {
-		return 0, errNotPinned
+		return 0, dataset.ErrNotPinned
 	}
-	if pin.count--; pin.count == 0 {
+	pin.count--
+	if pin.count == 0 {
 		delete(p.kept, page)
 	} else {
 		p.kept[page] = pin
@@ -94,6 +98,8 @@ func (p *EnginePool) Stats() *engine.Stats {
 	sum.Add(p.BgWriter.Stats())
 	return &sum
 }
+
+func (p *EnginePool) stopPacing() { p.paced = false }
 
 func (p *EnginePool) byRelation() *engine.RelationStats { return p.backend.Stats().ByRelation() }
 

@@ -64,6 +64,8 @@ func Defaults() settings.Values {
 type anyPool interface {
 	// play's error starts with the row's line.
 	play(rows []trace.Record) error
+	// stopPacing leaves the bgwriter to the trace's own rows from now on.
+	stopPacing()
 	resetStats()
 	byRelation() *engine.RelationStats
 	finish() (t *report.Tally, hand engine.Buffer)
@@ -123,6 +125,11 @@ func (j *Job) Run() (_ []Outcome, err error) {
 				return false, err
 			}
 		}
+		if dataset.HasRounds(block) {
+			for _, r := range runs {
+				r.stopPacing()
+			}
+		}
 		if played, err = j.playAll(runs, block, played); err != nil {
 			return false, err
 		}
@@ -146,7 +153,8 @@ func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int6
 		if !block[i].Op.IsAccess() {
 			continue
 		}
-		if played++; played == j.Settings.Warmup.Value {
+		played++
+		if played == j.Settings.Warmup.Value {
 			warm = i + 1
 		}
 		if played == j.limit() {
@@ -242,11 +250,8 @@ func (j *Job) newPool(p policy.Policy, v *settings.Values) (anyPool, error) {
 	if j.Start != nil {
 		return nil, badinput.Errorf("a snapshot does not hold the state of policy %s; leave out --start, and set warmup instead", p.Name)
 	}
-	pool, err := textbook.New(p.Under(v.Conventions).Textbook, v.Buffers)
-	if !p.NeedsFuture() {
-		return &textbookPool{pool: pool}, err
-	}
-	return &textbookPool{pool: pool, future: j.future}, err
+	pool, err := runner.NewTextbookPool(p.Under(v.Conventions), v.Buffers, j.future)
+	return &textbookPool{pool}, err
 }
 
 func (j *Job) restore(pool *engine.Pool) error {

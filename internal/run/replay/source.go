@@ -6,15 +6,12 @@ import (
 
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/host/memory"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/progress"
 )
-
-// blockRows is how much of a trace is held at once. The first block also tells
-// the kinds of the relations in the starting snapshot.
-const blockRows = 1 << 14
 
 // each calls use for every block of the trace, until that returns false or an error.
 // With ahead, the next block is read meanwhile.
@@ -23,7 +20,8 @@ func each(r *trace.Reader, ahead bool, use func([]trace.Record) (more bool, err 
 		block []trace.Record
 		err   error
 	}
-	rooms, next := [2][]trace.Record{make([]trace.Record, blockRows), make([]trace.Record, blockRows)}, make(chan filled, 1)
+	rooms := [2][]trace.Record{make([]trace.Record, dataset.BlockRows), make([]trace.Record, dataset.BlockRows)}
+	next := make(chan filled, 1)
 	read := func(room []trace.Record) {
 		n, err := r.Read(room)
 		next <- filled{room[:n], err}
@@ -36,7 +34,7 @@ func each(r *trace.Reader, ahead bool, use func([]trace.Record) (more bool, err 
 		} else if got.err != nil {
 			return got.err
 		}
-		// The first block is used alone, since that may look at the relations.
+		// The first block is used alone, since it tells the kinds of the starting snapshot's relations.
 		overlaps := ahead && i > 1
 		if overlaps {
 			go read(rooms[i%2])
@@ -71,7 +69,8 @@ func (j *Job) learnFuture() error {
 			}
 		}
 		if accesses > checked+checked/8 {
-			if checked = accesses; !memory.Fits(accesses*accessBytes + int64(j.future.Pages())*pageBytes) {
+			checked = accesses
+			if !memory.Fits(accesses*accessBytes + int64(j.future.Pages())*pageBytes) {
 				return false, badinput.Errorf("%s: opt must know every access in advance, and more than %d do not fit in memory; "+
 					"leave opt out (--no-bound in a curve), or set accesses", j.Name, accesses)
 			}

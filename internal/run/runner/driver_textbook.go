@@ -76,28 +76,28 @@ func learnFuture(s *Setup, tell progress.Func) (*textbook.NextUses, error) {
 type textbookDriver struct {
 	sequence
 	*watch
-	pool     *textbook.Pool
-	future   *textbook.NextUses // nil unless the policy needs it
-	counts   report.Tally
+	pool     *TextbookPool
 	statuses []sim.Status
 }
 
-func newTextbookDriver(s *Setup, p policy.Policy, clients []*workload.Client, tell progress.Func) (*textbookDriver, error) {
-	pool, err := textbook.New(p.Textbook, s.Settings.Buffers)
-	if err != nil {
+func newTextbookDriver(s *Setup, p policy.Policy, clients []*workload.Client, tell progress.Func) (d *textbookDriver, err error) {
+	var future *textbook.NextUses
+	if p.NeedsFuture() {
+		if future, err = learnFuture(s, tell); err != nil {
+			return nil, err
+		}
+	}
+	d = &textbookDriver{watch: newWatch(s)}
+	if d.pool, err = NewTextbookPool(p, s.Settings.Buffers, future); err != nil {
 		return nil, err
 	}
-	d := &textbookDriver{pool: pool, watch: newWatch(s)}
 	if d.watch != nil {
-		pool.Touched = d.touch
+		d.pool.Touched = d.touch
 	}
 	for _, c := range clients {
-		_ = d.add(c) // it cannot fail
+		_ = d.add(c) // It cannot fail.
 	}
-	if p.NeedsFuture() {
-		d.future, err = learnFuture(s, tell)
-	}
-	return d, err
+	return d, nil
 }
 
 func (d *textbookDriver) add(c *workload.Client) error {
@@ -107,7 +107,8 @@ func (d *textbookDriver) add(c *workload.Client) error {
 
 func (d *textbookDriver) advance(step int64, deadline time.Time) (bool, error) {
 	for d.step < step {
-		if _, _, err := d.tick(step); err != nil || d.step%accessesPerLook == 0 && time.Now().After(deadline) {
+		_, _, err := d.tick(step)
+		if err != nil || d.step%accessesPerLook == 0 && time.Now().After(deadline) {
 			return d.step == step, err
 		}
 	}
@@ -119,18 +120,10 @@ func (d *textbookDriver) tick(int64) (Event, bool, error) {
 	if err != nil {
 		return Event{}, false, err
 	}
-	request := textbook.Request{Page: access.Page, Kind: access.Kind, Write: access.Does&workload.Write != 0}
-	if d.future != nil {
-		request.NextUse = d.future.After(d.step - 1)
-	}
-	outcome, err := d.pool.Access(request)
-	d.counts.AddOutcome(access.Kind, &outcome, err)
+	outcome, err := d.pool.Play(&access.Request, access.Does&workload.Write != 0, access.Does&workload.Keep != 0)
 
 	status := &d.statuses[client]
 	status.Access, status.Buffer, status.Hit = *access, outcome.Frame, outcome.Hit
-	if err == nil && access.Does&workload.Keep != 0 {
-		d.pool.Pin(outcome.Frame)
-	}
 	if err == nil && !outcome.Hit && d.watch != nil {
 		d.loaded(outcome.Frame, d.step, status.Node, status.Access.Strategy)
 	}
@@ -148,11 +141,7 @@ func (d *textbookDriver) Buffer(buf engine.Buffer) state.Buffer {
 }
 
 func (d *textbookDriver) Backend(i int, b *Backend) { *b = Backend{Status: d.statuses[i]} }
-func (d *textbookDriver) tally(t *report.Tally)     { *t = d.counts }
+func (d *textbookDriver) tally(t *report.Tally)     { *t = d.pool.Tally }
 func (d *textbookDriver) detail(*report.Result)     {}
 func (d *textbookDriver) Close()                    {}
-
-func (d *textbookDriver) resetStats() {
-	d.counts = report.Tally{}
-	clear(d.pool.ByRelation()[:])
-}
+func (d *textbookDriver) resetStats()               { d.pool.ResetStats() }

@@ -88,6 +88,9 @@ func (l traceLoad) fit(v *settings.Values) error {
 	if warmup >= l.trace.Accesses {
 		return badinput.Errorf("warmup=%d leaves none of the trace's %d accesses to count; lower it", warmup, l.trace.Accesses)
 	}
+	if v.Buffers < l.trace.LeastBuffers {
+		return badinput.Errorf("%s holds so many pins that it needs %d buffers; raise buffers", l.trace.Name, l.trace.LeastBuffers)
+	}
 	v.Backends, v.Accesses = 1, min(v.Accesses, l.trace.Accesses-warmup)
 	return nil
 }

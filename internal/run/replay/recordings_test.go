@@ -1,6 +1,7 @@
-package main
+package replay
 
 import (
+	"bytes"
 	"compress/gzip"
 	"encoding/csv"
 	"encoding/json"
@@ -16,8 +17,9 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/run/replay"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/testenv"
+	"github.com/coolclock/coolclock/scenarios"
 )
 
 // recording is what a real server did, from its case.json or trace.json.
@@ -63,7 +65,7 @@ func checkRecordings(t *testing.T, folder string, atLeast int) {
 			if err := errors.Join(err, json.Unmarshal(text, &r)); err != nil {
 				t.Fatal(err)
 			}
-			r.checkCommand(t)
+			r.checkJob(t)
 			r.checkEveryRow(t)
 		})
 	}
@@ -71,20 +73,40 @@ func checkRecordings(t *testing.T, folder string, atLeast int) {
 
 func (r *recording) file(name string) string { return filepath.Join(r.dir, name+".csv.gz") }
 
-// checkCommand compares the counters and the final pool of viz replay.
-func (r *recording) checkCommand(t *testing.T) {
-	dump := filepath.Join(t.TempDir(), "end.csv.gz")
-	args := []string{
-		"replay", r.file("accesses"), "--start", r.file("start"), "--hand", strconv.Itoa(r.Hand),
-		"--policy", r.Policy, "--dump", dump, "--set", fmt.Sprint("wal.logged=", r.Logged),
-	}
+// values are the settings of the server that made the recording.
+func (r *recording) values(t *testing.T) settings.Values {
+	sc := scenarios.Scenario{Settings: Defaults()}
+	text := fmt.Sprintf("buffers=%d wal.logged=%t", r.Buffers, r.Logged)
 	for ring, size := range r.RingSizes {
-		args = append(args, "--set", fmt.Sprintf("ring.%s=%d", ring, size))
+		text += fmt.Sprintf(" ring.%s=%d", ring, size)
 	}
 	if r.MaxPages != nil {
-		args = append(args, "--set", fmt.Sprint("bgwriter.lru_maxpages=", *r.MaxPages))
+		text += fmt.Sprint(" bgwriter.lru_maxpages=", *r.MaxPages)
 	}
-	got := results(t, args...)[0]
+	if err := sc.SetAll(text); err != nil {
+		t.Fatal(err)
+	}
+	return sc.Settings
+}
+
+// checkJob compares the counters and the final pool of a whole replay.
+func (r *recording) checkJob(t *testing.T) {
+	job := Job{
+		Name: "accesses", Relations: new(trace.Relations), Hand: engine.Buffer(r.Hand),
+		Policies: []string{r.Policy}, Sizes: []int{r.Buffers}, Settings: r.values(t),
+	}
+	job.Open = func() (*trace.Reader, error) {
+		return trace.NewReader(job.Name, openFile(t, r.file("accesses")), job.Relations)
+	}
+	var err error
+	if job.Start, err = trace.ReadSnapshot("start", openFile(t, r.file("start")), job.Relations); err != nil {
+		t.Fatal(err)
+	}
+	outcomes, err := job.Run()
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := outcomes[0].Result
 
 	same := func(what string, got int64, want *int64) {
 		if want != nil && got != *want {
@@ -105,7 +127,15 @@ func (r *recording) checkCommand(t *testing.T) {
 		same(kind+" hits", got.ByKind[kind].Hits, &want.Hits)
 		same(kind+" misses", got.ByKind[kind].Misses, &want.Misses)
 	}
-	ours, theirs := readCSV(t, dump), readCSV(t, r.file("end"))
+	var dump bytes.Buffer
+	if err := trace.WriteSnapshot(&dump, outcomes[0].Pool, job.Relations); err != nil {
+		t.Fatal(err)
+	}
+	ours, err := csv.NewReader(&dump).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	theirs := readCSV(t, r.file("end"))
 	if len(ours) != len(theirs) {
 		t.Fatalf("the dump has %d rows, the server's %d", len(ours), len(theirs))
 	}
@@ -151,7 +181,7 @@ func (r *recording) checkEveryRow(t *testing.T) {
 	}
 }
 
-func checkRound(t *testing.T, p *replay.EnginePool, record *trace.Record, want []string) {
+func checkRound(t *testing.T, p *EnginePool, record *trace.Record, want []string) {
 	wasDirty := make([]bool, p.Pool.Size())
 	for buf := range wasDirty {
 		wasDirty[buf] = p.Pool.State(engine.Buffer(buf)).Dirty()
@@ -180,7 +210,7 @@ func checkRound(t *testing.T, p *replay.EnginePool, record *trace.Record, want [
 	}
 }
 
-func (r *recording) open(t *testing.T) (*replay.EnginePool, *trace.Reader) {
+func (r *recording) open(t *testing.T) (*EnginePool, *trace.Reader) {
 	config := engine.Config{
 		Buffers: r.Buffers, Policy: engine.PolicyNamed(r.Policy), Logged: r.Logged, BgWriter: engine.DefaultBgWriter(),
 		Rings: engine.RingSizes{BulkRead: r.RingSizes["bulkread"], BulkWrite: r.RingSizes["bulkwrite"], Vacuum: r.RingSizes["vacuum"]},
@@ -198,7 +228,7 @@ func (r *recording) open(t *testing.T) (*replay.EnginePool, *trace.Reader) {
 	if err := pool.Restore(start.Residents, engine.Buffer(r.Hand)); err != nil {
 		t.Fatal(err)
 	}
-	return replay.NewEnginePool(pool, false), reader
+	return NewEnginePool(pool, false), reader
 }
 
 func openFile(t *testing.T, path string) *os.File {
