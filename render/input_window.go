@@ -48,7 +48,7 @@ func (in *windowInput) mouse(events []ui.Event, density float64) []ui.Event {
 		in.cursor, events = at, append(events, ui.Event{Kind: ui.Move, At: at})
 	}
 	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-		in.down, events = true, append(events, ui.Event{Kind: ui.Down, At: at})
+		in.down, events = true, append(events, ui.Event{Kind: ui.Down, At: at, TimeMs: float64(time.Now().UnixMilli())})
 	}
 	if in.down && (inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft) || !ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)) {
 		in.down, events = false, append(events, ui.Event{Kind: ui.Up, At: at})

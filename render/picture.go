@@ -13,12 +13,13 @@ import (
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/clip"
 	"github.com/coolclock/coolclock/render/internal/paint"
-	"github.com/coolclock/coolclock/render/internal/screen"
+	"github.com/coolclock/coolclock/render/internal/part"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
 const (
 	pictureSide = 2560 // the longer side of a PNG
+	largestSide = 4096 // of one that a long table makes taller; some graphics cards take no more
 	filmSide    = 1000
 	filmFrames  = 40
 	filmPeriod  = 100 * time.Millisecond
@@ -49,14 +50,28 @@ func (g *game) capture(bounds paint.Rect, side float64) *image.RGBA {
 
 func (g *game) takePicture() {
 	wanted := g.screen.Wanted
-	if g.screen.Wanted = screen.NoPicture; wanted == screen.GIF {
+	g.screen.Wanted = part.NoPicture
+	if wanted == part.GIF {
 		g.film = &film{clip.New(filmPeriod), g.bounds(), g.frame.Playing}
 		g.source.Send(frame.Command{Do: frame.Play})
 		return
 	}
+	g.savePNG()
+}
+
+// savePNG takes a picture of the screen, made larger if the frame table needs that.
+func (g *game) savePNG() {
+	bounds, whole := g.screen.PictureBounds(g.bounds(), largestSide)
+	side := float64(pictureSide)
+	if bounds.H > bounds.W && bounds != g.bounds() {
+		side = min(pictureSide*bounds.H/bounds.W, largestSide)
+	}
 	var data bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, g.capture(g.bounds(), pictureSide))
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&data, g.capture(bounds, side))
 	g.screen.Save(frame.File{Name: fmt.Sprintf("coolclock-%d.png", g.frame.Step), MediaType: "image/png", Data: data.Bytes()}, err)
+	if !whole {
+		g.screen.Told.Text += " The table is too long for one picture; Table (CSV) has all of it."
+	}
 }
 
 // shoot adds one frame to the film, and saves it after the last.
@@ -69,7 +84,8 @@ func (g *game) shoot() {
 		g.screen.Tell(fmt.Sprintf("Recording the animation: %d of %d frames.", f.clip.Frames(), filmFrames), nil)
 		return
 	}
-	if g.film = nil; !f.wasPlaying {
+	g.film = nil
+	if !f.wasPlaying {
 		g.source.Send(frame.Command{Do: frame.Pause})
 	}
 	data, err := f.clip.GIF()

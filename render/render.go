@@ -11,6 +11,7 @@ import (
 
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/part"
 	"github.com/coolclock/coolclock/render/internal/screen"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
@@ -85,9 +86,7 @@ func (g *game) LayoutF(width, height float64) (float64, float64) {
 
 func (g *game) magnification() float64 { return g.screen.Magnification(g.width, g.height) }
 
-func (g *game) bounds() paint.Rect {
-	return paint.Rect{W: g.width / g.magnification(), H: g.height / g.magnification()}
-}
+func (g *game) bounds() paint.Rect { return g.screen.Bounds(g.width, g.height) }
 
 func (g *game) pass(e ui.Event) bool {
 	g.scale = g.density * g.magnification()
@@ -113,10 +112,11 @@ func (g *game) Update() error {
 		g.frame = g.source.Update(elapsed, budget)
 		g.stale = g.screen.Show(g.frame, elapsed) || g.stale
 	}
-	if g.screen.Wanted != screen.NoPicture {
+	if g.screen.Wanted != part.NoPicture {
 		g.takePicture()
 	}
-	if g.quiet++; answered || g.stale || g.frame.Playing {
+	g.quiet++
+	if answered || g.stale || g.frame.Playing {
 		g.quiet = 0
 	}
 	if answered || g.stale && (!g.seeking() || time.Since(g.described) > seekingPeriod) {
@@ -131,18 +131,14 @@ func (g *game) Update() error {
 
 func (g *game) seeking() bool { return g.frame != nil && g.frame.Busy != nil && g.frame.Remote == nil }
 
-// answerEvents gives each event a pass of its own.
+// answerEvents answers the events in order, skipping a move that the next one makes needless.
 func (g *game) answerEvents() bool {
 	g.events = g.host.events(g.events[:0], g.density)
 	for i, e := range g.events {
 		if e.Kind == ui.Move && i+1 < len(g.events) && g.events[i+1].Kind == ui.Move && g.events[i+1].Pointer == e.Pointer {
 			continue
 		}
-		if e.At = e.At.Mul(1 / g.magnification()); e.Kind == ui.Down || e.Kind == ui.Wheel {
-			g.pass(ui.Event{Kind: ui.Move, At: e.At, Pointer: e.Pointer, Touch: e.Touch}) // to find what is under it
-		}
-		g.pass(e)
-		g.pass(ui.Event{Kind: ui.Settle})
+		g.screen.Answer(e, g.width, g.height)
 	}
 	return len(g.events) > 0
 }
@@ -157,7 +153,8 @@ func (g *game) Draw(dst *ebiten.Image) {
 	}
 	began := time.Now()
 	g.screen.Draw(dst, g.scale)
-	if g.undrawn = false; g.options.Drawn != nil && g.frame != nil {
+	g.undrawn = false
+	if g.options.Drawn != nil && g.frame != nil {
 		g.options.Drawn(g.frame, g.screen.Link, g.took+time.Since(began))
 	}
 }

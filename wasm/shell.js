@@ -7,10 +7,10 @@
  * @typedef {{X: number, Y: number, W: number, H: number}} Rect
  * @typedef {"button" | "slider" | "field" | "picture" | "text" | "status" | "alert"} Role
  * @typedef {{id: string, role: Role, label: string, value?: string, level?: number,
- *   toggle?: boolean, pressed?: boolean, disabled?: boolean, rect: Rect}} Control
+ *   toggle?: boolean, pressed?: boolean, whyNot?: string, rect: Rect, cut?: boolean}} Control
  * @typedef {{nodes: Control[], focus: string, scale: number, light: boolean}} Page
  * @typedef {{kind: string, at?: [number, number], pointer?: number, touch?: boolean, amount?: number,
- *   key?: string, shift?: boolean, id?: string, name?: string, text?: string}} AppEvent
+ *   joins?: boolean, time?: number, key?: string, shift?: boolean, id?: string, name?: string, text?: string}} AppEvent
  * @typedef {(argument: string) => string} GoFunction
  */
 
@@ -33,8 +33,9 @@
 
   /** @param {AppEvent} event */
   function post(event) {
-    if (!rearranging && queue.length < mostPending) shell.pending = queue.push(event);
-    if (!rearranging) shell.wake();
+    if (rearranging) return;
+    if (queue.length < mostPending) shell.pending = queue.push(event);
+    shell.wake();
   }
 
   /** @param {string} text */
@@ -97,7 +98,8 @@
     },
     /** @param {string} text */
     copy(text) {
-      navigator.clipboard?.writeText(text).catch(() => post({ kind: "refused", text: "The browser refused the clipboard; copy the link from its field." }));
+      const refusal = "The browser refused the clipboard; copy the link from its field.";
+      navigator.clipboard?.writeText(text).catch(() => post({ kind: "refused", text: refusal }));
       return Boolean(navigator.clipboard);
     },
     pick() {
@@ -125,9 +127,37 @@
     }, () => post({ kind: "refused", text: `${file.name} cannot be read; is it a folder?` }));
   }
 
+  /** @param {EventTarget | null} target @returns {target is HTMLInputElement} */
+  const isField = (target) => target instanceof HTMLInputElement && target.type === "text";
+
+  /**
+   * Gives the app a field's text, if that has changed. The field's defaultValue is the text that the app has.
+   * @param {HTMLInputElement} field
+   */
+  function commit(field) {
+    if (field.value === field.defaultValue) return;
+    field.defaultValue = field.value;
+    post({ kind: "commit", id: field.dataset.id, text: field.value });
+  }
+
+  /**
+   * Enter commits an edit and Escape cancels it. Both leave the field, so that a clicker works again.
+   * @param {HTMLInputElement} field @param {KeyboardEvent} event
+   */
+  function answerKeyInField(field, event) {
+    if (event.isComposing || (event.key !== "Enter" && event.key !== "Escape")) return;
+    event.preventDefault();
+    if (event.key === "Escape") field.value = field.defaultValue;
+    commit(field);
+    field.blur();
+  }
+
+  /** @type {Partial<Record<Role, string>>} */
+  const tags = { button: "button", slider: "input", field: "input" };
+
   /** @param {Control} control */
   function create({ id, role }) {
-    const element = document.createElement({ button: "button", slider: "input", field: "input" }[/** @type {string} */ (role)] ?? "div");
+    const element = document.createElement(tags[role] ?? "div");
     element.dataset.id = id;
     element.onfocus = () => post({ kind: "focus", id });
     if (element instanceof HTMLInputElement && role === "slider") {
@@ -136,7 +166,7 @@
     } else if (element instanceof HTMLInputElement) {
       Object.assign(element, { type: "text", autocapitalize: "off", autocomplete: "off", spellcheck: false });
       element.addEventListener("focus", () => element.select());
-      element.onchange = () => post({ kind: "commit", id, text: element.value });
+      element.onchange = () => commit(element);
     } else if (role === "button") {
       element.onclick = () => post({ kind: "activate", id });
     } else if (role === "picture") {
@@ -148,20 +178,23 @@
   }
 
   /** @param {HTMLElement} element @param {Control} control @param {number} scale */
-  function update(element, { role, label, value = "", level = 0, toggle, pressed, disabled = false, rect }, scale) {
+  function update(element, { role, label, value = "", level = 0, toggle, pressed, whyNot = "", rect, cut }, scale) {
     const [left, top, width, height] = [rect.X, rect.Y, Math.max(rect.W, 1), Math.max(rect.H, 1)].map((n) => `${n * scale}px`);
     Object.assign(element.style, { left, top, width, height });
-    Object.assign(element, { disabled });
+    Object.assign(element, { disabled: whyNot !== "" });
+    element.ariaDescription = whyNot || null;
+    element.toggleAttribute("data-cut", Boolean(cut));
+    element.toggleAttribute("data-unseen", rect.W <= 0 || rect.H <= 0);
     if (element instanceof HTMLInputElement || role === "picture") element.ariaLabel = label;
     else if (element.textContent !== label) element.textContent = label;
     if (role === "button") {
       element.ariaPressed = toggle ? String(Boolean(pressed)) : null;
-      element.title = value;
+      element.title = whyNot || value;
     } else if (element instanceof HTMLInputElement && role === "slider") {
       element.valueAsNumber = level;
       element.ariaValueText = value;
     } else if (element instanceof HTMLInputElement && element !== document.activeElement) {
-      element.value = value;
+      Object.assign(element, { defaultValue: value, value });
     }
   }
 
@@ -195,21 +228,40 @@
    */
   const capture = (type, listener) => addEventListener(type, listener, { capture: true, passive: false });
 
+  /** @param {string} kind @param {PointerEvent} event */
+  function postPointer(kind, event) {
+    post({
+      kind,
+      at: [event.clientX, event.clientY],
+      pointer: event.pointerId,
+      touch: event.pointerType === "touch",
+      joins: !event.isPrimary,
+      time: event.timeStamp,
+    });
+  }
+
+  /**
+   * The app gets a press on the canvas, and also a finger on a field, since that may begin a swipe.
+   * If it is a tap instead, the browser itself focuses the field and brings up the keyboard.
+   * @param {PointerEvent} event
+   */
+  function pressPointer(event) {
+    const { target } = event;
+    const fingerOnField = event.pointerType !== "mouse" && isField(target);
+    if (event.button !== 0 || !(target instanceof HTMLCanvasElement || fingerOnField)) return;
+    if (document.activeElement instanceof HTMLElement && document.activeElement !== target) document.activeElement.blur();
+    if (target instanceof HTMLCanvasElement) {
+      window.focus();
+      target.setPointerCapture(event.pointerId);
+    }
+    postPointer("down", event);
+  }
+
   function listen() {
-    /** @param {string} kind @returns {(event: PointerEvent) => void} */
-    const pointer = (kind) => (event) => {
-      if (kind === "down" && (event.button !== 0 || !(event.target instanceof HTMLCanvasElement))) return;
-      if (kind === "down") {
-        if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-        window.focus();
-        /** @type {HTMLElement} */ (event.target).setPointerCapture(event.pointerId);
-      }
-      post({ kind, at: [event.clientX, event.clientY], pointer: event.pointerId, touch: event.pointerType === "touch" });
-    };
-    capture("pointerdown", pointer("down"));
-    capture("pointermove", pointer("move"));
-    capture("pointerup", pointer("up"));
-    capture("pointercancel", pointer("leave"));
+    capture("pointerdown", pressPointer);
+    capture("pointermove", (event) => postPointer("move", event));
+    capture("pointerup", (event) => postPointer("up", event));
+    capture("pointercancel", (event) => postPointer("leave", event));
     document.documentElement.addEventListener("mouseleave", (event) => event.buttons || post({ kind: "leave" }));
     capture("wheel", (event) => {
       const pixels = event.deltaY * [1, 20, 400][event.deltaMode] * (event.ctrlKey ? 4 : 1); // a touchpad's pinch has Ctrl
@@ -231,9 +283,8 @@
     });
     capture("keydown", (event) => {
       event.stopPropagation();
-      const target = event.target;
-      if (target instanceof HTMLInputElement && target.type === "text") {
-        if (event.key === "Escape") target.blur();
+      if (isField(event.target)) {
+        answerKeyInField(event.target, event);
         return;
       }
       if (event.ctrlKey || event.metaKey || event.altKey || /^(Tab|Shift|F\d+)$/.test(event.key)) return;
@@ -265,7 +316,8 @@
   async function start() {
     const probe = document.createElement("canvas").getContext("webgl2");
     if (!probe) {
-      fail("coolclock draws with WebGL 2, which this browser has turned off or lacks. Turn on hardware acceleration in its settings, or try another browser.");
+      fail("coolclock draws with WebGL 2, which this browser has turned off or lacks. " +
+        "Turn on hardware acceleration in its settings, or try another browser.");
       return;
     }
     probe.getExtension("WEBGL_lose_context")?.loseContext();
@@ -282,5 +334,7 @@
     if (byId("loading").hidden) shell.fail("the program ended");
   }
 
-  start().catch((/** @type {Error} */ error) => fail(`coolclock could not be loaded (${error.message}). Check the connection and reload the page.`));
+  start().catch((/** @type {Error} */ error) => {
+    fail(`coolclock could not be loaded (${error.message}). Check the connection and reload the page.`);
+  });
 })();

@@ -197,6 +197,7 @@ type Column struct {
 	Access  string
 	Frames  []Buffer
 	Touched engine.Buffer // −1 if the access failed
+	Hand    engine.Buffer // where the hand stands after the access, or −1 if there is none
 	Hit     bool
 	Victim  string
 }

@@ -167,6 +167,7 @@ func (p *pane) hasTable() bool { return p.setup.HasReference() && len(p.buffers)
 func (p *pane) column() frame.Column {
 	s, names := &p.journal.last().story, p.setup.Settings.Reference
 	c := frame.Column{Access: names.Token(s.Access), Frames: slices.Clone(p.buffers), Touched: s.Buffer, Hit: s.Hit}
+	c.Hand = p.view.Hand
 	if s.evicted {
 		c.Victim = names.Label(s.victim.Page)
 	}

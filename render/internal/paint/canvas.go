@@ -13,9 +13,10 @@ var shapeSource []byte
 
 // Canvas is the drawing of one frame.
 type Canvas struct {
-	scale float64
-	mute  bool
-	clip  Rect
+	scale   float64
+	mute    bool
+	clip    Rect
+	missing rune // the first character of this frame that the font lacks
 
 	vertices []ebiten.Vertex
 	indices  []uint32
@@ -47,6 +48,7 @@ func (c *Canvas) Begin(bounds Rect, scale float64, mute bool) {
 	c.scale, c.mute, c.clip = scale, mute, bounds
 	if !mute {
 		c.vertices, c.indices, c.batches = c.vertices[:0], c.indices[:0], c.batches[:0]
+		c.missing = 0
 		c.glyphs.makeRoom()
 		c.split(nil)
 	}
@@ -57,6 +59,14 @@ func (c *Canvas) Scale() float64 { return c.scale }
 
 // Muted reports whether drawing is being thrown away.
 func (c *Canvas) Muted() bool { return c.mute }
+
+// Silently runs draw muted, so that it only measures.
+func (c *Canvas) Silently(draw func()) {
+	wasMuted := c.mute
+	c.mute = true
+	draw()
+	c.mute = wasMuted
+}
 
 // Visible is the area that drawing now reaches.
 func (c *Canvas) Visible() Rect { return c.clip }

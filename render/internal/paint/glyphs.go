@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+	"unicode"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"golang.org/x/image/font"
@@ -29,6 +30,7 @@ const (
 type glyphs struct {
 	fonts    [2]*opentype.Font
 	advances [2]map[rune]float64 // at size 1
+	lacking  map[rune]bool
 	faces    map[faceKey]font.Face
 	placed   map[glyphKey]glyph
 
@@ -52,7 +54,7 @@ type glyph struct {
 }
 
 func newGlyphs() (*glyphs, error) {
-	g := &glyphs{faces: map[faceKey]font.Face{}, placed: map[glyphKey]glyph{}}
+	g := &glyphs{lacking: map[rune]bool{}, faces: map[faceKey]font.Face{}, placed: map[glyphKey]glyph{}}
 	for weight, data := range [][]byte{goregular.TTF, gomedium.TTF} {
 		var err error
 		if g.fonts[weight], err = opentype.Parse(data); err != nil {
@@ -71,13 +73,36 @@ func (g *glyphs) face(key faceKey) font.Face {
 	return g.faces[key]
 }
 
+// lacks reports whether the fonts have no glyph for a character. The two weights have the same ones.
+func (g *glyphs) lacks(r rune) bool {
+	if r >= ' ' && r <= '~' {
+		return false
+	}
+	lacks, known := g.lacking[r]
+	if !known {
+		index, _ := g.fonts[0].GlyphIndex(nil, r) // An error also gives index 0, which is the font's box.
+		lacks = index == 0 || unicode.IsControl(r)
+		g.lacking[r] = lacks
+	}
+	return lacks
+}
+
+// advance is the width of a character at size 1, or of what is drawn in its place.
 func (g *glyphs) advance(weight uint8, r rune) float64 {
 	advance, known := g.advances[weight][r]
-	if !known {
+	if known {
+		return advance
+	}
+	if g.lacks(r) {
+		text, _ := replacement(r)
+		for _, char := range text {
+			advance += g.advance(weight, char)
+		}
+	} else {
 		width, _ := g.face(faceKey{weight, 4 * unitSize}).GlyphAdvance(r)
 		advance = float64(width) / 64 / unitSize
-		g.advances[weight][r] = advance
 	}
+	g.advances[weight][r] = advance
 	return advance
 }
 

@@ -3,7 +3,7 @@ package paint
 import (
 	"math"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 )
 
 // Font is a size and a weight.
@@ -44,7 +44,8 @@ func (c *Canvas) Width(text string, f Font) (width float64) {
 func (c *Canvas) fitting(text string, f Font, width float64) int {
 	const slack = 0.01 // text must fit a width that was measured from it
 	for i, r := range text {
-		if width -= c.glyphs.advance(f.weight(), r) * f.Size; width < -slack {
+		width -= c.glyphs.advance(f.weight(), r) * f.Size
+		if width < -slack {
 			return i
 		}
 	}
@@ -58,6 +59,7 @@ func (c *Canvas) Text(text string, r Rect, f Font, align Align, colour Colour) {
 	if c.mute || r.Inset(0, -f.Size).Intersect(c.clip).Empty() {
 		return
 	}
+	text = c.drawable(text)
 	width := c.Width(text, f)
 	if width > r.W && c.fitting(text, f, r.W) < len(text) {
 		text = strings.TrimRight(text[:c.fitting(text, f, r.W-c.Width("…", f))], " ") + "…"
@@ -67,7 +69,7 @@ func (c *Canvas) Text(text string, r Rect, f Font, align Align, colour Colour) {
 	face, rgba, shape := faceKey{f.weight(), uint16(math.Round(4 * f.Size * c.scale))}, colour.Floats(), [4]float32{-1}
 	for _, char := range text {
 		pen := math.Floor(x)
-		if char != ' ' && !unicode.IsControl(char) {
+		if char != ' ' {
 			g := c.glyphs.find(face, int((x-pen)*phases), char)
 			w, h := float64(g.area.Dx()), float64(g.area.Dy())
 			at, src := Point{pen + float64(g.offset.X), y + float64(g.offset.Y)}, Point{float64(g.area.Min.X), float64(g.area.Min.Y)}
@@ -90,6 +92,9 @@ func (c *Canvas) TextAt(text string, at Point, f Font, align Align, colour Colou
 func (c *Canvas) Wrap(text string, f Font, width float64) (lines []string) {
 	for text != "" {
 		end := c.fitting(text, f, max(width, 2*f.Size))
+		if end == 0 { // The line is narrower than the code of a character that the font lacks.
+			_, end = utf8.DecodeRuneInString(text)
+		}
 		if space := strings.LastIndexByte(text[:min(end+1, len(text))], ' '); end < len(text) && space > 0 {
 			end = space
 		}

@@ -1,77 +1,66 @@
 package screen
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/bar"
+	"github.com/coolclock/coolclock/render/internal/part"
+	"github.com/coolclock/coolclock/render/internal/sidebar"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-// shortcut is one line of the list that ? shows. It gets the position of the key pressed.
+// shortcut is one line of the list that ? shows.
 type shortcut struct {
 	label, does string
 	keys        []ui.Key
-	act         func(s *Screen, which int)
+
+	// act is given the position in keys of the key that was pressed.
+	act func(s *Screen, which int)
 }
 
 // direction turns the first of two keys into −1 and the second into 1.
 func direction(which int) int { return which%2*2 - 1 }
 
-func cycle[T comparable](all []T, now T) T { return all[(slices.Index(all, now)+1)%len(all)] }
-
-func shortcuts() []shortcut {
-	return []shortcut{
-		{"Space", "Play or pause; also a clicker's blank key", []ui.Key{ui.KeySpace, ".", "b"}, func(s *Screen, _ int) { s.togglePlay() }},
-		{"←  →", "Step back or forward", []ui.Key{ui.KeyLeft, ui.KeyRight}, (*Screen).arrow},
-		{"PgUp  PgDn", "A clicker: turn a lesson's page and reveal its answer, or else step", []ui.Key{ui.KeyPageUp, ui.KeyPageDown}, (*Screen).click},
-		{"U", "Step by atomic step, access or eviction", []ui.Key{"u"}, func(s *Screen, _ int) { s.unit = cycle(frame.Units, s.unit) }},
-		{"↓  ↑", "Slower or faster", []ui.Key{ui.KeyDown, ui.KeyUp}, func(s *Screen, which int) {
-			s.setSpeed(s.f.Speed * []float64{1. / speedKey, speedKey}[which])
-		}},
-		{"Home  End", "Go to the end of the warm-up, or of the run", []ui.Key{ui.KeyHome, ui.KeyEnd}, func(s *Screen, which int) {
-			s.send(frame.Command{Do: frame.Seek, N: []int64{s.f.Warmup, s.f.Steps}[which]})
-		}},
-		{"−  +  0", "Zoom out, zoom in, or fit; also the wheel or a pinch", []ui.Key{"-", "+", "_", "=", "0"}, func(s *Screen, which int) {
-			for i := range s.f.Panes {
-				if s.zoom(i, []float64{1. / zoomStep, zoomStep}[which%2]); which == 4 {
-					s.pools[i].Fit()
-				}
-			}
-		}},
-		{"1 … 9", "Answer a lesson's question", digits(), func(s *Screen, which int) {
-			if s.f.Lesson != nil {
-				s.send(frame.Command{Do: frame.Answer, N: int64(which)})
-			}
-		}},
-		{"G", "Ring or grid", []ui.Key{"g"}, func(s *Screen, _ int) { s.view.Grid = !s.view.Grid }},
-		{"C", "Colour by state, kind, node or age", []ui.Key{"c"}, func(s *Screen, _ int) {
-			s.send(frame.Command{Do: frame.Colour, Name: string(cycle(s.f.Offered(), s.f.Colouring))})
-		}},
-		{"T", "Dark or light theme", []ui.Key{"t"}, func(s *Screen, _ int) { s.view.Light = !s.view.Light }},
-		{"P", "Presenter mode", []ui.Key{"p"}, func(s *Screen, _ int) { s.view.Presenter = !s.view.Presenter }},
-		{"F", "Full screen", []ui.Key{"f"}, func(*Screen, int) { toggleFullscreen() }},
-		{"Tab", "Go to the next control; Enter or Space presses it. On a pool, the arrows choose a buffer", nil, nil},
-		{"Shift ↓  ↑", "Scroll this panel", nil, nil},
-		{"Esc", "Stop a long seek, or close what is open", []ui.Key{ui.KeyEscape}, func(s *Screen, _ int) { s.escape() }},
-		{"?", "This list", []ui.Key{"?"}, func(s *Screen, _ int) { s.togglePanel(keysPanel) }},
-	}
+var shortcuts = []shortcut{
+	{"Space", "Play or pause; also a clicker's blank key", []ui.Key{ui.KeySpace, ".", "b"},
+		func(s *Screen, _ int) { s.transport.TogglePlay() }},
+	{"←  →", "Step back or forward", []ui.Key{ui.KeyLeft, ui.KeyRight}, arrow},
+	{"PgUp  PgDn", "A clicker: turn a lesson's page and reveal its answer, or else step", []ui.Key{ui.KeyPageUp, ui.KeyPageDown}, click},
+	{"U", "Step by atomic step, access or eviction", []ui.Key{"u"}, func(s *Screen, _ int) { s.transport.NextUnit() }},
+	{"↓  ↑", "Slower or faster", []ui.Key{ui.KeyDown, ui.KeyUp}, func(s *Screen, which int) { s.transport.Accelerate(direction(which)) }},
+	{"Home  End", "Go to the end of the warm-up, or of the run", []ui.Key{ui.KeyHome, ui.KeyEnd}, func(s *Screen, which int) {
+		s.Send(frame.Command{Do: frame.Seek, N: []int64{s.Frame.Warmup, s.Frame.Steps}[which]})
+	}},
+	{"−  +", "Zoom out or in; also the wheel or a pinch", []ui.Key{"-", "+", "_", "="},
+		func(s *Screen, which int) { s.Stage.Pools.Zoom(direction(which)) }},
+	{"0", "Show the whole pool", []ui.Key{"0"}, func(s *Screen, _ int) { s.Stage.Pools.Fit() }},
+	{"1 … 9", "Answer a lesson's question", []ui.Key{"1", "2", "3", "4", "5", "6", "7", "8", "9"}, answer},
+	{"V", "Go to the stage's next tab", []ui.Key{"v"}, func(s *Screen, _ int) { s.Stage.NextTab() }},
+	{"G", "Ring or grid", []ui.Key{"g"}, func(s *Screen, _ int) { s.View.Grid = !s.View.Grid }},
+	{"C", "Colour by state, kind, node or age", []ui.Key{"c"}, nextColouring},
+	{"T", "Dark or light theme", []ui.Key{"t"}, func(s *Screen, _ int) { s.View.Light = !s.View.Light }},
+	{"P", "Presenter mode", []ui.Key{"p"}, func(s *Screen, _ int) { s.View.Presenter = !s.View.Presenter }},
+	{"F", "Full screen", []ui.Key{"f"}, func(*Screen, int) { bar.ToggleFullscreen() }},
+	{"Tab", "Go to the next control; Enter or Space presses it. On a pool, the arrows choose a buffer", nil, nil},
+	{"Shift ↓  ↑", "Scroll this panel", nil, nil},
+	{"Esc", "Cancel an edit, stop a long seek, or close what is open", []ui.Key{ui.KeyEscape}, escape},
+	{"?", "This list", []ui.Key{"?"}, func(s *Screen, _ int) { s.Panels.Toggle(part.KeysPanel) }},
 }
 
-func digits() (keys []ui.Key) {
-	for n := 1; n <= 9; n++ {
-		keys = append(keys, ui.Key(fmt.Sprint(n)))
+func listOfKeys() (list []sidebar.Shortcut) {
+	for _, s := range shortcuts {
+		list = append(list, sidebar.Shortcut{Keys: s.label, Does: s.does})
 	}
-	return keys
+	return list
 }
 
-// keys answers a key that no widget has taken.
-func (s *Screen) keys() {
-	if !s.Muted() || len(s.f.Panes) == 0 {
+// answerKeys answers a key that no widget has taken.
+func (s *Screen) answerKeys() {
+	if !s.Muted() || len(s.Frame.Panes) == 0 {
 		return
 	}
-	for _, shortcut := range shortcuts() {
+	for _, shortcut := range shortcuts {
 		for which, key := range shortcut.keys {
 			if s.Pressed(key) {
 				shortcut.act(s, which)
@@ -81,46 +70,48 @@ func (s *Screen) keys() {
 }
 
 // arrow is a clicker's key in presenter mode, since some clickers send arrows.
-func (s *Screen) arrow(which int) {
-	if s.view.Presenter {
-		s.click(which)
+func arrow(s *Screen, which int) {
+	if s.View.Presenter {
+		click(s, which)
 	} else {
-		s.step(int64(direction(which)))
+		s.transport.Step(int64(direction(which)))
 	}
 }
 
-func (s *Screen) click(which int) {
-	switch by := int64(direction(which)); {
-	case s.f.Lesson == nil:
-		s.step(by)
-	case by > 0:
-		s.nextPage()
+func click(s *Screen, which int) {
+	switch {
+	case s.Frame.Lesson == nil:
+		s.transport.Step(int64(direction(which)))
+	case direction(which) > 0:
+		s.sidebar.Lesson.Forward()
 	default:
-		s.send(frame.Command{Do: frame.TurnPage, N: by})
+		s.sidebar.Lesson.Back()
 	}
 }
 
-func (s *Screen) escape() {
-	switch f := s.f; {
+func answer(s *Screen, which int) {
+	if s.Frame.Lesson != nil {
+		s.Send(frame.Command{Do: frame.Answer, N: int64(which)})
+	}
+}
+
+func nextColouring(s *Screen, _ int) {
+	offered := s.Frame.Offered()
+	next := offered[(slices.Index(offered, s.Frame.Colouring)+1)%len(offered)]
+	s.Send(frame.Command{Do: frame.Colour, Name: string(next)})
+}
+
+func escape(s *Screen, _ int) {
+	switch f := s.Frame; {
 	case f.Busy != nil && f.Busy.CanCancel:
-		s.send(frame.Command{Do: frame.Cancel})
-	case f.Notice.Text != "" || s.notice.Text != "":
-		s.send(frame.Command{Do: frame.Dismiss})
-	case s.panel != mainPanel:
-		s.togglePanel(s.panel)
+		s.Send(frame.Command{Do: frame.Cancel})
+	case s.banners.Notice().Text != "":
+		s.Send(frame.Command{Do: frame.Dismiss})
+	case s.Panels.Open != part.MainPanel:
+		s.Panels.Close()
+	case s.Panels.Curve:
+		s.Panels.Reset()
 	case f.Inspection != nil:
-		s.send(frame.Command{Do: frame.SelectBuffer, N: -1})
+		s.Send(frame.Command{Do: frame.SelectBuffer, N: -1})
 	}
-}
-
-func (s *Screen) keysPanel(c *ui.Column) {
-	const keyWidth = 84
-	s.panelHeading(c, "Keys")
-	var spoken string
-	for _, shortcut := range shortcuts() {
-		c.Space(theme.Gap / 2)
-		s.pair(c, shortcut.label, shortcut.does, keyWidth)
-		spoken += shortcut.label + ": " + shortcut.does + ". "
-	}
-	s.Describe("shortcuts", ui.RoleText, spoken)
 }

@@ -1,126 +1,107 @@
 package screen
 
 import (
+	"math"
+
+	"github.com/coolclock/coolclock/render/internal/bar"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-// layout is where each part of the screen goes. A part that has no room is
-// empty, and the sidebar takes it in.
-type layout struct {
-	top, sidebar, transport paint.Rect
-	panes, legend, charts   paint.Rect
-
-	narrow       bool // the sidebar is below the panes
-	chartColumns int
-	chartRows    int
-}
+// Layout is where each part of the screen goes. No two overlap, except that the
+// banners have a gap in the sidebar. A part that is not shown is empty.
+type Layout struct{ Top, Stage, Sidebar, Banners, Transport paint.Rect }
 
 const (
-	barHeight     = 48
-	narrowWidth   = 700 // below it there is no room for a sidebar
-	stackedWidth  = 860 // below it the timeline has a row of its own
-	timelineRow   = 34
-	leastForChart = 520 // the height of stage from which charts fit under the panes
-
-	leastPane, leastSheet = 170, 110 // on a small phone
-
-	chartStrip  = 148
-	chartColumn = 280
-	chartWidth  = 230
-	chartHeight = 128
+	narrowWidth = 700 // Below it there is no room for a sidebar beside the stage.
+	leastSheet  = 110 // the height of the sidebar under the stage, on a small phone
 )
 
-func (s *Screen) arrange(r paint.Rect) (l layout) {
-	l.narrow = r.W < narrowWidth && r.H > r.W*0.8 || r.H > r.W*1.2
-	s.layout.narrow = l.narrow // the legend is measured below, and depends on it
-	if l.transport = r.CutBottom(barHeight); r.W < stackedWidth && r.H > leastForChart {
-		r.CutBottom(timelineRow)
-		l.transport.Y, l.transport.H = r.Bottom(), barHeight+timelineRow
+// Layout is that of the last pass.
+func (s *Screen) Layout() Layout { return s.layout }
+
+// Magnification is how much larger than usual everything is drawn in a window of some size.
+func (s *Screen) Magnification(width, height float64) float64 {
+	// A presenter's screen is laid out as if it were this small.
+	const presenterWidth, presenterHeight, least = 960, 540, 1.15
+	// Beyond this size the app grows with the window, so that text stays in proportion.
+	const usualWidth, usualHeight = 1600, 900
+	if s.View.Presenter {
+		return max(min(width/presenterWidth, height/presenterHeight), least)
 	}
-	if !s.view.Embed {
-		l.top = r.CutTop(barHeight)
+	return max(min(width/usualWidth, height/usualHeight), 1)
+}
+
+// Bounds is a window of some size, in the screen's own units.
+func (s *Screen) Bounds(width, height float64) paint.Rect {
+	zoom := s.Magnification(width, height)
+	return paint.Rect{W: width / zoom, H: height / zoom}
+}
+
+func (s *Screen) arrange(r paint.Rect) (l Layout) {
+	s.Narrow = r.W < narrowWidth && r.H > r.W*0.8 || r.H > r.W*1.2
+	if s.Posing && r.W >= pictureWidth {
+		s.Narrow = false // A picture may be tall because its table is.
+	}
+	l.Transport = r.CutBottom(bar.TransportHeight(r))
+	if !s.View.Embed {
+		l.Top = r.CutTop(bar.Height)
 	}
 	r = r.Inset(theme.Gap, theme.Gap)
 
 	switch {
-	case s.view.Embed && s.f.Lesson == nil && s.f.Inspection == nil && s.panel == mainPanel && l.narrow:
-	case l.narrow:
-		l.sidebar = r.CutBottom(min(r.H*s.sheetShare(), max(r.H-s.legend(r, false)-leastPane, leastSheet)))
-		r.CutBottom(theme.Gap / 2)
-	default:
-		l.sidebar = r.CutRight(min(max(r.W*0.26, 250), 360))
+	case !s.Narrow:
+		l.Sidebar = r.CutRight(s.sidebar.WantedWidth(r))
 		r.CutRight(theme.Gap)
+	case s.View.Embed && s.sidebar.IsIdle():
+		l.Banners = r.CutBottom(min(s.banners.Height(r.W), r.H/2))
+	default:
+		l.Sidebar = r.CutBottom(s.sheetHeight(r))
+		r.CutBottom(theme.Gap / 2)
 	}
-	if s.showsCurve() {
-		l.panes = r
-		return l
-	}
-	if !l.narrow && len(s.f.Panes) > 0 && len(s.f.Metrics) > 0 {
-		s.arrangeCharts(&l, &r)
-	}
-	l.legend = r.CutBottom(s.legend(r, false))
-	l.panes = r
+	l.Stage = r
 	return l
 }
 
-// sheetShare is the part of a narrow screen that goes to text.
-func (s *Screen) sheetShare() float64 {
-	switch {
-	case s.panel != mainPanel:
-		return 0.55
-	case len(s.f.Panes) > 2 || s.longestLists() > 2:
-		return 0.36
-	case len(s.f.Panes) > 1 && s.longestLists() == 0 || s.hasTable():
-		return 0.54
-	case s.f.Lesson != nil:
-		return 0.42
-	default:
-		return 0.32
+// sheetHeight shares a narrow screen between the sidebar and the stage above it.
+func (s *Screen) sheetHeight(room paint.Rect) float64 {
+	room.H -= theme.Gap / 2
+	height := s.sidebar.WantedHeight(room)
+	if left := room.H - s.Stage.StackedHeight(room.W); s.sidebar.IsIdle() && left >= leastSheet {
+		height = min(height, left) // To see every pane is worth more than to read about the scenario.
 	}
+	least := float64(leastSheet)
+	if s.Frame.Lesson != nil {
+		least = room.H * 0.42
+	}
+	// Progress comes and goes too often to move the stage for. A notice stays.
+	notice := min(s.banners.NoticeHeight(room.W), room.H/4)
+	return min(height+notice, max(room.H-s.Stage.LeastHeight(room.W), least+notice))
 }
 
-// longestLists is the most lists that any pane draws.
-func (s *Screen) longestLists() (n int) {
-	for _, p := range s.f.Panes {
-		if p.Structure != nil {
-			n = max(n, len(p.Structure.Lists))
-		} else if p.Probation != nil {
-			n = max(n, probationRows)
-		}
-	}
-	return n
-}
+// pictureWidth is the least width of a picture that is made larger than the screen.
+const pictureWidth = 1280
 
-// arrangeCharts puts the charts beside the panes if that costs the pools no size, or else below.
-func (s *Screen) arrangeCharts(l *layout, stage *paint.Rect) {
-	panes, most := float64(len(s.f.Panes)), min(len(s.usefulMetrics()), 4)
-	switch {
-	case s.hasTable():
-		if height := s.tableHeight(); height < stage.H*0.45 {
-			l.charts = stage.CutBottom(height)
-			stage.CutBottom(theme.Gap / 2)
-		}
-	case (stage.W-chartColumn)/panes > stage.H-chartStrip-barHeight && stage.H > 2*chartHeight && stage.W > 2.5*chartColumn:
-		l.charts = stage.CutLeft(min(max(stage.W-stage.H*panes, chartColumn), 1.4*chartColumn))
-		stage.CutLeft(theme.Gap)
-		l.chartColumns, l.chartRows = 1, min(int(stage.H/chartHeight), most)
-	case stage.H >= leastForChart:
-		l.charts = stage.CutBottom(min(max(stage.H*0.22, chartStrip), 1.3*chartStrip))
-		stage.CutBottom(theme.Gap / 2)
-		l.chartColumns, l.chartRows = min(max(int(stage.W/chartWidth), 1), most), 1
-	}
-}
-
-// paneGrid is the columns and rows that make the pools largest.
-func paneGrid(r paint.Rect, panes int) (columns, rows int) {
-	const header, preferOneRow = theme.Control + theme.Gap, 1.1
-	best := -1.
-	for c := panes; c >= 1; c-- {
-		n := (panes + c - 1) / c
-		if side := min(r.W/float64(c), r.H/float64(n)-header); side > best*preferOneRow {
-			best, columns, rows = side, c, n
+// PictureBounds is the size at which a picture of the screen has the whole frame
+// table in it, if that is possible within some height.
+func (s *Screen) PictureBounds(bounds paint.Rect, mostHeight float64) (r paint.Rect, whole bool) {
+	const tries = 8
+	s.Posing = true
+	defer func() { s.Posing = false }()
+	for range tries {
+		s.Pass(ui.Event{Kind: ui.Settle}, bounds, 1)
+		overflow := s.Stage.Table.Overflow
+		switch {
+		case overflow < 1:
+			return bounds, true
+		case bounds.W < pictureWidth:
+			bounds.W = pictureWidth
+		case bounds.H >= mostHeight:
+			return bounds, false
+		default:
+			bounds.H = min(bounds.H+math.Ceil(overflow), mostHeight)
 		}
 	}
-	return max(columns, 1), max(rows, 1)
+	return bounds, false
 }

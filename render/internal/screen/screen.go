@@ -1,215 +1,151 @@
-// Package screen lays the whole app out and answers input with commands. It is
-// the same in the window and in the browser, and needs no display until its
-// canvas is drawn.
+// Package screen puts the app's parts together: the bars, the stage, the sidebar
+// and the banners. It is the same in the window and in the browser, and needs no
+// display until its canvas is drawn.
 package screen
 
 import (
-	"io"
+	"fmt"
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/render/internal/banner"
+	"github.com/coolclock/coolclock/render/internal/bar"
 	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/part"
 	"github.com/coolclock/coolclock/render/internal/pool"
+	"github.com/coolclock/coolclock/render/internal/sidebar"
+	"github.com/coolclock/coolclock/render/internal/stage"
 	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-// Services is what the screen needs from the platform.
-type Services interface {
-	// Save hands the user a file, and says where it went.
-	Save(frame.File) (string, error)
-
-	// Copy puts text on the clipboard.
-	Copy(text string) error
-
-	// CanPick reports whether the platform has a file dialog. PickFile opens it,
-	// and the file arrives as an event.
-	CanPick() bool
-	PickFile()
-
-	// OpenFile opens a path, where there is no dialog.
-	OpenFile(path string) (*io.SectionReader, error)
-
-	// Page is the URL of the app, without a fragment.
-	Page() string
-
-	// OpenPage opens the full app from an embedded one.
-	OpenPage(url string)
-}
-
-// Picture is an export that the renderer makes itself.
-type Picture uint8
-
-// The pictures.
-const (
-	NoPicture Picture = iota
-	PNG
-	GIF
-)
-
 // Screen is the app's state, apart from the runs.
 type Screen struct {
-	*ui.UI
-	source   frame.Source
-	services Services
-	f        *frame.Frame
-	layout   layout
+	*part.Context
+	*part.Exports
+	Panels part.Panels
+	Stage  *stage.Stage
 
-	view       frame.View
+	top       *bar.Top
+	transport *bar.Transport
+	sidebar   *sidebar.Sidebar
+	banners   banner.Banners
+
+	layout     Layout
 	viewSerial int
-	epoch      int64
 	revision   int64
-	pools      [frame.MaxPanes]*pool.View
 
-	unit         frame.Unit
-	panel        panel
-	menu         ui.Menu
-	notice       frame.Notice // the screen's own, such as "saved"
-	link         string       // shown in the share panel
-	tip          []string
-	charts       []int // which metric each chart shows
-	lesson       frame.LessonPage
-	allRelations bool
-	traceFlags   string
-
-	linkRevision int64
-	focusNext    ui.ID // to get the focus once it is on the screen
-
-	// Wanted is a picture that the user has asked for. The renderer clears it.
-	Wanted Picture
-
-	// Posing hides what should not be in an exported picture.
-	Posing bool
+	// toldOfFont is set once the user has been told that the font lacks a character of this scenario.
+	toldOfFont bool
+	scenario   string
 }
 
 // New makes the screen of a source.
-func New(source frame.Source, services Services) (*Screen, error) {
+func New(source frame.Source, services part.Services) (*Screen, error) {
 	canvas, err := paint.NewCanvas()
 	if err != nil {
 		return nil, err
 	}
-	shader, err := pool.NewShader()
+	c := part.NewContext(ui.New(canvas), source)
+	s := &Screen{Context: c, Exports: part.NewExports(c, services), banners: banner.Banners{Context: c}}
+	s.Stage, err = stage.New(c, &s.Panels)
 	if err != nil {
 		return nil, err
 	}
-	s := &Screen{UI: ui.New(canvas), source: source, services: services, f: new(frame.Frame), unit: frame.Access}
-	for i := range s.pools {
-		s.pools[i] = pool.NewView(shader)
-	}
+	s.top = bar.NewTop(c, &s.Panels)
+	s.transport = bar.NewTransport(c, s.Exports)
+	s.sidebar = sidebar.New(c, &s.Panels, s.Exports, services, s.Stage, listOfKeys())
 	return s, nil
 }
 
 // Show takes the latest frame, lets time pass, and reports whether the picture has changed.
 func (s *Screen) Show(f *frame.Frame, elapsed time.Duration) (changed bool) {
-	s.f, changed = f, f.Revision != s.revision
-	if f.ViewSerial != s.viewSerial {
-		s.view, s.viewSerial, s.panel = f.View, f.ViewSerial, mainPanel
-	}
-	for i, p := range f.Panes {
-		if f.Epoch != s.epoch {
-			s.pools[i].Reset()
-		}
-		if f.Revision != s.revision {
-			s.pools[i].Follow(p)
-		}
-		changed = s.pools[i].Animate(elapsed) || changed
-	}
-	if s.panel == curvePanel && !f.HasTrace || s.panel == settingsPanel && f.Census != nil {
-		s.panel = mainPanel
-	}
-	if len(f.Panes) > 0 {
-		s.epoch = f.Epoch
-	}
+	s.Frame = f
+	changed = f.Revision != s.revision
 	s.revision = f.Revision
-	return changed
-}
-
-// Magnification is how much larger than usual everything is drawn in a window of some size.
-func (s *Screen) Magnification(width, height float64) float64 {
-	// A presenter's screen is laid out as if it were this small.
-	const presenterWidth, presenterHeight, least = 960, 540, 1.15
-	// Beyond this size the app grows with the window, so that text stays in proportion.
-	const usualWidth, usualHeight = 1600, 900
-	if s.view.Presenter {
-		return max(min(width/presenterWidth, height/presenterHeight), least)
+	if f.ViewSerial != s.viewSerial {
+		s.View, s.viewSerial = f.View, f.ViewSerial
+		s.Panels.Reset()
 	}
-	return max(min(width/usualWidth, height/usualHeight), 1)
+	if !f.HasTrace {
+		s.Panels.Curve = false
+	}
+	if s.Panels.Open == part.SettingsPanel && f.Census != nil {
+		s.Panels.Close()
+	}
+	return s.Stage.Follow(elapsed) || changed
 }
 
 // Pass describes the screen once. With an event it answers that and draws
 // nothing. It reports whether another pass would show something new.
 func (s *Screen) Pass(e ui.Event, bounds paint.Rect, scale float64) (again bool) {
-	if s.Theme = theme.Dark; s.view.Light {
+	s.Theme = theme.Dark
+	if s.View.Light {
 		s.Theme = theme.Light
 	}
 	s.Begin(bounds, scale, e.Kind != "")
 	s.BeginPass(e)
-	s.Inert, s.tip = s.menu.IsOpen() || s.Posing, nil
-	if e.Kind == ui.File {
-		s.panel = mainPanel
-		s.send(frame.Opening(e.Name, e.Content))
-	}
-	if e.Kind == ui.Refused {
-		s.notice = frame.Notice{Text: e.Text, IsError: true}
-	}
+	s.Inert = s.Inert || s.Posing
+	s.Pointed = paint.Rect{}
+	s.answerPlatform(e)
 
 	s.layout = s.arrange(bounds)
 	s.Fill(bounds.Inset(-1, -1), 0, s.Theme.Background)
-	s.topBar()
-	if s.showsCurve() {
-		s.curve(s.layout.panes)
-	} else if len(s.f.Panes) > 0 {
-		s.panes()
-		s.legend(s.layout.legend, true)
-		s.pointAt("legend", s.layout.legend)
-		s.chartArea(s.layout.charts)
+	s.top.Draw(s.layout.Top)
+	s.Stage.Draw(s.layout.Stage)
+	if !s.layout.Sidebar.Empty() {
+		s.layout.Banners = s.sidebar.Draw(s.layout.Sidebar, s.banners.Height(s.layout.Sidebar.W))
 	}
-	s.sidebar()
-	s.transport()
+	s.banners.Draw(s.layout.Banners)
+	s.transport.Draw(s.layout.Transport)
 	if !s.Posing {
-		s.banners()
+		s.Menu(bounds)
 	}
-	s.Menu(&s.menu, bounds)
-	s.keys()
-	if at, hovering := s.Pointer(); hovering && s.tip != nil && !s.Posing {
-		s.Tip(bounds, at, s.tip...)
-	}
+	s.answerKeys()
+	s.tellOfMissingCharacters()
 	return s.EndPass(bounds)
 }
 
+// Answer answers an event in a window of some size. The event's place is in the window's units.
+func (s *Screen) Answer(e ui.Event, width, height float64) {
+	pass := func(e ui.Event) { s.Pass(e, s.Bounds(width, height), s.Scale()) }
+	e.At = e.At.Mul(1 / s.Magnification(width, height))
+	if e.Kind == ui.Down || e.Kind == ui.Wheel {
+		pass(ui.Event{Kind: ui.Move, At: e.At, Pointer: e.Pointer, Touch: e.Touch}) // This finds what is under it.
+	}
+	pass(e)
+	pass(ui.Event{Kind: ui.Settle})
+}
+
+// answerPlatform takes the events that are for no widget.
+func (s *Screen) answerPlatform(e ui.Event) {
+	switch e.Kind {
+	case ui.File:
+		s.Panels.Reset()
+		s.Send(frame.Opening(e.Name, e.Content))
+	case ui.Refused:
+		s.Told = frame.Notice{Text: e.Text, IsError: true}
+	default:
+	}
+}
+
+// tellOfMissingCharacters explains, once for each scenario, the codes that stand for characters that the font lacks.
+func (s *Screen) tellOfMissingCharacters() {
+	if s.scenario != s.Frame.Scenario {
+		s.scenario, s.toldOfFont = s.Frame.Scenario, false
+	}
+	missing, found := s.Missing()
+	if !found || s.Muted() || s.toldOfFont || s.banners.Notice().Text != "" {
+		return
+	}
+	s.toldOfFont = true
+	s.Tell(fmt.Sprintf("The font has only Latin, Greek and Cyrillic letters. Any other is shown by its code, as %U is by %s.",
+		missing, paint.StandIn(missing)), nil)
+	s.Repass()
+}
+
 // IsLight reports whether the light theme is on.
-func (s *Screen) IsLight() bool { return s.view.Light }
+func (s *Screen) IsLight() bool { return s.View.Light }
 
 // Pool is the view of one pane.
-func (s *Screen) Pool(pane int) *pool.View { return s.pools[pane] }
-
-func (s *Screen) send(c frame.Command) {
-	s.notice = frame.Notice{}
-	s.source.Send(c)
-}
-
-// sending is send as a menu item's action.
-func (s *Screen) sending(c frame.Command) func() { return func() { s.send(c) } }
-
-// Tell shows the outcome of something that the screen or the renderer did.
-func (s *Screen) Tell(text string, err error) {
-	if s.notice = (frame.Notice{Text: text}); err != nil {
-		s.notice = frame.Notice{Text: err.Error(), IsError: true}
-	}
-}
-
-// Save hands over a file, and tells the user.
-func (s *Screen) Save(file frame.File, err error) {
-	var where string
-	if err == nil {
-		where, err = s.services.Save(file)
-	}
-	s.Tell("Saved "+where+".", err)
-}
-
-func toggleFullscreen() { ebiten.SetFullscreen(!ebiten.IsFullscreen()) }
-
-// paneName is the letter that charts, lessons and tables call a pane by.
-func paneName(i int) string { return string(rune('A' + i)) }
+func (s *Screen) Pool(pane int) *pool.View { return s.Stage.Pools.Pane(pane) }

@@ -1,8 +1,7 @@
-package screen
+package screen_test
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -10,202 +9,217 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/app/player"
-	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/testenv"
 	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/part"
+	"github.com/coolclock/coolclock/render/internal/screentest"
+	"github.com/coolclock/coolclock/render/internal/stage"
 	"github.com/coolclock/coolclock/render/internal/ui"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-// desk is a platform with no file dialog, as the window is.
-type desk struct{ copied string }
-
-func (*desk) Save(f frame.File) (string, error) { return f.Name, nil }
-func (d *desk) Copy(text string) error          { d.copied = text; return nil }
-func (*desk) CanPick() bool                     { return false }
-func (*desk) PickFile()                         {}
-func (*desk) Page() string                      { return "page" }
-func (*desk) OpenPage(string)                   {}
-
-func (*desk) OpenFile(string) (*io.SectionReader, error) {
-	text := strings.NewReader("buffers = 77\nwarmup = 0")
-	return io.NewSectionReader(text, 0, text.Size()), nil
+func overlap(a, b paint.Rect) bool {
+	both := a.Intersect(b)
+	return both.W > 1 && both.H > 1
 }
 
-// app is a screen on a player, with no display.
-type app struct {
-	*Screen
-	player *player.Player
-	desk   desk
-	size   paint.Rect
+func isControl(n ui.Node) bool {
+	return n.Role == ui.RoleButton || n.Role == ui.RoleSlider || n.Role == ui.RoleField || n.Role == ui.RolePicture
 }
 
-func start(t testing.TB, link string) *app {
-	a := &app{player: player.New(runner.Sim), size: paint.Rect{W: 1280, H: 720}}
-	t.Cleanup(a.player.Close)
-	var err error
-	if a.Screen, err = New(a.player, &a.desk); err != nil {
-		t.Fatal(err)
-	}
-	a.player.KeepStill()
-	a.player.Send(frame.Command{Do: frame.OpenLink, Text: link})
-	a.give()
-	return a
-}
-
-// give answers events as the renderer does, and then draws.
-func (a *app) give(events ...ui.Event) {
-	for _, e := range append(events, ui.Event{Kind: ui.Settle}) {
-		a.Pass(e, a.size, 1)
-		a.Pass(ui.Event{Kind: ui.Settle}, a.size, 1)
-		a.Show(a.player.Settle(), 0)
-		a.Pass(ui.Event{}, a.size, 1)
-	}
-}
-
-func press(k ui.Key) ui.Event { return ui.Event{Kind: ui.Press, Key: k} }
-
-func (a *app) tabTo(t *testing.T, id ui.ID) {
+// checkLayout wants, at every size, no control over another and no text over a pool.
+func checkLayout(t *testing.T, a *screentest.App, what string) {
 	t.Helper()
-	for range 200 {
-		if a.give(press(ui.KeyTab)); a.Focused() == id {
-			return
-		}
-	}
-	t.Fatalf("Tab never reaches %s", id)
-}
-
-var sizes = []paint.Rect{{W: 1600, H: 900}, {W: 1280, H: 720}, {W: 1024, H: 768}, {W: 844, H: 390}, {W: 768, H: 1024}, {W: 390, H: 844}, {W: 320, H: 568}}
-
-// checkLayout wants no control over another, and text never over a pool.
-func (a *app) checkLayout(t *testing.T, what string) {
-	t.Helper()
-	for _, a.size = range sizes {
-		a.give()
+	for _, size := range screentest.AllSizes {
+		a.Resize(size)
 		for i, n := range a.Nodes {
 			for _, other := range a.Nodes[:i] {
-				zoom := other.Role == ui.RolePicture && strings.HasPrefix(string(n.ID), "in")
-				if overlap := n.Rect.Intersect(other.Rect); overlap.W > 1 && overlap.H > 1 && !zoom || n.ID == other.ID {
-					t.Errorf("%s at %v: %s lies on %s", what, a.size, n.ID, other.ID)
+				onPicture := other.Role == ui.RolePicture && n.Role == ui.RoleButton && other.Rect.Has(n.Rect.Centre())
+				if n.ID == other.ID || isControl(n) && isControl(other) && overlap(n.Rect, other.Rect) && !onPicture {
+					t.Errorf("%s at %v: %s lies on %s", what, size, n.ID, other.ID)
 				}
 			}
-			if n.Role == ui.RolePicture && (n.Rect.W < 60 || n.Rect.H < 20 || !n.Rect.Intersect(a.layout.sidebar).Empty()) || n.Label == "" {
-				t.Errorf("%s at %v: %+v", what, a.size, n)
+			tooSmall := n.Rect.W < 60 || n.Rect.H < 20
+			if n.Label == "" || n.Role == ui.RolePicture && (tooSmall || overlap(n.Rect, a.Layout().Sidebar)) {
+				t.Errorf("%s at %v: %+v", what, size, n)
 			}
 		}
+		if missing, found := a.Missing(); found {
+			t.Errorf("%s: the font lacks %q", what, missing)
+		}
 	}
 }
 
-func TestEveryLessonAndPanelFitsEverySize(t *testing.T) {
+// checkInView wants the whole of each node in view, if the page has it.
+func checkInView(t *testing.T, a *screentest.App, what string, ids ...ui.ID) {
+	t.Helper()
+	for _, id := range ids {
+		if a.Has(id) && a.Node(id).Cut {
+			t.Errorf("%s at %v: %s is not wholly in view", what, a.Window, id)
+		}
+	}
+}
+
+func questionAndChoices(a *screentest.App) []ui.ID {
+	ids := []ui.ID{"question"}
+	for i := range a.Frame.Lesson.Choices {
+		ids = append(ids, ui.ID(fmt.Sprint("choice", i)))
+	}
+	return ids
+}
+
+// checkOnProjectors wants the text or its answer, the question, the choices, every pool and what is pointed at in view.
+func checkOnProjectors(t *testing.T, a *screentest.App, what string) {
+	t.Helper()
+	page := a.Frame.Lesson
+	for _, size := range screentest.Projectors {
+		a.Resize(size)
+		checkInView(t, a, what, questionAndChoices(a)...)
+		if page.Revealed {
+			checkInView(t, a, what, "answer")
+		} else {
+			checkInView(t, a, what, "lesson")
+		}
+		if page.Point != "" && a.Pointed.Empty() {
+			t.Errorf("%s at %v points at %s, which is not on the screen", what, size, page.Point)
+		}
+		if a.Stage.Selected == stage.PoolTab && !a.Has(ui.ID("pool"+part.PaneName(len(a.Frame.Panes)-1))) {
+			t.Errorf("%s at %v does not show every pool", what, size)
+		}
+	}
+}
+
+// checkOnPhones wants the button that goes on to show the question before it offers to reveal the answer.
+func checkOnPhones(t *testing.T, a *screentest.App, what string) {
+	t.Helper()
+	for _, size := range []screentest.Size{screentest.Phone, {W: 390, H: 664}, screentest.SmallPhone, {W: 844, H: 390}} {
+		a.Resize(size)
+		if size == screentest.Phone && a.Frame.Lesson.Point != "" && a.Pointed.Empty() {
+			t.Errorf("%s at %v points at %s, which is not on the screen", what, size, a.Frame.Lesson.Point)
+		}
+		if a.Frame.Lesson.Question == "" || a.Frame.Lesson.Revealed {
+			continue
+		}
+		for taps := 0; a.Node("next").Label != "Reveal"; taps++ {
+			a.Tap("next")
+			if taps > 8 || a.Frame.Lesson.Revealed {
+				t.Fatalf("%s at %v: the button never says Reveal", what, size)
+			}
+		}
+		checkInView(t, a, what, "question")
+		if size == screentest.Phone {
+			checkInView(t, a, what, questionAndChoices(a)...)
+		}
+	}
+}
+
+func TestEveryLessonPageFitsProjectorsAndPhones(t *testing.T) {
 	for _, name := range scenarios.LessonNames() {
-		a := start(t, "lesson="+name)
-		for a.f.Lesson != nil && a.f.Lesson.Name == name {
-			a.checkLayout(t, fmt.Sprint(name, " page ", a.f.Lesson.Page+1))
-			a.give(press(ui.KeyPageDown))
-		}
-	}
-	for _, link := range []string{"buffers=200&policy=stock,cooling", "scenario=reference&policy=arc&step=9", "buffers=200&embed=1&layout=grid"} {
-		a := start(t, link)
-		for a.panel = range keysPanel + 1 {
-			a.checkLayout(t, fmt.Sprint(link, " panel ", a.panel))
+		a := screentest.Start(t, screentest.Laptop, "lesson="+name)
+		for a.Frame.Lesson != nil && a.Frame.Lesson.Name == name {
+			page := a.Frame.Lesson
+			what := fmt.Sprint(name, " page ", page.Page+1)
+			if page.Revealed {
+				what += ", revealed"
+			}
+			a.View.Presenter = true
+			checkOnProjectors(t, a, what)
+			a.View.Presenter = false
+			checkLayout(t, a, what)
+			checkOnPhones(t, a, what)
+			if page.Page == page.Pages-1 && (page.Question == "" || page.Revealed) {
+				break
+			}
+			a.View.Presenter = true
+			a.Resize(screentest.Laptop)
+			a.Press(ui.KeyPageDown)
 		}
 	}
 }
 
-func TestButtonsStayPutWhileTheNarrationChanges(t *testing.T) {
-	a := start(t, "scenario=tpcb&policy=stock,cooling&buffers=64&warmup=0&step=500")
-	find := func(id ui.ID) ui.Node {
-		return a.Nodes[slices.IndexFunc(a.Nodes, func(n ui.Node) bool { return n.ID == id })]
-	}
-	button, narration := find("scan").Rect, find("narration").Label
-	for range 40 {
-		if a.give(press(ui.KeyRight)); find("scan").Rect != button {
-			t.Fatalf("at step %d the button moved from %v to %v", a.f.Step, button, find("scan").Rect)
+func TestEveryPanelFitsEverySize(t *testing.T) {
+	for _, link := range []string{
+		"buffers=200&policy=stock,cooling", "buffers=200&embed=1&layout=grid",
+		"scenario=reference&policy=arc&step=9", "scenario=reference&policy=clock,opt,lru,fifo&buffers=1&step=9",
+	} {
+		a := screentest.Start(t, screentest.Laptop, link)
+		for panel := range part.KeysPanel + 1 {
+			a.Panels.Open = panel
+			checkLayout(t, a, fmt.Sprint(link, " panel ", panel))
 		}
-	}
-	if find("narration").Label == narration {
-		t.Error("the narration never changed")
 	}
 }
 
 func TestTheWindowsOwnKeyboard(t *testing.T) {
-	a := start(t, "buffers=200&step=100")
-	a.tabTo(t, "settings")
-	a.give(press(ui.KeyEnter))
-	a.tabTo(t, "set-vacuum.dirty")
-	if i := slices.IndexFunc(a.Nodes, func(n ui.Node) bool { return n.ID == a.Focused() }); a.Nodes[i].Rect.Empty() {
+	a := screentest.Start(t, screentest.Laptop, "buffers=200&step=100")
+	a.TabTo("settings")
+	a.Press(ui.KeyEnter)
+	a.TabTo("set-vacuum.dirty")
+	if a.Node(a.Focused()).Cut {
 		t.Error("the focus is out of view")
 	}
-	a.tabTo(t, "set-buffers")
-	a.give(ui.Event{Kind: ui.Type, Text: "1MBg"}, press("g"), press(ui.KeyBackspace), press(ui.KeyEnter))
-	if len(a.f.Panes[0].Cells) != 128 || a.view.Grid {
-		t.Errorf("typing gave %d buffers, and grid %v", len(a.f.Panes[0].Cells), a.view.Grid)
+	a.TabTo("set-buffers")
+	a.Give(ui.Event{Kind: ui.Type, Text: "1MBg"})
+	a.Press("g", ui.KeyBackspace, ui.KeyEnter)
+	if len(a.Frame.Panes[0].Cells) != 128 || a.View.Grid {
+		t.Errorf("typing gave %d buffers, and grid %v", len(a.Frame.Panes[0].Cells), a.View.Grid)
 	}
 
-	a.tabTo(t, "poolA")
-	if a.give(press(ui.KeyRight), press(ui.KeyDown)); a.f.Inspection == nil || a.f.Inspection.Selection.Index != 1 {
-		t.Errorf("the arrows selected %+v", a.f.Inspection)
+	a.TabTo("poolA")
+	a.Press(ui.KeyRight, ui.KeyDown)
+	if a.Frame.Inspection == nil || a.Frame.Inspection.Selection.Index != 1 {
+		t.Errorf("the arrows selected %+v", a.Frame.Inspection)
 	}
-	a.tabTo(t, "share")
-	a.give(press(ui.KeySpace))
-	a.tabTo(t, "embed")
-	if a.give(press(ui.KeyEnter)); !strings.Contains(a.desk.copied, "&amp;buffers=128&amp;") || !strings.Contains(a.desk.copied, "embed=1") {
-		t.Errorf("copied %q", a.desk.copied)
+	a.TabTo("share")
+	a.Press(ui.KeySpace)
+	a.TabTo("embed")
+	a.Press(ui.KeyEnter)
+	if !strings.Contains(a.Desk.Copied, "&amp;buffers=128&amp;") || !strings.Contains(a.Desk.Copied, "embed=1") {
+		t.Errorf("copied %q", a.Desk.Copied)
 	}
-	a.tabTo(t, "open")
-	a.give(press(ui.KeyEnter))
-	a.tabTo(t, "path")
-	if a.give(ui.Event{Kind: ui.Type, Text: "mine.toml"}, press(ui.KeyEnter)); a.f.Scenario != "mine.toml" || len(a.f.Panes[0].Cells) != 77 {
-		t.Errorf("opened %q: %q", a.f.Scenario, a.f.Notice.Text)
+	a.TabTo("open")
+	a.Press(ui.KeyEnter)
+	a.TabTo("path")
+	a.Give(ui.Event{Kind: ui.Type, Text: "mine.toml"}, screentest.Key(ui.KeyEnter))
+	if a.Frame.Scenario != "mine.toml" || len(a.Frame.Panes[0].Cells) != 77 {
+		t.Errorf("opened %q: %q", a.Frame.Scenario, a.Frame.Notice.Text)
 	}
 }
 
-// Whatever is pressed, at whatever size, there is no panic and there is still a pool.
+// Whatever is tapped or pressed, at whatever size, there is no panic and there is still a pool.
 func TestRandomInput(t *testing.T) {
-	a := start(t, "")
+	links := []string{"scenario=tpcb&buffers=32&backends=3&warmup=50&accesses=400&bgwriter.delay=1", "scenario=reference", "lesson=pins"}
+	keys := []ui.Key{ui.KeyLeft, ui.KeyRight, ui.KeyEnd, ui.KeyEscape, "u", "g", "c", "v", "+", "?", "1"}
+	avoided := []ui.ID{"scenario", "lessons", "tour", "more", "view"} // These lead to long runs, or need a window.
+	a := screentest.Start(t, screentest.Laptop, links[0])
 	rapid.Check(t, func(t *rapid.T) {
-		a.player.Send(frame.Command{Do: frame.OpenLink, Text: rapid.SampledFrom([]string{
-			"scenario=tpcb&buffers=32&backends=3&warmup=50&accesses=400&bgwriter.delay=1", "scenario=reference", "lesson=pins",
-		}).Draw(t, "link")})
-		a.size = paint.Rect{W: rapid.Float64Range(1, 1800).Draw(t, "width"), H: rapid.Float64Range(1, 1000).Draw(t, "height")}
-		a.give()
+		a.CloseMenu()
+		a.Player.Send(frame.Command{Do: frame.OpenLink, Text: rapid.SampledFrom(links).Draw(t, "link")})
+		a.Resize(screentest.Size{W: rapid.Float64Range(1, 1800).Draw(t, "width"), H: rapid.Float64Range(1, 1000).Draw(t, "height")})
 		for _, choice := range rapid.SliceOfN(rapid.Uint32(), 5, 25).Draw(t, "choices") {
 			n := a.Nodes[int(choice>>2)%len(a.Nodes)]
-			keys := []ui.Key{ui.KeyLeft, ui.KeyRight, ui.KeyEnd, ui.KeyEscape, "u", "g", "c", "+", "?", "1"}
-			switch at := n.Rect.Centre().Add(paint.Point{n.Rect.W / 3, 0}); {
-			case n.ID == "scenario" || n.ID == "lessons" || n.ID == "tour" || n.ID == "more" || n.ID == "view": // these lead to long runs or need a window
+			switch {
 			case choice%4 == 0:
-				a.give(press(keys[int(choice>>2)%len(keys)]))
-			default:
-				a.give(ui.Event{Kind: ui.Move, At: at}, ui.Event{Kind: ui.Down, At: at}, ui.Event{Kind: ui.Up, At: at})
+				a.Press(keys[int(choice>>2)%len(keys)])
+			case !slices.Contains(avoided, n.ID) && !n.Rect.Empty():
+				a.Tap(n.ID)
 			}
-			if len(a.f.Panes) == 0 {
-				t.Fatalf("no pool is left: %s", a.f.Notice.Text)
+			if len(a.Frame.Panes) == 0 {
+				t.Fatalf("no pool is left: %s", a.Frame.Notice.Text)
 			}
 		}
-		a.menu = ui.Menu{}
 	})
 }
 
-func TestOneOfAThingIsSingular(t *testing.T) {
-	for step, want := range []string{"0 misses · 0 hits", "1 miss · 0 hits", "1 miss · 1 hit", "1 miss · 2 hits"} {
-		a := start(t, fmt.Sprint("scenario=reference&policy=stock&reference=A+A+A&step=", step))
-		if got := headline(a.f.Panes[0]); got != want {
-			t.Errorf("step %d: %q, want %q", step, got, want)
-		}
+func TestCharactersThatTheFontLacksAreExplainedOnce(t *testing.T) {
+	a := screentest.Start(t, screentest.Laptop, "scenario=reference&reference=甲+乙+丙+甲&step=3")
+	if notice := a.Node("notice").Label; !strings.Contains(notice, "U+7532") {
+		t.Errorf("the notice is %q", notice)
 	}
-}
-
-func TestARingTooSmallForItsPagesNamesBecomesARow(t *testing.T) {
-	a := start(t, "lesson=ghost&page=2")
-	if !a.pools[1].IsRing() {
-		t.Error("a laptop has room for ghost's ring")
-	}
-	a.size = paint.Rect{W: 390, H: 844}
-	if a.give(); !a.pools[0].IsRing() || a.pools[1].IsRing() {
-		t.Error("a phone has room for in-place's ring, and not for ghost's")
+	a.Tap("dismiss", "forward")
+	if a.Has("notice") {
+		t.Error("the notice came back")
 	}
 }

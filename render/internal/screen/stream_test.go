@@ -1,4 +1,4 @@
-package screen
+package screen_test
 
 import (
 	"math/rand/v2"
@@ -8,13 +8,15 @@ import (
 
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/app/stream"
+	"github.com/coolclock/coolclock/render/internal/screentest"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
 // FuzzStream changes a real scene and moment. Whatever the decoder lets through must be safe to draw.
 func FuzzStream(f *testing.F) {
-	a := start(f, "scenario=flood&policy=stock,cooling&buffers=48&backends=3&nodes=2&warmup=0&step=900")
-	messages := new(stream.Encoder).Encode(a.player.Show(&frame.Gaze{Selection: frame.Selection{Kind: frame.ABuffer, Index: 3}}), stream.About{})
+	a := screentest.Start(f, screentest.Laptop, "scenario=flood&policy=stock,cooling&buffers=48&backends=3&nodes=2&warmup=0&step=900")
+	gaze := &frame.Gaze{Selection: frame.Selection{Kind: frame.ABuffer, Index: 3}}
+	messages := new(stream.Encoder).Encode(a.Player.Show(gaze), stream.About{})
 	scene, moment := messages[0], messages[1]
 	f.Add(scene, moment)
 	for _, at := range regexp.MustCompile(`:\d+[,}]`).FindAllIndex(scene, -1) {
@@ -43,8 +45,8 @@ func FuzzStream(f *testing.F) {
 		}
 		for _, grid := range []bool{false, true} {
 			a.Show(&got, 0)
-			a.view.Grid = grid
-			a.Pass(ui.Event{}, a.size, 1)
+			a.View.Grid = grid
+			a.Pass(ui.Event{}, a.Bounds(a.Window.W, a.Window.H), 1)
 		}
 	})
 }

@@ -9,15 +9,30 @@ import (
 
 // Button is something to press.
 type Button struct {
-	ID       ID
-	Label    string
-	Hint     string // shown on hover; with no Label, it is also the button's name
-	Name     string // for a screen reader, if the Label does not say enough
-	Icon     Icon
-	Style    Style
-	Opens    bool  // a menu
-	On       *bool // the state of a toggle
-	Disabled bool
+	ID    ID
+	Label string
+	Hint  string // It is shown on hover. With no Label, it is also the button's name.
+	Name  string // for a screen reader, if the Label does not say enough
+	Icon  Icon
+	Style Style
+	On    *bool // the state of a toggle
+
+	// WhyNot disables the button. It is the reason, which a hover, a tap and a screen reader all get.
+	WhyNot string
+
+	// Once makes a double click one press. It is for a button whose second press
+	// would repeat or undo the first in the run's history.
+	Once bool
+
+	opens bool // a menu
+}
+
+// Because gives the reason if the condition holds, and otherwise none. It makes a WhyNot.
+func Because(condition bool, reason string) string {
+	if condition {
+		return reason
+	}
+	return ""
 }
 
 // Style is how much a button stands out.
@@ -30,6 +45,9 @@ const (
 	Quiet
 )
 
+// SmallButton is the side of a button that has only an icon, where room is short.
+const SmallButton = 26
+
 const chevronWidth = 16
 
 // ButtonWidth is the width that a button needs.
@@ -38,7 +56,7 @@ func (u *UI) ButtonWidth(b Button) float64 {
 		return theme.Control
 	}
 	width := u.Width(b.Label, b.font()) + 2*theme.Padding
-	if b.Opens {
+	if b.opens {
 		width += chevronWidth
 	}
 	return width
@@ -46,38 +64,49 @@ func (u *UI) ButtonWidth(b Button) float64 {
 
 func (b *Button) font() paint.Font { return paint.Font{Size: theme.Body.Size, Bold: b.Style == Accent} }
 
-// Button draws a button, and reports whether it has been pressed.
-func (u *UI) Button(r paint.Rect, b Button) bool {
-	pressed, hovered := u.Pressable(Node{ID: b.ID, Label: cmp.Or(b.Name, b.Label, b.Hint), Toggle: b.On != nil, Pressed: b.On != nil && *b.On, Disabled: b.Disabled, Rect: r})
-	t := u.Theme
-	fill, ink := t.Control, t.Text
+func (b *Button) isOn() bool { return b.On != nil && *b.On }
+
+func (b *Button) colours(t *theme.Theme, hovered bool) (fill, ink paint.Colour) {
 	switch {
-	case b.Disabled:
-		fill, ink = t.Control.Fade(0.4), t.Muted.Fade(0.6)
+	case b.WhyNot != "":
+		return t.Control.Fade(0.4), t.Muted.Fade(0.6)
 	case b.Style == Accent:
 		fill, ink = t.Accent, t.OnAccent
-	case b.On != nil && *b.On:
+	case b.isOn():
 		fill, ink = t.Text, t.Background
+	case b.Style == Quiet && hovered:
+		return t.Control, t.Text
 	case b.Style == Quiet:
-		fill, ink = paint.Colour{}, t.Muted
+		return paint.Colour{}, t.Muted
+	default:
+		fill, ink = t.Control, t.Text
 	}
 	if hovered {
-		u.hint, u.hintFor = b.Hint, r
-		if fill = fill.Mix(t.Text, 0.12); b.Style == Quiet {
-			fill, ink = t.Control, t.Text
-		}
+		fill = fill.Mix(t.Text, 0.12)
 	}
+	return fill, ink
+}
+
+// Button draws a button, and reports whether it has been pressed.
+func (u *UI) Button(r paint.Rect, b Button) bool {
+	name := cmp.Or(b.Name, b.Label, b.Hint)
+	pressed, hovered := u.Pressable(Node{ID: b.ID, Label: name, Toggle: b.On != nil, Pressed: b.isOn(), WhyNot: b.WhyNot, Rect: r})
+	if hovered {
+		u.tipOn(r, b.Hint)
+	}
+	fill, ink := b.colours(u.Theme, hovered)
 	u.Fill(r, theme.Corner, fill)
 	u.Icon(b.Icon, r.Centre(), ink)
-	if inside := r.Inset(theme.Gap/2, 0); b.Opens {
-		inside = r.Inset(theme.Padding, 0)
+	if b.opens {
+		inside := r.Inset(theme.Padding, 0)
 		u.Icon(IconChevron, paint.Point{inside.Right() - chevronWidth/4, r.Centre().Y()}, ink)
-		inside.W -= chevronWidth
+		inside.CutRight(chevronWidth)
 		u.Text(b.Label, inside, b.font(), paint.Left, ink)
 	} else {
-		u.Text(b.Label, inside, b.font(), paint.Middle, ink)
+		u.Text(b.Label, r.Inset(theme.Gap/2, 0), b.font(), paint.Middle, ink)
 	}
-	return pressed
+	secondClick := u.event.Kind == Up && u.pointer.doubled
+	return pressed && (!b.Once || !secondClick)
 }
 
 // Pressable is a button that its caller draws, inside the ring that shows its focus.
@@ -88,55 +117,21 @@ func (u *UI) Pressable(n Node) (pressed, hovered bool) {
 	return r.clicked || r.focused && u.Pressed(KeyEnter, KeySpace), r.hovered
 }
 
-// Icon is a small drawing.
-type Icon uint8
-
-// The icons.
-const (
-	IconNone Icon = iota
-	IconPlay
-	IconPause
-	IconBack
-	IconForward
-	IconChevron
-	IconClose
-	IconPlus
-	IconMinus
-	IconFit
-	IconMenu
-	IconTick
-)
-
-// strokes are the icons that are lines, each from x, y to x, y about the centre.
-var strokes = map[Icon][][4]float64{
-	IconBack:    {{-5, -5, -5, 5}},
-	IconForward: {{5, -5, 5, 5}},
-	IconChevron: {{-3.5, -1.5, 0, 2}, {0, 2, 3.5, -1.5}},
-	IconClose:   {{-4, -4, 4, 4}, {-4, 4, 4, -4}},
-	IconPlus:    {{-5, 0, 5, 0}, {0, -5, 0, 5}},
-	IconMinus:   {{-5, 0, 5, 0}},
-	IconFit:     {{-5, -2, -5, -5}, {-5, -5, -2, -5}, {5, 2, 5, 5}, {5, 5, 2, 5}, {2, -5, 5, -5}, {5, -5, 5, -2}, {-5, 2, -5, 5}, {-5, 5, -2, 5}},
-	IconMenu:    {{-6, -5, 6, -5}, {-6, 0, 6, 0}, {-6, 5, 6, 5}},
-	IconTick:    {{-4.5, 0, -1.5, 3.5}, {-1.5, 3.5, 4.5, -3.5}},
-}
-
-// Icon draws an icon about a point.
-func (u *UI) Icon(icon Icon, at paint.Point, colour paint.Colour) {
-	const weight = 1.7
-	p := func(x, y float64) paint.Point { return at.Add(paint.Point{x, y}) }
-	for _, s := range strokes[icon] {
-		u.Line(p(s[0], s[1]), p(s[2], s[3]), weight, colour)
+// Switch draws a label with a switch on its right, and reports whether it has been flipped.
+// It takes the ID, Label, Hint, On and WhyNot of a button.
+func (u *UI) Switch(r paint.Rect, b Button) bool {
+	const width, height, knobMargin = 34, 20, 3
+	pressed, hovered := u.Pressable(Node{ID: b.ID, Label: b.Label, Toggle: true, Pressed: b.isOn(), WhyNot: b.WhyNot, Rect: r})
+	if hovered {
+		u.tipOn(r, b.Hint)
 	}
-	switch icon {
-	case IconPlay:
-		u.Triangle(p(-5, -8), p(-5, 8), p(8, 0), colour)
-	case IconPause:
-		u.Fill(paint.Around(p(-3, 0), 3.5, 12), 1, colour)
-		u.Fill(paint.Around(p(3, 0), 3.5, 12), 1, colour)
-	case IconBack:
-		u.Triangle(p(6, -7), p(6, 7), p(-5, 0), colour)
-	case IconForward:
-		u.Triangle(p(-6, -7), p(-6, 7), p(5, 0), colour)
-	default:
+	track := paint.Around(r.CutRight(width).Centre(), width, height)
+	fill, ink, knobX := u.Theme.Hover, u.Theme.Muted, track.X+height/2
+	if b.isOn() {
+		fill, ink, knobX = u.Theme.Accent, u.Theme.OnAccent, track.Right()-height/2
 	}
+	u.Fill(track, height/2, fill)
+	u.Disc(paint.Point{knobX, track.Centre().Y()}, height/2-knobMargin, ink)
+	u.Text(b.Label, r, theme.Small, paint.Left, u.Theme.Text)
+	return pressed
 }

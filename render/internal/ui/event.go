@@ -12,6 +12,8 @@ type Event struct {
 	At      paint.Point `json:"at"`
 	Pointer int         `json:"pointer"`
 	Touch   bool        `json:"touch"`
+	Joins   bool        `json:"joins"`  // of Down: another finger is down already
+	TimeMs  float64     `json:"time"`   // of Down, from any fixed moment; 0 if it is not known
 	Amount  float64     `json:"amount"` // of a wheel, in pixels downwards; of Slide, from 0 to 1
 	Key     Key         `json:"key"`
 	Shift   bool        `json:"shift"`
@@ -75,15 +77,16 @@ type ID string
 
 // Node describes a widget or a text to a screen reader.
 type Node struct {
-	ID       ID         `json:"id"`
-	Role     Role       `json:"role"`
-	Label    string     `json:"label"`
-	Value    string     `json:"value,omitempty"`
-	Level    float64    `json:"level,omitempty"` // of a slider
-	Toggle   bool       `json:"toggle,omitempty"`
-	Pressed  bool       `json:"pressed,omitempty"`
-	Disabled bool       `json:"disabled,omitempty"`
-	Rect     paint.Rect `json:"rect"` // the part that is in view
+	ID      ID         `json:"id"`
+	Role    Role       `json:"role"`
+	Label   string     `json:"label"`
+	Value   string     `json:"value,omitempty"`
+	Level   float64    `json:"level,omitempty"` // of a slider
+	Toggle  bool       `json:"toggle,omitempty"`
+	Pressed bool       `json:"pressed,omitempty"`
+	WhyNot  string     `json:"whyNot,omitempty"` // If it is set the widget is disabled, for this reason.
+	Rect    paint.Rect `json:"rect"`             // the part that is in view
+	Cut     bool       `json:"cut,omitempty"`    // Some or all of it is out of view.
 }
 
 // Role is what a Node is.
@@ -101,5 +104,5 @@ const (
 )
 
 func (n *Node) focusable() bool {
-	return !n.Disabled && (n.Role == RoleButton || n.Role == RoleSlider || n.Role == RoleField || n.Role == RolePicture)
+	return n.WhyNot == "" && (n.Role == RoleButton || n.Role == RoleSlider || n.Role == RoleField || n.Role == RolePicture)
 }

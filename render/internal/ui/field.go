@@ -10,6 +10,8 @@ import (
 
 const longestText = 1 << 18
 
+var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ")
+
 // editor is the field being typed in. In a browser the shell's own input element
 // lies over the field and does this instead, since it alone has the clipboard
 // and the phone's keyboard.
@@ -22,22 +24,27 @@ type editor struct {
 }
 
 // Field draws a line of text to edit. It returns the new text when the user
-// presses Enter, or leaves it changed.
+// presses Enter, or leaves it changed. Escape cancels the edit. Both keys give
+// up the focus, so that a clicker works again.
 func (u *UI) Field(r paint.Rect, id ID, label, text string) (edited string, done bool) {
-	state, e := u.interact(Node{ID: id, Role: RoleField, Label: label, Value: text, Rect: r}), &u.editor
-	if state.clicked && !u.dragged {
+	state := u.interact(Node{ID: id, Role: RoleField, Label: label, Value: text, Rect: r})
+	e := &u.editor
+	if state.clicked && !u.pointer.dragged {
 		u.SetFocus(id)
 		e.selected = false
 	}
 	switch {
 	case u.event.Kind == Commit && u.event.ID == id:
-		edited, done, e.id = u.event.Text, true, ""
+		edited, done = u.event.Text, true
+		e.id = ""
 	case !state.focused && e.id == id:
-		edited, done, e.id = string(e.text), e.changed, ""
+		edited, done = string(e.text), e.changed
+		e.id = ""
 	case state.focused && e.id != id && (e.id == "" || !e.changed):
 		*e = editor{id: id, text: []rune(text), caret: len([]rune(text)), selected: true}
 	case state.focused && e.id == id && u.Pressed(KeyEnter):
-		edited, done, e.id = string(e.text), true, ""
+		edited, done = string(e.text), true
+		e.id, u.focus = "", ""
 	case state.focused && e.id == id:
 		if !e.changed && text != string(e.text) {
 			e.text, e.caret = []rune(text), len([]rune(text))
@@ -47,7 +54,8 @@ func (u *UI) Field(r paint.Rect, id ID, label, text string) (edited string, done
 
 	u.Fill(r, theme.Corner, u.Theme.Background)
 	u.Stroke(r, theme.Corner, 1, u.Theme.Hover)
-	if inside := r.Inset(theme.Gap, 0); state.focused && e.id == id {
+	inside := r.Inset(theme.Gap, 0)
+	if state.focused && e.id == id {
 		u.Stroke(r, theme.Corner, 2, u.Theme.Focus)
 		u.drawEditor(inside)
 	} else {
@@ -63,8 +71,11 @@ func (u *UI) edit() {
 			from, to = 0, len(e.text)
 		}
 		from, to = max(from, 0), min(to, len(e.text))
-		if typed := []rune(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(with)); len(e.text)+len(typed) <= longestText {
-			e.text, e.caret, e.selected, e.changed = slices.Replace(e.text, from, to, typed...), from+len(typed), false, true
+		typed := []rune(oneLine.Replace(with))
+		if len(e.text)+len(typed) <= longestText {
+			e.text = slices.Replace(e.text, from, to, typed...)
+			e.caret = from + len(typed)
+			e.selected, e.changed = false, true
 		}
 	}
 	move := func(to int) { e.caret, e.selected = min(max(to, 0), len(e.text)), false }

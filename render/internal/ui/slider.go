@@ -11,7 +11,7 @@ type Slider struct {
 	Label, Text string // its name, and its value in words
 	Level       float64
 	KeyStep     float64
-	Disabled    bool
+	WhyNot      string // If it is set the slider is disabled, for this reason.
 }
 
 const knobRadius = 7
@@ -24,11 +24,12 @@ func SliderTrack(r paint.Rect) paint.Rect {
 
 // Slider draws a slider, and returns its new level if the user has moved it.
 func (u *UI) Slider(r paint.Rect, s Slider) (level float64, moved bool) {
-	state := u.interact(Node{ID: s.ID, Role: RoleSlider, Label: s.Label, Value: s.Text, Level: s.Level, Disabled: s.Disabled, Rect: r})
+	state := u.interact(Node{ID: s.ID, Role: RoleSlider, Label: s.Label, Value: s.Text, Level: s.Level, WhyNot: s.WhyNot, Rect: r})
 	track, shown := SliderTrack(r), s.Level
-	switch level, moved = s.Level, true; {
+	level, moved = s.Level, true
+	switch {
 	case state.held:
-		level = (u.at.X() - track.X) / track.W
+		level = (u.pointer.at.X() - track.X) / track.W
 		shown, moved = level, u.event.Kind == Down || u.event.Kind == Move
 	case u.event.Kind == Slide && u.event.ID == s.ID:
 		level = u.event.Amount
@@ -44,7 +45,7 @@ func (u *UI) Slider(r paint.Rect, s Slider) (level float64, moved bool) {
 	u.Fill(track, theme.Corner, u.Theme.Hover)
 	track.W = knob.X() - track.X
 	u.Fill(track, theme.Corner, u.Theme.Muted)
-	if !s.Disabled {
+	if s.WhyNot == "" {
 		u.Disc(knob, knobRadius, u.Theme.Text)
 	}
 	u.ring(r, state.focused)

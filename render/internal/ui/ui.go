@@ -10,9 +10,6 @@ import (
 	"github.com/coolclock/coolclock/render/internal/theme"
 )
 
-// dragSlop is how far a pointer may move and still click.
-const dragSlop = 6
-
 // UI is the state that widgets keep between passes.
 type UI struct {
 	*paint.Canvas
@@ -23,21 +20,21 @@ type UI struct {
 	Inert bool
 
 	event Event
-	taken bool // a widget has used the event's key
+	taken bool // A widget has used the event's key.
 
-	pointers    map[int]paint.Point // those that are down
-	at, before  paint.Point         // the pointer now, and before the event
-	origin      paint.Point         // where it went down
-	hovering    bool
-	dragged     bool
-	hot, next   ID // under the pointer in the last pass, and so far in this one
-	active      ID // where the pointer went down
-	hint        string
-	hintFor     paint.Rect
-	focus       ID
-	focusRect   paint.Rect
-	focusMoved  bool
-	showFocus   bool
+	pointer   pointer
+	hot, next ID // under the pointer in the last pass, and so far in this one
+	active    ID // where the pointer went down
+	explained ID // a disabled widget that has been tapped, and so says why
+
+	focus      ID
+	lastFocus  ID // where Tab goes on from while nothing has the focus
+	focusRect  paint.Rect
+	focusMoved bool
+	showFocus  bool
+
+	tip         tip
+	menu        menu
 	editor      editor
 	scrolls     map[ID]*scroll
 	needsRepass bool
@@ -45,61 +42,68 @@ type UI struct {
 
 // New makes a UI that draws on a canvas.
 func New(canvas *paint.Canvas) *UI {
-	return &UI{Canvas: canvas, Theme: theme.Dark, pointers: map[int]paint.Point{}, scrolls: map[ID]*scroll{}}
+	return &UI{Canvas: canvas, Theme: theme.Dark, pointer: pointer{down: map[int]paint.Point{}}, scrolls: map[ID]*scroll{}}
 }
 
 // BeginPass starts describing the screen, with one event to answer or none.
 func (u *UI) BeginPass(e Event) {
-	u.event, u.taken, u.Inert, u.hint, u.next, u.before = e, false, false, "", "", u.at
+	u.event, u.taken = e, false
+	u.Inert = u.MenuIsOpen()
+	u.tip, u.next = tip{}, ""
+	u.pointer.follow(e)
+
 	switch e.Kind {
 	case Down:
-		if u.pointers[e.Pointer] = e.At; len(u.pointers) == 1 {
-			u.at, u.before, u.origin, u.active, u.dragged, u.showFocus = e.At, e.At, e.At, u.hot, false, false
-			if u.focus != u.hot {
-				u.focus = ""
-			}
-		} else {
-			u.dragged = true
+		if len(u.pointer.down) == 1 {
+			u.beginPress()
 		}
-	case Move, Wheel:
-		if old, down := u.pointers[e.Pointer]; down && e.Kind == Move {
-			u.before, u.pointers[e.Pointer] = old, e.At
-			u.dragged = u.dragged || e.At.Sub(u.origin).Len() > dragSlop
-		}
-		u.at, u.hovering = e.At, !e.Touch
-	case Leave:
-		clear(u.pointers)
-		u.hovering, u.active = false, ""
 	case Focus:
 		u.SetFocus(e.ID)
-		u.showFocus = u.showFocus || e.ID != "" && len(u.pointers) == 0
+		u.showFocus = u.showFocus || e.ID != "" && !u.pointer.isDown()
 	case Press:
-		if u.showFocus = true; e.Key == KeyTab {
-			u.MoveFocus(map[bool]int{false: 1, true: -1}[e.Shift])
-			u.taken = true
-		}
+		u.showFocus, u.explained = true, ""
+		u.answerTab()
 	default:
 	}
 	u.Nodes = u.Nodes[:0]
 }
 
+// beginPress gives the press to the widget under the pointer, and takes the focus from any other.
+func (u *UI) beginPress() {
+	u.active = u.hot
+	u.showFocus, u.explained = false, ""
+	if u.focus != u.hot {
+		u.focus = ""
+	}
+}
+
+func (u *UI) answerTab() {
+	switch {
+	case !u.Pressed(KeyTab):
+	case u.event.Shift:
+		u.MoveFocus(-1)
+	default:
+		u.MoveFocus(1)
+	}
+}
+
 // EndPass draws what goes over everything, and reports whether the pass has
 // changed something that the next will show.
 func (u *UI) EndPass(bounds paint.Rect) (again bool) {
-	if u.event.Kind == Up {
-		if delete(u.pointers, u.event.Pointer); len(u.pointers) == 0 {
-			u.active = ""
-		}
+	if !u.pointer.isDown() {
+		u.active = ""
 	}
-	if u.hint != "" {
-		u.Tip(bounds, paint.Point{u.hintFor.Centre().X(), u.hintFor.Y}, u.hint)
-	}
+	u.drawTip(bounds)
 	if !slices.ContainsFunc(u.Nodes, func(n Node) bool { return n.ID == u.focus && n.focusable() }) {
 		u.focus = ""
 	}
-	again, u.needsRepass, u.hot = u.needsRepass || u.hot != u.next, false, u.next
+	again = u.needsRepass || u.hot != u.next
+	u.needsRepass, u.hot = false, u.next
 	return again
 }
+
+// Repass asks for another pass, because this one has changed what was already drawn.
+func (u *UI) Repass() { u.needsRepass = true }
 
 // Focused is the widget that has the keyboard, if any.
 func (u *UI) Focused() ID { return u.focus }
@@ -108,7 +112,13 @@ func (u *UI) Focused() ID { return u.focus }
 func (u *UI) ByKeyboard() bool { return u.showFocus }
 
 // SetFocus gives a widget the keyboard.
-func (u *UI) SetFocus(id ID) { u.focus, u.focusMoved = id, u.focusMoved || id != u.focus }
+func (u *UI) SetFocus(id ID) {
+	u.focusMoved = u.focusMoved || id != u.focus
+	u.focus = id
+	if id != "" {
+		u.lastFocus = id
+	}
+}
 
 // MoveFocus goes so many widgets on in the order of the pass so far, or of the last one.
 func (u *UI) MoveFocus(by int) {
@@ -118,14 +128,15 @@ func (u *UI) MoveFocus(by int) {
 			order = append(order, n.ID)
 		}
 	}
-	if len(order) > 0 {
-		at := slices.Index(order, u.focus)
-		if at < 0 && by < 0 {
-			at = 0
-		}
-		u.SetFocus(order[(at+by+len(order))%len(order)])
-		u.showFocus = true
+	if len(order) == 0 {
+		return
 	}
+	at := slices.Index(order, u.lastFocus)
+	if at < 0 && by < 0 {
+		at = 0
+	}
+	u.SetFocus(order[(at+by+len(order))%len(order)])
+	u.showFocus = true
 }
 
 // Pressed takes the event if it is one of these keys and no widget has taken it.
@@ -137,18 +148,8 @@ func (u *UI) Pressed(keys ...Key) bool {
 	return true
 }
 
-// PressedOutside reports whether the event is the pointer going down outside a rectangle.
-func (u *UI) PressedOutside(r paint.Rect) bool { return u.event.Kind == Down && !r.Has(u.event.At) }
-
 // Pointer is where the mouse is, if there is one over the screen.
-func (u *UI) Pointer() (paint.Point, bool) { return u.at, u.hovering }
-
-// Cover keeps the pointer from the widgets drawn before, under a rectangle.
-func (u *UI) Cover(r paint.Rect) {
-	if r.Has(u.at) {
-		u.next = "cover"
-	}
-}
+func (u *UI) Pointer() (paint.Point, bool) { return u.pointer.at, u.pointer.hovering }
 
 // Describe gives a screen reader some text.
 func (u *UI) Describe(id ID, role Role, text string) {
@@ -157,27 +158,51 @@ func (u *UI) Describe(id ID, role Role, text string) {
 	}
 }
 
+// DescribeAt also says where the text is, so that a finger that explores the screen finds it.
+func (u *UI) DescribeAt(r paint.Rect, id ID, role Role, text string) {
+	if text != "" && !u.Inert {
+		u.place(Node{ID: id, Role: role, Label: text, Rect: r})
+	}
+}
+
+// place adds a node to the pass, and returns the part of it that is in view.
+func (u *UI) place(n Node) paint.Rect {
+	const slack = 0.5
+	whole := n.Rect
+	n.Rect = whole.Intersect(u.Visible())
+	n.Cut = n.Rect.W < whole.W-slack || n.Rect.H < whole.H-slack
+	u.Nodes = append(u.Nodes, n)
+	return n.Rect
+}
+
 // response is how the user is treating a widget.
 type response struct{ hovered, held, clicked, focused bool }
 
-func (u *UI) interact(n Node) (r response) {
+func (u *UI) interact(n Node) response {
 	if u.Inert {
-		return r
+		return response{}
 	}
-	whole := n.Rect
-	n.Rect = whole.Intersect(u.Visible())
-	u.Nodes = append(u.Nodes, n)
-	if n.Rect.Has(u.at) {
+	visible := u.place(n)
+	if visible.Has(u.pointer.at) {
 		u.next = n.ID
 	}
-	if n.Disabled {
-		return r
+	r := response{held: u.active == n.ID, focused: u.focus == n.ID}
+	r.hovered = u.hot == n.ID && u.pointer.hovering && (u.active == "" || r.held)
+	released := u.event.Kind == Up && r.held && visible.Has(u.event.At)
+	r.clicked = released || u.event.Kind == Activate && u.event.ID == n.ID
+
+	if n.WhyNot != "" {
+		if r.clicked {
+			u.explained = n.ID
+		}
+		if r.hovered || u.explained == n.ID {
+			u.tipOn(visible, n.WhyNot)
+		}
+		return response{}
 	}
-	r = response{hovered: u.hot == n.ID && u.hovering && (u.active == "" || u.active == n.ID), held: u.active == n.ID, focused: u.focus == n.ID}
 	if r.focused {
-		u.focusRect = whole
+		u.focusRect = n.Rect
 	}
-	r.clicked = u.event.Kind == Up && r.held && n.Rect.Has(u.event.At) || u.event.Kind == Activate && u.event.ID == n.ID
 	return r
 }
 
@@ -185,28 +210,5 @@ func (u *UI) ring(r paint.Rect, focused bool) {
 	const clearance, width = 3, 2
 	if focused && u.showFocus {
 		u.Stroke(r.Inset(-clearance, -clearance), theme.Corner+clearance, width, u.Theme.Focus)
-	}
-}
-
-// Tip draws lines of text in a box near a point, inside bounds. The first is a title.
-func (u *UI) Tip(bounds paint.Rect, at paint.Point, lines ...string) {
-	const lift = 10
-	box := paint.Rect{H: float64(len(lines))*theme.Small.Line() + theme.Gap}
-	for _, line := range lines {
-		box.W = min(max(box.W, u.Width(line, theme.Small)+2*theme.Gap+2), bounds.W)
-	}
-	box.X, box.Y = min(max(at.X()-box.W/2, bounds.X+2), bounds.Right()-box.W-2), at.Y()-lift-box.H
-	if box.Y < bounds.Y {
-		box.Y = at.Y() + lift + theme.Control
-	}
-	u.Fill(box, theme.Corner, u.Theme.Control)
-	u.Stroke(box, theme.Corner, 1, u.Theme.Hover)
-	box = box.Inset(theme.Gap, theme.Gap/2)
-	for i, line := range lines {
-		colour := u.Theme.Text
-		if i > 0 {
-			colour = u.Theme.Muted
-		}
-		u.Text(line, box.CutTop(theme.Small.Line()), theme.Small, paint.Left, colour)
 	}
 }

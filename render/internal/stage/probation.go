@@ -1,4 +1,4 @@
-package screen
+package stage
 
 import (
 	"fmt"
@@ -18,20 +18,15 @@ const (
 )
 
 // probation draws ghost's FIFOs above its table of fingerprints.
-func (s *Screen) probation(p *frame.Pane, r paint.Rect) {
-	if r.Empty() {
-		return
-	}
-	s.Fill(r, theme.Corner, s.Theme.Panel)
-	r = r.Inset(theme.Gap, theme.Gap/2)
-	g, named := p.Probation, len(s.f.Reference) > 0
+func (l lists) probation(p *frame.Pane, r paint.Rect) {
+	g, named := p.Probation, len(l.Frame.Reference) > 0
 	row := func(i int, list textbook.List, note string) paint.Rect {
 		row := r.Tile(i, 1, probationRows, 0)
 		heading := row.CutTop(min(theme.Small.Line()+2, row.H*0.42))
-		if width := s.Width(note, theme.Small) + theme.Gap; width < heading.W/2 {
-			s.Text(note, heading.CutRight(width), theme.Small, paint.Right, s.Theme.Accent)
+		if width := l.Width(note, theme.Small) + theme.Gap; width < heading.W/2 {
+			l.Text(note, heading.CutRight(width), theme.Small, paint.Right, l.Theme.Accent)
 		}
-		s.listHeading(&list, heading, true)
+		l.listHeading(&list, heading, true)
 		row.H = min(row.H-theme.Gap/2, chipHeight+theme.Gap/2)
 		return row
 	}
@@ -45,45 +40,48 @@ func (s *Screen) probation(p *frame.Pane, r paint.Rect) {
 		order = fmt.Sprintf("the oldest in one FIFO, and the lengths of all %d", len(g.Queues))
 	}
 	fifo := row(0, textbook.List{Name: "Probation", Length: length, Order: order}, note)
-	s.Describe("probation", ui.RoleText, fmt.Sprintf("%s on probation, %s", number.Count(int64(length)), note))
+	l.Describe("probation", ui.RoleText, fmt.Sprintf("%s on probation, %s", number.Count(int64(length)), note))
 	if len(g.Queues) > 1 {
-		s.queueBars(g.Queues, fifo.CutRight(min(fifo.W/3, float64(12*len(g.Queues)))))
+		l.queueBars(g.Queues, fifo.CutRight(min(fifo.W/3, float64(12*len(g.Queues)))))
 		fifo.CutRight(theme.Padding)
 	}
-	s.oldest(g.Oldest, fifo, named)
+	l.oldest(g.Oldest, fifo, named)
 
 	if named {
-		s.knownGhosts(g.Known, row(1, textbook.List{Name: "Ghosts", Length: len(g.Known), Order: "evicted, and remembered by a fingerprint"}, ""))
+		ghosts := textbook.List{Name: "Ghosts", Length: len(g.Known), Order: "evicted, and remembered by a fingerprint"}
+		l.knownGhosts(g.Known, row(1, ghosts, ""))
 		return
 	}
 	order = "slots for fingerprints; the first few, with the main clock's lowest"
-	s.fingerprints(g.Prints, row(1, textbook.List{Name: "Ghosts", Length: g.Words * engine.GhostWays, Order: order}, ""))
+	l.fingerprints(g.Prints, row(1, textbook.List{Name: "Ghosts", Length: g.Words * engine.GhostWays, Order: order}, ""))
 }
 
-func (s *Screen) oldest(entries []frame.Queued, r paint.Rect, named bool) {
+func (l lists) oldest(entries []frame.Queued, r paint.Rect, named bool) {
 	width, gap := 9., 2.
 	if named {
 		width, gap = namedChip, chipGap
 	}
 	if len(entries) == 0 {
-		s.Text("empty", r.Inset(theme.Gap, 0), theme.Small, paint.Left, s.Theme.Muted.Fade(0.7))
+		l.Text("empty", r.Inset(theme.Gap, 0), theme.Small, paint.Left, l.Theme.Muted.Fade(0.7))
 	}
 	for _, e := range entries {
 		if r.W < width {
 			return
 		}
-		chip, fill := r.CutLeft(width), s.Theme.Track // a stale entry's
-		if r.CutLeft(gap); e.Level >= engine.OnProbation {
-			fill = s.Theme.Probation[e.Level-engine.OnProbation]
+		chip, fill := r.CutLeft(width), l.Theme.Track // a stale entry's
+		r.CutLeft(gap)
+		if e.Level >= engine.OnProbation {
+			fill = l.Theme.Probation[e.Level-engine.OnProbation]
 		}
-		if s.Fill(chip, width/5, fill); named {
-			s.Text(s.f.Names.Label(e.Page), chip, paint.Font{Size: theme.Small.Size, Bold: true}, paint.Middle, theme.Ink(fill))
+		l.Fill(chip, width/5, fill)
+		if named {
+			l.Text(l.Frame.Names.Label(e.Page), chip, paint.Font{Size: theme.Small.Size, Bold: true}, paint.Middle, theme.Ink(fill))
 		}
 	}
 }
 
 // queueBars gives each FIFO a bar, and a tick at its target.
-func (s *Screen) queueBars(queues []engine.QueueView, r paint.Rect) {
+func (l lists) queueBars(queues []engine.QueueView, r paint.Rect) {
 	most := 1
 	for _, q := range queues {
 		most = max(most, q.Length, q.Target)
@@ -91,38 +89,38 @@ func (s *Screen) queueBars(queues []engine.QueueView, r paint.Rect) {
 	for i, q := range queues {
 		bar, unit := r.Tile(i, len(queues), 1, min(2, r.W/float64(4*len(queues)))), (r.H-2)/float64(most)
 		tick := paint.Rect{X: bar.X, Y: bar.Bottom() - unit*float64(q.Target) - 2, W: bar.W, H: 2}
-		s.Fill(bar, 0, s.Theme.Control)
-		s.Fill(bar.CutBottom(unit*float64(q.Length)), 0, s.Theme.Probation[0])
-		s.Fill(tick, 0, s.Theme.Accent)
+		l.Fill(bar, 0, l.Theme.Control)
+		l.Fill(bar.CutBottom(unit*float64(q.Length)), 0, l.Theme.Probation[0])
+		l.Fill(tick, 0, l.Theme.Accent)
 	}
 }
 
-func (s *Screen) ghostInk(from engine.Side) paint.Colour {
+func (l lists) ghostInk(from engine.Side) paint.Colour {
 	if from == engine.FromMain {
-		return s.Theme.Heat[0]
+		return l.Theme.Heat[0]
 	}
-	return s.Theme.Probation[1]
+	return l.Theme.Probation[1]
 }
 
-func (s *Screen) knownGhosts(ghosts []frame.Ghost, r paint.Rect) {
+func (l lists) knownGhosts(ghosts []frame.Ghost, r paint.Rect) {
 	for _, g := range ghosts {
-		label := s.f.Names.Label(g.Page)
+		label := l.Frame.Names.Label(g.Page)
 		if g.From == engine.FromMain {
 			label += " (main)"
 		}
-		width := max(namedChip, s.Width(label, theme.Small)+2*theme.Gap)
+		width := max(namedChip, l.Width(label, theme.Small)+2*theme.Gap)
 		if r.W < width {
 			return
 		}
 		chip := r.CutLeft(width)
 		r.CutLeft(chipGap)
-		s.Stroke(chip, theme.Corner, 1.5, s.ghostInk(g.From))
-		s.Text(label, chip, theme.Small, paint.Middle, s.Theme.Text)
+		l.Stroke(chip, theme.Corner, 1.5, l.ghostInk(g.From))
+		l.Text(label, chip, theme.Small, paint.Middle, l.Theme.Text)
 	}
 }
 
 // fingerprints gives each word a column. A slot's strength is its fingerprint's, so that a change shows.
-func (s *Screen) fingerprints(words [][engine.GhostWays]uint16, r paint.Rect) {
+func (l lists) fingerprints(words [][engine.GhostWays]uint16, r paint.Rect) {
 	for _, word := range words {
 		if r.W < 9 {
 			return
@@ -130,14 +128,14 @@ func (s *Screen) fingerprints(words [][engine.GhostWays]uint16, r paint.Rect) {
 		column := r.CutLeft(9)
 		r.CutLeft(2)
 		for way, mark := range word {
-			fill, from := s.Theme.Control, engine.FromProbation
+			fill, from := l.Theme.Control, engine.FromProbation
 			if way == engine.GhostWays-1 {
 				from = engine.FromMain
 			}
 			if mark != 0 {
-				fill = fill.Mix(s.ghostInk(from), 0.35+0.65*float64(mark)/(1<<16))
+				fill = fill.Mix(l.ghostInk(from), 0.35+0.65*float64(mark)/(1<<16))
 			}
-			s.Fill(column.Tile(way, 1, engine.GhostWays, 1.5), 1, fill)
+			l.Fill(column.Tile(way, 1, engine.GhostWays, 1.5), 1, fill)
 		}
 	}
 }

@@ -1,0 +1,122 @@
+package stage
+
+import (
+	"github.com/coolclock/coolclock/render/internal/chart"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/table"
+	"github.com/coolclock/coolclock/render/internal/theme"
+)
+
+// Room on the stage goes first to what a lesson points at, then to the least
+// that the pools need, and then to the legend, the table and the charts. What is
+// left without room is folded into the sidebar.
+
+const (
+	chartStrip  = 148 // the height of a row of charts
+	chartColumn = 280 // the width of a column of them
+	mostCharts  = 4
+
+	// leastForCharts is the height of stage from which charts fit under the pools.
+	leastForCharts = 500
+
+	// leastTable is the height below which a table that scrolls is of no use.
+	leastTable = 120
+)
+
+// chartGrid is the room of the charts. The zero value has none.
+type chartGrid struct {
+	paint.Rect
+	columns, rows int
+}
+
+// LeastHeight is what the stage needs, at some width, for its pools and for what a lesson points at.
+func (s *Stage) LeastHeight(width float64) float64 {
+	if len(s.Frame.Panes) == 0 {
+		return 0
+	}
+	height := s.tabsHeight() + s.Pools.leastHeight()
+	switch point := s.Point(); {
+	case point == "legend":
+		height += s.legend.height(width)
+	case table.Exists(s.Frame) && (point == "table" || point == "charts"):
+		height += leastTable + theme.Gap/2
+	case point == "charts":
+		height += chart.Height + theme.Gap/2
+	}
+	return height
+}
+
+// StackedHeight is what a narrow stage needs to show every pane at once, one above another, with the legend.
+func (s *Stage) StackedHeight(width float64) float64 {
+	if len(s.Frame.Panes) == 0 {
+		return 0
+	}
+	return s.tabsHeight() + s.Pools.stackedHeight() + s.legend.height(width)
+}
+
+func (s *Stage) cutLegend(r *paint.Rect) paint.Rect {
+	height := s.legend.height(r.W)
+	if s.Point() != "legend" && r.H-height < s.Pools.leastHeight()-0.5 {
+		return paint.Rect{}
+	}
+	return r.CutBottom(height)
+}
+
+// cutTable takes what the whole table needs. The legend gives way if that is what it takes.
+func (s *Stage) cutTable(r *paint.Rect) paint.Rect {
+	alone := *r
+	alone.H -= s.Pools.leastHeight() + theme.Gap/2
+	withLegend := alone
+	withLegend.H -= s.legend.height(r.W)
+
+	pointed := s.Point() == "table" || s.Point() == "charts"
+	var height float64
+	switch fits := func(room paint.Rect) bool { return s.Table.Height(room) <= room.H+0.5 }; {
+	case fits(withLegend):
+		height = s.Table.Height(withLegend)
+	case fits(alone) && s.Point() != "legend":
+		height = s.Table.Height(alone)
+	case pointed:
+		height = max(alone.H, min(leastTable, r.H/2))
+	case withLegend.H >= leastTable:
+		height = withLegend.H
+	default:
+		return paint.Rect{}
+	}
+	room := r.CutBottom(height)
+	r.CutBottom(theme.Gap / 2)
+	return room
+}
+
+// cutCharts puts the charts beside the pools if that costs them no size, or else below.
+func (s *Stage) cutCharts(r *paint.Rect) (grid chartGrid) {
+	if len(s.Frame.Metrics) == 0 || table.Exists(s.Frame) {
+		return grid
+	}
+	panes, most := float64(len(s.Frame.Panes)), min(s.Charts.Useful(), mostCharts)
+	widthIfBeside, heightIfBelow := (r.W-chartColumn)/panes, r.H-chartStrip-headerHeight-theme.Padding
+	roomBeside := r.H > 2*chart.Height && r.W > 2.5*chartColumn
+	pointed := s.Point() == "charts"
+
+	switch {
+	case s.Narrow && !pointed:
+		return grid
+	case !s.Narrow && widthIfBeside > heightIfBelow && (roomBeside || pointed):
+		grid.Rect = r.CutLeft(min(max(r.W-r.H*panes, chartColumn), 1.4*chartColumn, r.W/2))
+		r.CutLeft(theme.Gap)
+		grid.columns, grid.rows = 1, min(max(int(r.H/chart.Height), 1), most)
+		return grid
+	case !s.Narrow && r.H >= leastForCharts:
+		grid.Rect = r.CutBottom(min(max(r.H*0.22, chartStrip), 1.3*chartStrip))
+	case pointed:
+		grid.Rect = r.CutBottom(min(chart.Height, r.H/2))
+	default:
+		return grid
+	}
+	r.CutBottom(theme.Gap / 2)
+	grid.columns, grid.rows = min(max(int(r.W/chart.Width), 1), most), 1
+	if pointed && s.Narrow {
+		grid.columns = min(2, most)
+	}
+	return grid
+}
