@@ -11,14 +11,15 @@ import (
 	"github.com/coolclock/coolclock/internal/experiment/claims"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 type claimsCommand struct {
 	Names []string `arg:"" optional:"" name:"claim" help:"Only these; viz list claims shows them."`
-	Full  bool     `help:"Use large pools, long runs and five seeds. All the claims then take hours."`
-	Seeds *int     `help:"Runs of each figure. The default is 2, or 5 with --full." placeholder:"N"`
+	Full  bool     `help:"Use the published pools where memory allows, and longer runs. All the claims then take most of an hour."`
+	Seeds *int     `help:"Runs of each figure. The default is 2, or 1 with --full." placeholder:"N"`
 	everyRunFlag
 	formatFlag
 }
@@ -62,7 +63,11 @@ func (cmd *claimsCommand) plan(c *console) (*claims.Job, error) {
 			return nil, err
 		}
 	}
-	job := &claims.Job{Full: cmd.Full, Seeds: *cmp.Or(cmd.Seeds, new(map[bool]int{false: 2, true: 5}[cmd.Full]))}
+	usualSeeds := 2
+	if cmd.Full {
+		usualSeeds = 1
+	}
+	job := &claims.Job{Full: cmd.Full, Seeds: *cmp.Or(cmd.Seeds, &usualSeeds)}
 	job.Claims = slices.DeleteFunc(all, func(c claims.Claim) bool { return cmd.Names != nil && !slices.Contains(cmd.Names, c.Name) })
 	if job.Seeds < 1 || job.Seeds > mostSeeds {
 		return nil, badinput.Errorf("--seeds %d is out of range; use 1 to %d", job.Seeds, mostSeeds)
@@ -89,8 +94,8 @@ func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.
 	for _, setting := range cmd.Set {
 		changed += " Every run has " + setting + "."
 	}
-	text += table.Wrap(fmt.Sprintf("%s. Ours is the mean of %d seeds, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
-		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s", claims.Summary(outcomes), job.Seeds, changed, buildVersion()))
+	text += table.Wrap(fmt.Sprintf("%s. Ours is the mean of %s, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
+		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s", claims.Summary(outcomes), number.Counted(job.Seeds, "seed"), changed, buildVersion()))
 	_, err := fmt.Fprintln(w, usertext.Printable(text))
 	return err
 }

@@ -17,7 +17,7 @@ func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
 	heat := filepath.Join(testenv.Root(), "engine", "heat.go")
 	changed := tempFile(t, "heat.go", strings.Replace(string(readFile(t, heat)), "load:    Cool,", "load:    HotRef,", 1))
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {heat: changed}})
-	args := []string{"claims", "index-eviction", "--seeds", "1", "--set", "backends=8", "--format", "json"}
+	args := []string{"claims", "index-eviction", "--seeds", "1", "--set", "backends=8", "--set", "buffers=16384", "--format", "json"}
 	mutant, err := exec.Command("go", append([]string{"run", "-tags", "nowindow", "-overlay", tempFile(t, "overlay.json", string(overlay)), "."}, args...)...).Output()
 	if err != nil {
 		t.Fatal(err)

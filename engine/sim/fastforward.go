@@ -129,6 +129,9 @@ func (r *Run) fastForward() {
 		r.err = r.playWave()
 	case r.step == f.Until:
 		r.endFastForward()
+		if r.atRest() {
+			r.announceRest()
+		}
 	case f.SkipsWhenSteady && f.judge.ended():
 		skipped := min(r.target, f.Until) - r.step
 		f.skipped += skipped
@@ -258,7 +261,9 @@ func (r *Run) endTurn(t *waveTurn) {
 		return
 	}
 	r.handOver()
-	f.judge.review(r.phaseEndsBefore)
+	if r.backgroundAtRest() { // so that a window holds whole rounds of the bgwriter
+		f.judge.review(r.phaseEndsBefore)
+	}
 	if r.step >= r.nextRest {
 		r.lookForRest()
 	}

@@ -3,7 +3,6 @@
 package claims
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -25,6 +24,14 @@ type Claim struct {
 	Full          string // on top of Set, at full size
 	Before, After string // on top of that: the two arms, usually stock and patched
 
+	// SetAt and FullAt add to Set and Full at single points.
+	SetAt  map[string]string `toml:"set_at"`
+	FullAt map[string]string `toml:"full_at"`
+
+	// OverTime says that the second arm is never steady. It is followed until its
+	// throughput passes the published one, and every figure is of that moment.
+	OverTime bool `toml:"over_time"`
+
 	Figures []Figure `toml:"figure"`
 }
 
@@ -33,6 +40,8 @@ type Figure struct {
 	Measure   Measure
 	Of        Arm
 	Tolerance float64 // in the measure's unit, or for a relative change in percentage points
+	// IsBound says that what was published is only that the change is within the tolerance.
+	IsBound bool `toml:"bound"`
 	// Needs names what the model lacks for a figure that has no measure.
 	Needs, Published string
 	Points           []Point
@@ -66,12 +75,40 @@ func All() ([]Claim, error) {
 	return file.Claims, nil
 }
 
-// scenario is the claim's, with more settings on top.
-func (c *Claim) scenario(full bool, more ...string) (scenarios.Scenario, error) {
+// scenario is the run of one arm at one point.
+func (c *Claim) scenario(full bool, at string, arm Arm, seed int) (scenarios.Scenario, error) {
 	sc, err := scenarios.Builtin(c.Scenario)
-	layers := c.Set
-	if full {
-		layers += " " + c.Full
+	if err != nil {
+		return sc, err
 	}
-	return sc, cmp.Or(err, sc.SetAll(layers+" "+strings.Join(more, " ")))
+	layers := []string{c.Set, c.SetAt[at]}
+	if full {
+		layers = append(layers, c.Full, c.FullAt[at])
+	}
+	ofArm := c.After
+	if arm == Before {
+		ofArm = c.Before
+	}
+	layers = append(layers, at, ofArm, fmt.Sprint("seed=", seed))
+	return sc, sc.SetAll(strings.Join(layers, " "))
+}
+
+// publishedChange is the change in throughput at a point, in percent.
+func (c *Claim) publishedChange(at string) float64 {
+	for _, f := range c.Figures {
+		for _, point := range f.Points {
+			if f.Measure == "tps" && f.Of == Change && point.At == at {
+				return point.published(&f)
+			}
+		}
+	}
+	return 0
+}
+
+// published is the number that a figure gives at the point.
+func (p Point) published(f *Figure) float64 {
+	if p.Change != nil {
+		return *p.Change
+	}
+	return measures[f.Measure].pick(f.Of, p.Before, p.After)
 }

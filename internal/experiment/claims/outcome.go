@@ -27,6 +27,9 @@ type Outcome struct {
 
 // Numbers are those of a figure that the model can give. Ours is the mean over the seeds.
 type Numbers struct {
+	Buffers  int  `json:"buffers"`
+	Unsteady bool `json:"unsteady,omitempty"` // a warm-up ended before its pool was steady
+
 	Published float64 `json:"published"`
 	Tolerance float64 `json:"tolerance"`
 	Ours      float64 `json:"ours"`
@@ -38,6 +41,10 @@ type Numbers struct {
 	PublishedAfter  float64 `json:"published_after,omitempty"`
 	OursBefore      float64 `json:"ours_before,omitempty"`
 	OursAfter       float64 `json:"ours_after,omitempty"`
+
+	// A figure that is followed over time has its samples, and the modelled second at which it passes the published one.
+	Course   []Moment `json:"course,omitempty"`
+	PassesAt *float64 `json:"passes_at,omitempty"`
 
 	*Lines
 	Link string `json:"link"` // the part after #
@@ -57,25 +64,28 @@ type pair [2]*trial
 // pending is an outcome whose runs are yet to be made.
 type pending struct {
 	Outcome
-	point  Point
-	seeds  []pair
-	scaled []pair
+	point Point
+	seeds []pair
 }
 
 func (p *pending) finished() bool {
-	return !slices.ContainsFunc(slices.Concat(p.seeds, p.scaled), func(both pair) bool {
+	return !slices.ContainsFunc(p.seeds, func(both pair) bool {
 		return slices.ContainsFunc(both[:], func(t *trial) bool { return t != nil && t.result == nil })
 	})
 }
 
-func (both pair) read(of func(*report.Result) float64) (values [2]float64) {
+// read measures one result of each arm.
+func (both pair) read(of func(*report.Result) float64, result func(*trial) *report.Result) (before, after float64) {
+	var values [2]float64
 	for i, t := range both {
 		if t != nil {
-			values[i] = of(t.result)
+			values[i] = of(result(t))
 		}
 	}
-	return values
+	return values[0], values[1]
 }
+
+func mainResult(t *trial) *report.Result { return t.result }
 
 func (p *pending) settle() Outcome {
 	m, measurable := measures[p.Measure]
@@ -83,34 +93,57 @@ func (p *pending) settle() Outcome {
 		p.Verdict = Beyond
 		return p.Outcome
 	}
-	figure := func(both pair) float64 {
-		values := both.read(m.of)
-		return m.pick(p.Of, values[0], values[1])
-	}
-	n := &Numbers{Published: m.pick(p.Of, p.point.Before, p.point.After), Link: p.seeds[0].link()}
-	if p.point.Change != nil {
-		n.Published = *p.point.Change
-	}
+	first := p.seeds[0]
+	later := cmp.Or(first[1], first[0])
+	n := &Numbers{Published: p.point.published(p.figure), Buffers: later.result.Buffers, Link: first.link()}
 	var ours, befores, afters []float64
 	for _, both := range p.seeds {
-		values := both.read(m.of)
-		ours, befores, afters = append(ours, figure(both)), append(befores, values[0]), append(afters, values[1])
+		before, after := both.read(m.of, mainResult)
+		ours, befores, afters = append(ours, m.pick(p.Of, before, after)), append(befores, before), append(afters, after)
+		n.Unsteady = n.Unsteady || both.isUnsteady()
 	}
 	n.Tolerance, n.Ours, n.Least, n.Most = p.figure.Tolerance, mean(ours), slices.Min(ours), slices.Max(ours)
 	if p.Of == Change {
 		n.Tolerance = max(n.Tolerance, changeShare*math.Abs(n.Published))
 		n.PublishedBefore, n.PublishedAfter, n.OursBefore, n.OursAfter = p.point.Before, p.point.After, mean(befores), mean(afters)
 	}
-	if p.scaled != nil {
-		busy := p.seeds[0].read(func(r *report.Result) float64 { return *cmp.Or(r.HandBusy, new(0.)) })
-		n.Lines = &Lines{figure(p.scaled[0]), figure(p.scaled[1]), busy[0], busy[1]}
+	p.Numbers, p.Verdict = n, judge(n.Published, n.Tolerance, p.figure, ours)
+
+	switch {
+	case later.course != nil && m.timed:
+		n.Course = later.course.moments
+		if seconds, passes := passesAt(n.Course, n.Published); passes {
+			n.PassesAt, p.Verdict = &seconds, Reached
+		}
+	case later.triesLines && m.timed:
+		n.Lines = p.lines(m)
 	}
-	p.Numbers, p.Verdict = n, judge(n.Published, n.Tolerance, p.Of == Change, ours)
 	return p.Outcome
+}
+
+func (p *pending) lines(m quantity) *Lines {
+	first := p.seeds[0]
+	scaled := func(i int) float64 {
+		before, after := first.read(m.of, func(t *trial) *report.Result { return t.scaled[i] })
+		return m.pick(p.Of, before, after)
+	}
+	lines := &Lines{Cheaper: scaled(0), Dearer: scaled(1)}
+	lines.HandBusyBefore, lines.HandBusyAfter = first.read(func(r *report.Result) float64 { return *cmp.Or(r.HandBusy, new(0.)) }, mainResult)
+	return lines
+}
+
+// isUnsteady reports whether a warm-up that was meant to end in a steady pool did not.
+func (both pair) isUnsteady() bool {
+	return slices.ContainsFunc(both[:], func(t *trial) bool {
+		return t != nil && t.course == nil && t.result.FastForward != nil && !t.result.FastForward.Steady
+	})
 }
 
 // link opens the arms side by side, or if they differ in more than the policy, the later one.
 func (both pair) link() string {
+	if both[1] != nil && both[1].course != nil {
+		return both[1].course.link
+	}
 	l := link.ForScenario(cmp.Or(both[1], both[0]).scenario)
 	if both[0] != nil && both[1] != nil && !slices.Equal(both[0].scenario.Policies, l.Scenario.Policies) {
 		l.Scenario.Policies = slices.Concat(both[0].scenario.Policies, l.Scenario.Policies)

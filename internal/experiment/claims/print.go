@@ -24,6 +24,10 @@ func (c *Claim) Text(all []Outcome) string {
 			if f.Of == Change {
 				text += "\n" + ends(outcomes) + "\n"
 			}
+			text += courses(outcomes)
+			if slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Unsteady }) {
+				text += "\n* The warm-up ended before the pool was steady.\n"
+			}
 		}
 	}
 	return text
@@ -51,18 +55,47 @@ func (o *Outcome) format(v float64) string {
 }
 
 func verdicts(outcomes []Outcome) string {
-	records := [][]string{{"at", "published", "within", "ours", "spread", "verdict"}}
+	records := [][]string{{"at", "pool", "published", "within", "ours", "spread", "verdict"}}
 	for _, o := range outcomes {
+		pool := strings.ReplaceAll(number.Size(o.Buffers), " ", "")
+		if o.Unsteady {
+			pool += "*"
+		}
 		records = append(records, []string{
-			o.At, o.format(o.Published), fmt.Sprintf("%.2f", o.Tolerance), o.format(o.Ours), fmt.Sprintf("%.2f", o.Most-o.Least), string(o.Verdict),
+			o.At, pool, o.format(o.Published), fmt.Sprintf("%.2f", o.Tolerance),
+			o.format(o.Ours), fmt.Sprintf("%.2f", o.Most-o.Least), string(o.Verdict),
 		})
 	}
 	return table.Grid(records, 1)
 }
 
+// courses shows throughput against time, for the outcomes that were followed.
+func courses(outcomes []Outcome) (text string) {
+	for _, o := range outcomes {
+		if o.Course == nil {
+			continue
+		}
+		passes := fmt.Sprintf("does not reach %+.0f%%", o.Published)
+		if o.PassesAt != nil {
+			passes = fmt.Sprintf("passes %+.0f%% after %.1f modelled seconds", o.Published, *o.PassesAt)
+		}
+		records := [][]string{{"seconds", "accesses/buffer", "TPS", "change", "ticks/victim", "line busy"}}
+		for _, m := range o.Course {
+			records = append(records, []string{
+				fmt.Sprintf("%.1f", m.Seconds), fmt.Sprintf("%.0f", m.AccessesPerBuffer), number.Count(int64(m.TPS + 0.5)),
+				fmt.Sprintf("%+.1f%%", m.Change), number.Count(int64(m.TicksPerVictim + 0.5)), fmt.Sprintf("%.0f%%", 100*m.HandBusy),
+			})
+		}
+		heading := fmt.Sprintf("At %s, from an empty pool of %s buffers, it %s:", o.At, number.Count(int64(o.Buffers)), passes)
+		text += "\n" + table.Wrap(heading) + "\n" + table.Grid(records, 0) + "\n"
+	}
+	return text
+}
+
 // ends shows what a change was from and to, and for throughput what the cache lines did.
 func ends(outcomes []Outcome) string {
-	levels, lines := [][]string{{"at", "published", "to", "ours", "to"}}, [][]string{{"at", "lines -25%", "lines +25%", "hand's line busy", "to"}}
+	levels := [][]string{{"at", "published", "to", "ours", "to"}}
+	lines := [][]string{{"at", "lines -25%", "lines +25%", "hand's line busy", "to"}}
 	level := func(v float64) string {
 		switch {
 		case v == 0:

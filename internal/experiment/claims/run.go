@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/coolclock/coolclock/internal/host/memory"
 	"github.com/coolclock/coolclock/internal/run/parallel"
-	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
 )
-
-// lineScales are the costs of a cache line at which throughput is tried again, with the first seed.
-var lineScales = [2]string{"line.scale=0.75", "line.scale=1.25"}
 
 // Job puts some claims to the model.
 type Job struct {
@@ -27,13 +24,6 @@ type Job struct {
 	Progress progress.Func
 
 	trials []*trial
-}
-
-// trial is one run. Figures that need the same one share it.
-type trial struct {
-	key      string
-	scenario scenarios.Scenario
-	result   *report.Result
 }
 
 // Run returns the outcomes in order. If it fails or is interrupted, they are those whose runs were finished.
@@ -52,6 +42,7 @@ func (j *Job) Run(ctx context.Context) ([]Outcome, error) {
 	return outcomes, err
 }
 
+// plan lists the outcomes, and the trials that they need.
 func (j *Job) plan() (all []pending, err error) {
 	for _, c := range j.Claims {
 		for i := range c.Figures {
@@ -60,38 +51,44 @@ func (j *Job) plan() (all []pending, err error) {
 				all = append(all, pending{Outcome: Outcome{Claim: c.Name, Needs: f.Needs, figure: f}})
 			}
 			for _, point := range f.Points {
-				p := pending{Outcome: Outcome{Claim: c.Name, Measure: f.Measure, Of: f.Of, At: point.At, figure: f}, point: point}
-				add := func(list *[]pair, more string) {
-					var both pair
-					for n, arm := range []Arm{Before, After} {
-						if (f.Of == arm || f.Of == Change) && err == nil {
-							both[n], err = j.need(&c, point.At, []string{c.Before, c.After}[n], more)
-						}
-					}
-					*list = append(*list, both)
-				}
-				for seed := range j.Seeds {
-					add(&p.seeds, fmt.Sprint("seed=", seed+1))
-				}
-				for _, scale := range lineScales {
-					if measures[f.Measure].timed {
-						add(&p.scaled, scale)
-					}
-				}
-				if all = append(all, p); err != nil {
+				p, err := j.planPoint(&c, f, point)
+				if err != nil {
 					return nil, fmt.Errorf("claim %s: %w", c.Name, err)
 				}
+				all = append(all, p)
 			}
 		}
 	}
 	return all, nil
 }
 
-func (j *Job) need(c *Claim, more ...string) (*trial, error) {
-	sc, err := c.scenario(j.Full, more...)
-	if err == nil && j.Change != nil {
-		err = j.Change(&sc)
+func (j *Job) planPoint(c *Claim, f *Figure, point Point) (pending, error) {
+	p := pending{Outcome: Outcome{Claim: c.Name, Measure: f.Measure, Of: f.Of, At: point.At, figure: f}, point: point}
+	seeds := j.Seeds
+	if c.OverTime {
+		seeds = 1 // A course is many samples of one long run.
 	}
+	for seed := 1; seed <= seeds; seed++ {
+		var both pair
+		for n, arm := range []Arm{Before, After} {
+			if f.Of != arm && f.Of != Change {
+				continue
+			}
+			t, err := j.need(c, point.At, arm, seed)
+			if err != nil {
+				return pending{}, err
+			}
+			t.triesLines = t.triesLines || seed == 1 && measures[f.Measure].timed && !c.OverTime
+			both[n] = t
+		}
+		p.seeds = append(p.seeds, both)
+	}
+	return p, nil
+}
+
+// need returns the trial of one arm at one point, which other figures may need too.
+func (j *Job) need(c *Claim, at string, arm Arm, seed int) (*trial, error) {
+	sc, err := j.scenarioOf(c, at, arm, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -99,23 +96,46 @@ func (j *Job) need(c *Claim, more ...string) (*trial, error) {
 	if i := slices.IndexFunc(j.trials, func(t *trial) bool { return t.key == key }); i >= 0 {
 		return j.trials[i], nil
 	}
-	j.trials = append(j.trials, &trial{key: key, scenario: sc})
 	if sc.Settings.InTurns.Value || sc.Settings.Reference.Accesses() > 0 || sc.Settings.Race.Buffers() > 0 {
 		return nil, badinput.Errorf("a claim needs a run with a clock; leave out in_turns, reference and race")
 	}
-	return j.trials[len(j.trials)-1], runner.Check(sc, runner.Options{Driver: runner.Sim})
+	t := &trial{key: key, scenario: sc}
+	if c.OverTime && arm == After {
+		t.course = &course{goal: c.publishedChange(at)}
+		if t.course.baseline, err = j.scenarioOf(c, at, Before, seed); err != nil {
+			return nil, err
+		}
+	}
+	j.trials = append(j.trials, t)
+	return t, runner.Check(sc, runner.Options{Driver: runner.Sim})
 }
 
+// bufferBytes is the memory of a trial for each buffer: its pool, its model of cache lines and a keyframe.
+const bufferBytes = 150
+
+// scenarioOf halves a published pool until it fits in memory.
+func (j *Job) scenarioOf(c *Claim, at string, arm Arm, seed int) (scenarios.Scenario, error) {
+	sc, err := c.scenario(j.Full, at, arm, seed)
+	if err != nil {
+		return sc, err
+	}
+	for v := &sc.Settings; j.Full && v.Buffers > 1<<20 && !memory.Fits(int64(v.Buffers)*bufferBytes); {
+		v.Buffers /= 2
+	}
+	if j.Change != nil {
+		err = j.Change(&sc)
+	}
+	return sc, err
+}
+
+// runTrials starts the longest first, so that no core idles at the end.
 func (j *Job) runTrials(ctx context.Context) error {
+	slices.SortStableFunc(j.trials, func(a, b *trial) int { return b.weight() - a.weight() })
 	largest := 0
 	for _, t := range j.trials {
 		largest = max(largest, t.scenario.Settings.Buffers)
 	}
 	return parallel.Each(ctx, len(j.trials), parallel.Workers(largest), j.Progress, func(i int, tell progress.Func) error {
-		results, err := runner.Results(j.trials[i].scenario, runner.Options{Driver: runner.Sim, Progress: tell})
-		if err == nil {
-			j.trials[i].result = &results[0]
-		}
-		return err
+		return j.trials[i].run(tell)
 	})
 }

@@ -11,13 +11,15 @@ type Verdict string
 // The verdicts.
 const (
 	Reproduced    Verdict = "reproduced"
+	Reached       Verdict = "reached in time"
 	DirectionOnly Verdict = "direction only"
+	TooSmall      Verdict = "too small to judge"
 	NotReproduced Verdict = "not reproduced"
 	Beyond        Verdict = "beyond this model"
 )
 
 // Verdicts lists them.
-var Verdicts = []Verdict{Reproduced, DirectionOnly, NotReproduced, Beyond}
+var Verdicts = []Verdict{Reproduced, Reached, DirectionOnly, TooSmall, NotReproduced, Beyond}
 
 func mean(values []float64) (sum float64) {
 	for _, v := range values {
@@ -26,12 +28,18 @@ func mean(values []float64) (sum float64) {
 	return sum
 }
 
-// judge compares our figure under each seed with the published one. A change has
-// the right direction if every seed's does, by at least a tenth of the tolerance.
-func judge(published, tolerance float64, isChange bool, ours []float64) Verdict {
+// judge compares our figure under each seed with the published one.
+//
+// A change that is smaller than its tolerance would be met by no change at all, so meeting it shows
+// nothing, unless the claim was only that the change is small. A change has the right direction
+// if every seed's does, by at least a tenth of the tolerance.
+func judge(published, tolerance float64, f *Figure, ours []float64) Verdict {
+	isChange, within := f.Of == Change, math.Abs(mean(ours)-published) <= tolerance
 	wrongWay := func(v float64) bool { return v*published <= 0 || math.Abs(v) < tolerance/10 }
 	switch {
-	case math.Abs(mean(ours)-published) <= tolerance:
+	case within && isChange && !f.IsBound && tolerance >= math.Abs(published):
+		return TooSmall
+	case within:
 		return Reproduced
 	case isChange && !slices.ContainsFunc(ours, wrongWay):
 		return DirectionOnly

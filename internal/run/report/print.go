@@ -177,7 +177,7 @@ var alwaysCaptioned = []string{
 
 func captioned(s *settings.Setting, word string) bool {
 	switch {
-	case word == "in_turns=true":
+	case word == "in_turns=true" || word == "fast_forward=true":
 		return true
 	case slices.Contains(alwaysCaptioned, s.Name):
 		return true

@@ -46,7 +46,8 @@ type Result struct {
 
 	Settings map[string]json.RawMessage `json:"settings"`
 	*Timing
-	Digest string `json:"digest,omitempty"`
+	FastForward *FastForward `json:"fast_forward,omitempty"`
+	Digest      string       `json:"digest,omitempty"`
 
 	Version   string     `json:"version,omitempty"`
 	Hardware  *Hardware  `json:"hardware,omitempty"`

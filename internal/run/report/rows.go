@@ -151,6 +151,7 @@ func tableRows(results []Result) []row {
 				return percent(*r.Ghost.LineBusy)
 			}})
 	}
+	rows = append(rows, fastForwardRows()...)
 	rows = append(rows, timeSplitRows(results)...)
 	rows = append(rows, relationRows(results)...)
 	return append(rows, row{"digest (first half)", func(r *Result) string { return r.Digest[:8] }})

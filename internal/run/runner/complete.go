@@ -46,17 +46,32 @@ func (s *Setup) Complete(name string, tell progress.Func) (report.Result, error)
 		return report.Result{}, err
 	}
 	defer run.Close()
-	doing := fmt.Sprintf("%s, %s accesses with the warm-up", run.Policy.Name, number.Count(s.Steps()))
+	return run.Finish(tell)
+}
+
+// Finish runs on to the end, and meanwhile calls tell if that is set.
+func (r *Run) Finish(tell progress.Func) (report.Result, error) {
+	steps := r.setup.Steps()
 	for {
-		reached, err := run.Advance(s.Steps(), tellInterval)
+		reached, err := r.Advance(steps, tellInterval)
 		if err != nil {
 			return report.Result{}, err
 		}
 		if reached {
-			return run.Result(), nil
+			return r.Result(), nil
 		}
-		if err := tell.Tell(float64(run.Step())/float64(s.Steps()), doing); err != nil {
+		if err := tell.Tell(float64(r.EffortTo(r.Step()))/float64(r.EffortTo(steps)), r.doing()); err != nil {
 			return report.Result{}, err
 		}
 	}
+}
+
+func (r *Run) doing() string {
+	switch w := r.Warming(); {
+	case w.Active:
+		return fmt.Sprintf("%s, fast-forwarding, %s accesses so far", r.Policy.Name, number.Count(w.Accesses))
+	case w.Until > 0:
+		return fmt.Sprintf("%s, %s accesses", r.Policy.Name, number.Count(r.setup.Settings.Accesses))
+	}
+	return fmt.Sprintf("%s, %s accesses with the warm-up", r.Policy.Name, number.Count(r.setup.Steps()))
 }

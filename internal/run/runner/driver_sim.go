@@ -19,6 +19,11 @@ type simDriver struct {
 	probation probationWatch
 	flows     *flowCounter // nil unless the run is watched
 
+	baseline
+}
+
+// baseline is the run's own sums as they were when counting began.
+type baseline struct {
 	elapsedAtReset, busyAtReset, probationAtReset time.Duration
 	splitAtReset                                  sim.TimeSplit
 	servedAtReset                                 []sim.Served
@@ -27,6 +32,7 @@ type simDriver struct {
 func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDriver, error) {
 	d := &simDriver{watch: newWatch(s), probation: probationWatch{pages: s.Settings.Reference.Pages()}}
 	config := PoolConfig(&s.Settings, p)
+	config.Memory = s.simMemory()
 	if d.watch != nil {
 		config.Storage = loadWatcher{d}
 	}
@@ -39,6 +45,7 @@ func newSimDriver(s *Setup, p policy.Policy, clients []*workload.Client) (*simDr
 	}
 	d.run, err = sim.New(sim.Config{
 		Pool: d.pool, Clients: clients, Machine: s.Machine, Seed: s.Settings.Seed, Steps: s.Steps(), InTurns: s.Mode.InTurns(),
+		FastForward: s.fastForward(), Memory: config.Memory,
 	})
 	if err == nil && d.watch != nil {
 		d.flows = &flowCounter{pool: d.pool}
@@ -69,11 +76,24 @@ func (loadWatcher) FlushWAL() error                        { return nil }
 func (d *simDriver) advance(step int64, deadline time.Time) (bool, error) {
 	const stepsPerLook = 2048 // under a millisecond even in a browser
 	for {
-		reached, err := d.run.Advance(step, stepsPerLook)
+		reached, err := d.hurry(step, stepsPerLook)
 		if reached || err != nil || time.Now().After(deadline) {
 			return reached && err == nil, err
 		}
 	}
+}
+
+// hurry lets a fast-forward go unwatched, since it would change nearly every buffer between two looks.
+func (d *simDriver) hurry(step, limit int64) (bool, error) {
+	w := d.run.Warming()
+	if d.watch == nil || !w.Active || w.Skipping {
+		return d.run.Advance(step, limit)
+	}
+	d.flows.settle()
+	d.run.Touched, d.allChanged = nil, true
+	_, err := d.run.Advance(min(step, w.Until), limit)
+	d.run.Touched = d.announce
+	return d.run.Step() >= step, err
 }
 
 func (d *simDriver) tick(step int64) (Event, bool, error) {

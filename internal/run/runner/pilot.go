@@ -97,7 +97,7 @@ func miniatureOf(s *Setup) (*Setup, error) {
 	v.Buffers = min(v.Buffers, max(limit, 4*s.Backends()))
 	v.Buffers = max(v.Buffers, engine.MinBuffers) // A textbook policy may have fewer than stock can.
 	v.IndexLevels, v.Batch.Value = s.Plan.Data.IndexLevels(), 1
-	v.Warmup.Value, v.Accesses = 0, settings.MaxSteps
+	v.Warmup.Value, v.Accesses, v.FastForward.Value = 0, settings.MaxSteps, false
 	v.BgWriterMaxPages, v.CheckpointTimeout = 0, 0
 
 	small.schema = s.schema.Shrunk(v.Buffers, s.Settings.Buffers)

@@ -167,6 +167,7 @@ func (r *Run) result(step int64, t *report.Tally, hand engine.Buffer, digest rep
 	if s.Mode.Clocked() {
 		result.SetTiming(s.Driver.Basis(), counted)
 	}
+	r.describeFastForward(&result)
 	return result
 }
 

@@ -38,6 +38,8 @@ type Setup struct {
 	schema   *workload.Schema  // nil unless the scenario declares relations
 	start    *dataset.Snapshot // nil for an empty pool
 	host     *host             // nil unless the driver is live
+
+	warmsUntilSteady bool // each run skips what is left of the warm-up once its pool is steady
 }
 
 // Check finds what is wrong with a scenario, without running anything.
@@ -101,6 +103,8 @@ func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	if s.Machine, err = resolveMachine(v); err != nil {
 		return nil, err
 	}
+
+	s.resolveFastForward()
 
 	// Until the warm-up is known, the shortest automatic one stands in for it.
 	warmup := v.Warmup

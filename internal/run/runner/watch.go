@@ -10,6 +10,8 @@ type watch struct {
 	marked  []uint64 // a bit for each buffer
 	list    []engine.Buffer
 	origins []origin
+
+	allChanged bool // any buffer may have changed without being touched
 }
 
 // origin packs the step at which a page was loaded with the loader's node.
@@ -53,6 +55,12 @@ func (w *watch) Scanned(buf engine.Buffer) bool { return w != nil && w.origins[b
 func (w *watch) Changed() []engine.Buffer {
 	if w == nil {
 		return nil
+	}
+	if w.allChanged {
+		w.allChanged = false
+		for buf := range engine.Buffer(len(w.origins)) {
+			w.touch(buf)
+		}
 	}
 	list := w.list
 	for _, buf := range list {

@@ -14,12 +14,19 @@ type modelValues struct {
 	Cores         int
 	Slice         time.Duration
 	StorageDepth  int
+	FastForward   Auto[bool]
 	LineScale     float64
 }
+
+// LargestTimedPool is the most buffers for which fast_forward=auto is false.
+const LargestTimedPool = 1 << 16
 
 var ioCost = auto(duration(0, time.Second, 0))
 
 var modelSettings = []Setting{
+	define("fast_forward", "auto", Modelled, auto(boolean()), func(v *Values) *Auto[bool] { return &v.FastForward },
+		"Run the warm-up without the model of cache lines, about ten times as fast. An automatic warm-up then ends when the "+
+			"pool is steady. Auto is true above 65,536 buffers."),
 	define("cost.statement", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostStatement },
 		"Modelled work outside the pool for one statement, which is a select-only transaction. Auto is the machine's."),
 	define("cost.read", "auto", Modelled, ioCost, func(v *Values) *Auto[time.Duration] { return &v.CostRead },
