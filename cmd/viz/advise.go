@@ -19,10 +19,11 @@ import (
 )
 
 type adviseCommand struct {
-	DSN  []string `arg:"" optional:"" name:"dsn" help:"The server, as viz attach takes it, or a recording that viz attach made."`
-	For  string   `help:"How long to watch. Ctrl-C ends the watch early, and still gives the advice." default:"120s" placeholder:"TIME"`
-	Plot string   `help:"Also draw the estimates to an .svg or .png file." placeholder:"FILE"`
-	Page string   `help:"Also write one HTML page that can go on a change ticket." placeholder:"FILE"`
+	DSN      []string `arg:"" optional:"" name:"dsn" help:"The server, as viz attach takes it, or a recording that viz attach made."`
+	For      string   `help:"How long to watch. Ctrl-C ends the watch early, and still gives the advice." default:"120s" placeholder:"TIME"`
+	Plot     string   `help:"Also draw the estimates to an .svg or .png file." placeholder:"FILE"`
+	Page     string   `help:"Also write one HTML page that can go on a change ticket." placeholder:"FILE"`
+	Scenario string   `help:"Also write the observed load as a scenario file, to try other policies on." placeholder:"FILE"`
 	formatFlag
 }
 
@@ -55,8 +56,10 @@ func (cmd *adviseCommand) checkOutputs() (err error) {
 	if cmd.Plot != "" {
 		err = plot.Check(cmd.Plot, cmd.DSN...)
 	}
-	if cmd.Page != "" && err == nil {
-		err = safefile.Check(cmd.Page, cmd.DSN...)
+	for _, path := range []string{cmd.Page, cmd.Scenario} {
+		if path != "" && err == nil {
+			err = safefile.Check(path, cmd.DSN...)
+		}
 	}
 	return err
 }
@@ -65,6 +68,9 @@ func (cmd *adviseCommand) save(a *advice.Advice) error {
 	var errs []error
 	if cmd.Plot != "" && a.Refusal == nil {
 		errs = append(errs, ticket.Figure(a).Save(cmd.Plot))
+	}
+	if cmd.Scenario != "" && a.Refusal == nil {
+		errs = append(errs, safefile.Write(cmd.Scenario, a.WriteScenario))
 	}
 	if cmd.Page != "" {
 		errs = append(errs, safefile.Write(cmd.Page, func(w io.Writer) error { return ticket.WritePage(w, a, buildVersion()) }))

@@ -134,3 +134,17 @@ func TestEveryFormThatPsqlWritesReadsAlike(t *testing.T) {
 		}
 	}
 }
+
+func TestTheQueryFindsTheExtensionOffTheSearchPathAndCountsAScan(t *testing.T) {
+	p, _ := bench(t)
+	p.SQL(`CREATE SCHEMA "odd place"; CREATE EXTENSION pg_buffercache SCHEMA "odd place"`)
+	query := viz("inspect", "--query").stdout
+	for _, form := range []string{"--csv", "-At", "-x", "-t"} {
+		before := tempFile(t, "before", p.Run("psql", "-X", form, "-f", p.WriteFile("query.sql", query)))
+		p.Run("psql", "-X", "-c", "SELECT sum(abalance) FROM pgbench_accounts", "-c", "SELECT pg_stat_force_next_flush()", "-c", "SELECT")
+		after := tempFile(t, "after", p.Run("psql", "-X", form, "-c", query))
+		if first := summaryOf(t, "inspect", before, after).Relations[0]; first.Relation != "pgbench_accounts" || first.ReadCount() < 1000 {
+			t.Errorf("with %s the first relation is %+v", form, first)
+		}
+	}
+}

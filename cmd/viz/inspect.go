@@ -19,6 +19,11 @@ type inspectCommand struct {
 	formatFlag
 }
 
+// findExtension lets the query find the view in whichever schema it was installed.
+const findExtension = `DO $$ BEGIN PERFORM set_config('search_path', concat_ws(', ', nullif(current_setting('search_path'), ''),
+  (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'pg_buffercache')), false); END $$;
+`
+
 func (*inspectCommand) Help() string {
 	return "Example:\n\n  viz inspect --query | psql --csv shop > before.csv\n  viz inspect before.csv after.csv"
 }
@@ -28,7 +33,7 @@ func (cmd *inspectCommand) Run(c *console) error {
 	case err != nil:
 		return err
 	case cmd.Query:
-		_, err := fmt.Fprintln(c.out, trace.Query)
+		_, err := fmt.Fprintln(c.out, findExtension+trace.Query)
 		return err
 	case cmd.Snapshot == "":
 		return badinput.Errorf("name a snapshot; viz inspect --query prints the query that makes one")

@@ -13,8 +13,10 @@ import (
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
-// Query makes a snapshot with the names of the current database's relations. It needs the role pg_monitor.
-const Query = `SELECT b.*, c.oid::regclass AS relation, c.relkind, d.datname
+// Query makes a snapshot with the names of the current database's relations, and their counts
+// from pg_statio. It needs the role pg_monitor.
+const Query = `SELECT b.*, c.oid::regclass AS relation, c.relkind, d.datname,
+  pg_stat_get_blocks_fetched(c.oid) - pg_stat_get_blocks_hit(c.oid) AS blks_read, pg_stat_get_blocks_hit(c.oid) AS blks_hit
 FROM pg_buffercache b
 LEFT JOIN pg_database d ON d.oid = b.reldatabase
 LEFT JOIN pg_class c ON pg_relation_filenode(c.oid) = b.relfilenode
@@ -29,7 +31,13 @@ type Snapshot struct {
 	Residents []engine.Resident // in order of buffer, and of kind Other unless the file has relkind
 	Pinned    int               // buffers that had a pin
 	Pins      map[engine.Buffer]int32
+
+	// Counts is what pg_statio had for each relation, if the file has the columns blks_read and blks_hit.
+	Counts map[engine.Relation]BlockCounts
 }
+
+// BlockCounts is a relation's reads and hits since the server's statistics were last reset.
+type BlockCounts struct{ Reads, Hits int64 }
 
 // At finds a buffer's page.
 func (s *Snapshot) At(buf engine.Buffer) (engine.Resident, bool) {
@@ -77,6 +85,7 @@ type snapshotReader struct {
 	*table
 	tag
 	id, dirty, usage, pins, name, schema, relkind, datname *column
+	reads, hits                                            *column
 
 	relations *Relations
 	seen      map[uint64]uint64 // a bit for each buffer
@@ -94,9 +103,12 @@ func findSnapshot(text *text) (*snapshotReader, error) {
 		schema:  optional("nspname", "schema"),
 		relkind: optional("relkind"),
 		datname: optional("datname"),
+		reads:   optional("blks_read"),
+		hits:    optional("blks_hit"),
 	}
 	s.block.names = []string{"relblocknumber", "block"}
-	columns := slices.Concat([]*column{s.id}, s.columns(), []*column{s.dirty, s.usage, s.pins, s.name, s.schema, s.relkind, s.datname})
+	columns := slices.Concat([]*column{s.id}, s.columns(),
+		[]*column{s.dirty, s.usage, s.pins, s.name, s.schema, s.relkind, s.datname, s.reads, s.hits})
 	t, missing, err := findHeader(text, delimited(), columns...)
 	if t == nil {
 		if t = findUnusual(text); t == nil {
@@ -180,6 +192,9 @@ func (r *snapshotReader) read(s *Snapshot) error {
 	if n := len(s.Residents); t.err == nil && n == cap(s.Residents) && n > smallPool && !memory.Fits(int64(n)*residentBytes*2) {
 		t.err = t.errorf("more than %d buffers do not fit in memory here; use viz inspect on a larger machine", n)
 	}
+	if t.err == nil && t.has(r.reads) && t.has(r.hits) {
+		r.readCounts(s, resident.Page.Relation())
+	}
 	if t.err != nil {
 		return t.err
 	}
@@ -191,6 +206,18 @@ func (r *snapshotReader) read(s *Snapshot) error {
 	r.relations.snapshotEnds.see(resident.Page)
 	s.Residents = append(s.Residents, resident)
 	return nil
+}
+
+// readCounts takes them from a relation's first row, since every row repeats them.
+func (r *snapshotReader) readCounts(s *Snapshot, relation engine.Relation) {
+	if _, known := s.Counts[relation]; known {
+		return
+	}
+	if s.Counts == nil {
+		s.Counts = map[engine.Relation]BlockCounts{}
+	}
+	t := r.table
+	s.Counts[relation] = BlockCounts{Reads: int64(t.number(r.reads, math.MaxInt64)), Hits: int64(t.number(r.hits, math.MaxInt64))}
 }
 
 func (r *snapshotReader) describe(known *Relation) {

@@ -41,6 +41,8 @@ type course struct {
 	rest     position       // where the last scene ended
 	edition  int64          // of the scenario then
 	answered bool           // that scene was the page's question
+
+	proofreading bool
 }
 
 // atRest reports whether the run is as the last scene left it.
@@ -58,12 +60,26 @@ func (t *tutor) open(l scenarios.Lesson, builtin bool, page int) error {
 		return badinput.Errorf("a lesson needs a run that repeats exactly; start viz with --driver sim")
 	}
 	t.course = &course{Lesson: l, builtin: builtin, edition: -1}
-	return t.showPage(page)
+	if builtin {
+		return t.showPage(page) // A test proofreads those.
+	}
+	mistakes, err := t.proofread()
+	if err != nil {
+		return err
+	}
+	err = t.showPage(page)
+	if len(mistakes) > 0 && !errors.Is(err, job.ErrCancelled) {
+		return reportMistakes(mistakes)
+	}
+	return err
 }
 
 func (t *tutor) shown() *frame.LessonPage {
 	if t.course == nil {
 		return nil
+	}
+	if c := t.course; c.proofreading { // The reader must not glimpse the answers.
+		return &frame.LessonPage{Name: c.Name, Title: c.Title, Pages: len(c.Pages), Chosen: -1, Answer: -1}
 	}
 	return &t.course.shown
 }
@@ -112,7 +128,7 @@ func (t *tutor) showPage(page int) error {
 	if current.Speed > 0 && !t.transport.still {
 		t.transport.playing, t.transport.speed, t.transport.earned = true, current.Speed, 0
 	}
-	return c.check(&current.Scene, readings)
+	return checkExpectations(&current.Scene, readings)
 }
 
 // playPages plays the scenes of some pages, up to the last one's question.
@@ -122,7 +138,7 @@ func (t *tutor) playPages(first, last int) error {
 		page := &c.Pages[i]
 		var err error
 		if page.Scenario != nil {
-			err = t.startScenario(*page.Scenario)
+			err = blame(page.RunPlace, t.startScenario(*page.Scenario))
 		} else {
 			err = t.line.goToPosition(c.rest)
 		}
@@ -134,7 +150,7 @@ func (t *tutor) playPages(first, last int) error {
 		}
 		if err != nil {
 			c.edition = -1
-			return fmt.Errorf("%s: %w", page.Place, err)
+			return err
 		}
 	}
 	return nil
@@ -163,12 +179,30 @@ func (t *tutor) playScene(s *scenarios.Scene) error {
 	for _, action := range s.Do {
 		if action.IsMark {
 			t.mark()
-		} else if err := t.perform(commandOf(action)); err != nil {
-			return err
+		} else if err := t.act(commandOf(action)); err != nil {
+			return blame(action.Place, err)
 		}
 	}
 	t.course.rest, t.course.edition = t.line.position(), t.editor.edition
 	return nil
+}
+
+// act carries out an action. A reader's click beside a buffer selects nothing, but in a lesson that is a mistake.
+func (t *tutor) act(c frame.Command) error {
+	err := t.perform(c)
+	selects := c.Do == frame.SelectBuffer || c.Do == frame.SelectBackend
+	if err == nil && selects && c.N >= 0 && t.line.selection.Kind == frame.Nothing {
+		return badinput.Errorf("there is no such buffer or backend as %d on this page; they count from 0", c.N)
+	}
+	return err
+}
+
+// blame adds a file and a line to an error, which may be nil.
+func blame(place string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", place, err)
 }
 
 // answer plays the question's scene, and lets the engine say which choice was right.
@@ -189,7 +223,7 @@ func (t *tutor) answer(chosen int) error {
 	}
 	if err := t.playScene(&q.Scene); err != nil {
 		c.edition = -1
-		return fmt.Errorf("%s: %w", c.Pages[c.page].Place, err)
+		return err
 	}
 
 	readings, right := t.readings(), 0
@@ -199,21 +233,21 @@ func (t *tutor) answer(chosen int) error {
 			c.shown.Answer, right = i, right+1
 		}
 	}
+	var unclear error
 	if right != 1 {
-		return badinput.Errorf("%s: %d of the choices are right; their conditions must leave exactly one", c.Pages[c.page].Place, right)
+		unclear = badinput.Errorf("%s: %d of the choices are right; their conditions must leave exactly one", q.ChoicesPlace, right)
 	}
-	return c.check(&q.Scene, readings)
+	return errors.Join(unclear, checkExpectations(&q.Scene, readings))
 }
 
-func (c *course) check(s *scenarios.Scene, readings []lesson.Readings) error {
+func checkExpectations(s *scenarios.Scene, readings []lesson.Readings) error {
 	var failures []error
 	for _, condition := range s.Expect {
-		failures = append(failures, condition.Check(readings))
+		if err := condition.Check(readings); err != nil {
+			failures = append(failures, badinput.Errorf("%s: %w", condition.Place, err))
+		}
 	}
-	if err := errors.Join(failures...); err != nil {
-		return badinput.Errorf("%s: this page's text is not borne out: %w", c.Pages[c.page].Place, err)
-	}
-	return nil
+	return errors.Join(failures...)
 }
 
 func (t *tutor) readings() []lesson.Readings {

@@ -79,7 +79,7 @@ choices = [{ text = "A", when = "A.victim == A" }, { text = "B", when = "A.victi
 	}
 
 	for _, c := range []struct{ from, to, want string }{
-		{"A.hits == 1", "A.hits == 2", `mine.toml:2: this page's text is not borne out: "A.hits == 2" does not hold: the engine gave 1 against 2`},
+		{"A.hits == 1", "A.hits == 2", `mine.toml:8: "A.hits == 2" does not hold: the engine gave 1 against 2`},
 		{"A.hits == 1", "A.hts == 1", `mine.toml:8: unknown measure "hts"; did you mean "hits"?`},
 		{"{A.hits}", "{B.hits}", `mine.toml:7: in "B.hits": this page has no pane "B"`},
 		{"step 3", "stpe 3", `mine.toml:6: unknown action "stpe"; did you mean "step"?`},

@@ -1,6 +1,7 @@
 package census
 
 import (
+	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/data/activity"
 )
@@ -21,6 +22,25 @@ func (c *Census) AddActivity(relations map[trace.File]*activity.Relation) {
 		}
 	}
 	c.sortRows()
+}
+
+// findChurn takes the rise in the counts that two snapshots carry. A relation that
+// had no buffer in one of them has no counts there, and so no churn.
+func (c *Census) findChurn(formerly map[engine.Relation]engine.Relation) {
+	for i := range c.Relations {
+		r := &c.Relations[i]
+		earlier, wasRewritten := formerly[r.number]
+		if !wasRewritten {
+			earlier = r.number
+		}
+		before, knownBefore := c.Snapshots[0].Counts[earlier]
+		after, knownAfter := c.Snapshots[1].Counts[r.number]
+		rise := Churn{Reads: after.Reads - before.Reads, Hits: after.Hits - before.Hits}
+		wasReset := rise.Reads < 0 || rise.Hits < 0
+		if knownBefore && knownAfter && !wasReset && r.Fork == 0 {
+			r.Churn = &rise
+		}
+	}
 }
 
 func (r *Row) file() trace.File {

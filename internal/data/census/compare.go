@@ -60,16 +60,18 @@ func (c *Census) compare(pause func() error) error {
 		}
 	}
 	c.Arrived, c.Left = c.Used-c.Kept, before.Used-c.Kept
-	c.findRewrites()
+	c.findChurn(c.findRewrites())
 	return nil
 }
 
 // findRewrites pairs a name's old file, which has lost all its pages, with its new one, which had none.
-func (c *Census) findRewrites() {
+// It returns the old file's number by the new one's.
+func (c *Census) findRewrites() map[engine.Relation]engine.Relation {
 	type name struct {
 		relation string
 		database uint32
 	}
+	formerly := map[engine.Relation]engine.Relation{}
 	gone := map[name]*Row{}
 	for i := range c.Relations {
 		if r := &c.Relations[i]; r.Fork == 0 && r.Before.Buffers > 0 && r.Buffers == 0 {
@@ -80,8 +82,10 @@ func (c *Census) findRewrites() {
 		r := &c.Relations[i]
 		if old := gone[name{r.Relation, r.Database}]; old != nil && r.Before.Buffers == 0 && r.Buffers > 0 {
 			r.RewrittenFrom = old.Relfilenode
+			formerly[r.number] = old.number
 		}
 	}
+	return formerly
 }
 
 // rewrites explains why some names come twice in the table.

@@ -62,4 +62,6 @@ type Relation struct {
 	Cached   float64 `json:"cached"`   // the share of its pages that are in the pool
 	Dirty    float64 `json:"dirty"`    // the share of its buffers
 	Turnover float64 `json:"turnover"` // how many times a minute its reads would replace its buffers
+
+	Load *Load `json:"load,omitempty"` // only with an estimate
 }

@@ -5,11 +5,14 @@ import (
 	"slices"
 )
 
-// churn lists the relations that were used, or that hold buffers.
-func (w *Watch) churn() []Relation {
+// churn lists the relations that were used, or that hold buffers. The loads may be nil.
+func (w *Watch) churn(loads []Load) []Relation {
 	rows := []Relation{}
-	for _, r := range w.relations {
+	for i, r := range w.relations {
 		row := Relation{Name: r.name, Reads: r.Reads, Hits: r.Hits, Buffers: r.buffers, Counted: r.isCounted}
+		if loads != nil {
+			row.Load = &loads[i]
+		}
 		if !r.isCounted {
 			row.Reads = r.loads + max(r.ringReuses, r.ringReads)
 		}

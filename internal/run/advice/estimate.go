@@ -32,7 +32,7 @@ const enoughLaps = 3
 func (w *Watch) Advise(ctx context.Context, server string) (*Advice, error) {
 	a := &Advice{
 		Server: server, From: w.began, Until: w.ended, Seconds: w.seconds(), Polls: w.polls, Buffers: w.buffers, BlockBytes: w.blockBytes,
-		HitRatio: w.counts.HitRatio(), Sizes: []Size{}, Relations: w.churn(),
+		HitRatio: w.counts.HitRatio(), Sizes: []Size{}, Relations: w.churn(nil),
 	}
 	if w.counted > 0 {
 		a.AccessesPerSecond, a.ReadsPerSecond = w.perSecond(w.counts.Accesses()), w.perSecond(w.counts.Reads)
@@ -94,6 +94,7 @@ func (w *Watch) estimate(ctx context.Context, a *Advice) error {
 		}
 		a.Sizes = append(a.Sizes, size)
 	}
+	a.Relations = w.churn(e.loads())
 	for _, policy := range rivals {
 		p, err := e.play(ctx, e.sample, policy, 1)
 		if err != nil {

@@ -12,14 +12,19 @@ type history struct {
 	relation int
 	isFull   bool // at the start
 
-	// Hits are seen while the page is absent or below the top count.
-	accesses, seenSeconds float64
-	fullSeconds           float64
+	// Accesses are seen while the page is absent or below the top count. A statement often makes
+	// several in a row, so all those between two polls count as one visit.
+	visits, quietSeconds float64
+	accesses             float64
+	fullSeconds          float64
+
+	loads, loadAccesses float64 // the visits that found the page absent
 
 	// When the hand lowers a full page, the next poll finds it full again or not.
 	refilled, unfilled float64
 
-	rate float64 // of hits a second while it is full, once drawRates has run
+	// While the page is full it is visited so many times a second, with so many accesses each time.
+	rate, burst float64
 }
 
 // histories sums the changes page by page. The map gives each page's place in the list.
@@ -42,7 +47,7 @@ func (w *Watch) histories(intervals []interval) ([]history, map[engine.Page]int)
 		if isFull[i] {
 			all[i].fullSeconds += max(now-since[i], 0)
 		} else {
-			all[i].seenSeconds += max(now-since[i], 0)
+			all[i].quietSeconds += max(now-since[i], 0)
 		}
 	}
 
@@ -72,9 +77,13 @@ func (h *history) add(c change, seconds float64) {
 		h.refilled++
 	case c.wasFull && c.passed:
 		h.unfilled++
-	default:
+	case c.accesses > 0:
+		h.visits++
 		h.accesses += float64(c.accesses)
-		h.seenSeconds += (1 - c.shareFull()) * seconds
+	}
+	if c.loaded {
+		h.loads++
+		h.loadAccesses += float64(c.accesses)
 	}
 }
 
@@ -102,6 +111,8 @@ type rateGrid struct {
 
 	// These are the logarithms of the chance that a page is hit, or is not, between the hand's visit and the next poll.
 	logRefilled, logUnfilled [gridRates]float64
+
+	logVisited [gridRates]float64 // likewise, that it is visited between two polls
 }
 
 func newRateGrid(lowest, highest, pollSeconds float64) *rateGrid {
@@ -112,6 +123,7 @@ func newRateGrid(lowest, highest, pollSeconds float64) *rateGrid {
 		perPoll := g.rates[i] * pollSeconds
 		unfilled := -math.Expm1(-perPoll) / perPoll // The hand comes at any moment of the interval.
 		g.logRefilled[i], g.logUnfilled[i] = math.Log1p(-unfilled), math.Log(unfilled)
+		g.logVisited[i] = math.Log(-math.Expm1(-perPoll))
 	}
 	return &g
 }
@@ -119,11 +131,11 @@ func newRateGrid(lowest, highest, pollSeconds float64) *rateGrid {
 // weights is a weight for each rate of the grid.
 type weights [gridRates]float64
 
-// likelihood says how well each rate explains a page, if its hits come at random.
+// likelihood says how well each rate explains a page, if its visits come at random.
 func (g *rateGrid) likelihood(h *history) (l weights) {
 	best := math.Inf(-1)
 	for i := range l {
-		l[i] = h.accesses*g.logRates[i] - h.seenSeconds*g.rates[i] + h.refilled*g.logRefilled[i] + h.unfilled*g.logUnfilled[i]
+		l[i] = h.visits*g.logVisited[i] - h.quietSeconds*g.rates[i] + h.refilled*g.logRefilled[i] + h.unfilled*g.logUnfilled[i]
 		best = max(best, l[i])
 	}
 	for i := range l {
@@ -200,12 +212,15 @@ func (w *Watch) imputeRates(all []history, seconds, pollSeconds float64, random 
 	type sums struct {
 		full                 []*history
 		visible, fullSeconds float64
+		loads, loadAccesses  float64
 	}
 	byRelation := make([]sums, len(w.relations))
 	for i := range all {
 		h := &all[i]
 		s := &byRelation[h.relation]
 		s.visible += h.accesses + h.refilled
+		s.loads += h.loads
+		s.loadAccesses += h.loadAccesses
 		if h.fullSeconds > 0 {
 			s.full = append(s.full, h)
 			s.fullSeconds += h.fullSeconds
@@ -230,7 +245,12 @@ func (w *Watch) imputeRates(all []history, seconds, pollSeconds float64, random 
 		if r.isCounted {
 			mean = (sampled(r.Accesses())/r.levels() - s.visible) / s.fullSeconds
 		}
-		grid.drawRates(s.full, max(mean, grid.rates[0]), random)
+		// A page that had to be loaded is seldom visited twice between two polls, so its count shows one visit's accesses.
+		burst := max(s.loadAccesses/max(s.loads, 1), 1)
+		grid.drawRates(s.full, max(mean/burst, grid.rates[0]), random)
+		for _, h := range s.full {
+			h.burst = burst
+		}
 	}
 }
 

@@ -107,7 +107,7 @@ type hiddenHits struct {
 	candidates []int     // the pages that have a rate
 	isFull     []bool    // by page
 	changed    []bool    // by page, in this interval
-	untilNext  []float64 // by page, the seconds of being full before its next hit
+	untilNext  []float64 // by page, the seconds of being full before its next visit
 }
 
 func newHiddenHits(pages []history, random *rand.Rand) *hiddenHits {
@@ -124,8 +124,11 @@ func newHiddenHits(pages []history, random *rand.Rand) *hiddenHits {
 }
 
 func (h *hiddenHits) during(place int, seconds float64) (hits int) {
-	for h.untilNext[place] -= seconds; h.untilNext[place] < 0; hits++ {
-		h.untilNext[place] += h.random.ExpFloat64() / h.pages[place].rate
+	page := &h.pages[place]
+	h.untilNext[place] -= seconds
+	for h.untilNext[place] < 0 {
+		hits += int(page.burst + h.random.Float64())
+		h.untilNext[place] += h.random.ExpFloat64() / page.rate
 	}
 	return hits
 }

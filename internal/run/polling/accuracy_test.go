@@ -45,14 +45,11 @@ func pgbenchLoad(name string, args func(p *testenv.Postgres) []string) load {
 	}
 }
 
-func selectLoad(name, account string, more ...string) load {
+// selectLoad looks an account up, and then does anything more.
+func selectLoad(name, account, more string) load {
 	return pgbenchLoad(name, func(p *testenv.Postgres) []string {
 		script := "\\set n 100000 * :scale\n\\set aid " + account + "\nSELECT abalance FROM pgbench_accounts WHERE aid = :aid;\n"
-		args := []string{"-f", p.WriteFile("select.sql", script) + "@1000"}
-		for _, statement := range more {
-			args = append(args, "-f", p.WriteFile("rare.sql", statement)+"@1")
-		}
-		return args
+		return []string{"-D", "done=0", "-f", p.WriteFile("select.sql", script+more)}
 	})
 }
 
@@ -64,11 +61,18 @@ func sysbench(ctx context.Context, p *testenv.Postgres, t *testing.T, args ...st
 	return p.Command(ctx, testenv.Program(t, "sysbench"), append(all, args...)...)
 }
 
+// scanNowAndThen keeps to a count. Scans drawn at random would vary more between two runs than the advice errs.
+const scanNowAndThen = `\set done :done + 1
+\if :done % 500 = 0
+SELECT sum(abalance) FROM pgbench_accounts;
+\endif
+`
+
 var loads = []load{
-	selectLoad("uniform", "random(1, :n)"),
-	selectLoad("skewed", "1 + permute(random_zipfian(1, :n, 1.05), :n, 7)"),
-	selectLoad("hot set", "CASE WHEN random(1, 100) <= 95 THEN random(1, :n / 5) ELSE random(1, :n) END"),
-	selectLoad("with scans", "random(1, :n)", "SET max_parallel_workers_per_gather = 0;\nSELECT sum(abalance) FROM pgbench_accounts;\n"),
+	selectLoad("uniform", "random(1, :n)", ""),
+	selectLoad("skewed", "1 + permute(random_zipfian(1, :n, 1.05), :n, 7)", ""),
+	selectLoad("hot set", "CASE WHEN random(1, 100) <= 95 THEN random(1, :n / 5) ELSE random(1, :n) END", ""),
+	selectLoad("with scans", "random(1, :n)", scanNowAndThen),
 	pgbenchLoad("TPC-B", func(*testenv.Postgres) []string { return nil }),
 	{
 		name: "sysbench",
@@ -143,7 +147,7 @@ func TestAdviceIsNearWhatARestartGives(t *testing.T) {
 	for _, l := range chosen {
 		t.Run(strings.ReplaceAll(l.name, " ", "-"), func(t *testing.T) {
 			t.Parallel()
-			p := testenv.StartPostgres(t, "max_connections=20")
+			p := testenv.StartPostgres(t, "max_connections=20", "max_parallel_workers_per_gather=0")
 			p.SQL("CREATE EXTENSION pg_buffercache")
 			l.prepare(p, t)
 			var a *advice.Advice
@@ -167,7 +171,7 @@ func TestAdviceIsNearWhatARestartGives(t *testing.T) {
 }
 
 func compare(t *testing.T, server *postgres.Server, a *advice.Advice, size advice.Size) {
-	truth := countAccesses(t, server, int64(a.AccessesPerSecond*watchFor.Seconds()/3)).HitRatio()
+	truth := countAccesses(t, server, int64(a.AccessesPerSecond*watchFor.Seconds()/2)).HitRatio()
 	t.Logf("×%v: %.2f%% (%.2f to %.2f), truth %.2f%%, error %+.2f; now %.2f%%, check %.2f%%, %d polls", size.Factor,
 		100*size.HitRatio, 100*size.Low, 100*size.High, 100*truth, 100*(size.HitRatio-truth), 100*a.HitRatio, 100*a.Check, a.Polls)
 	if math.Abs(size.HitRatio-truth) > 0.015 || truth < size.Low || truth > size.High {
