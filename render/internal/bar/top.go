@@ -5,8 +5,6 @@ package bar
 import (
 	"slices"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/part"
@@ -180,9 +178,6 @@ func (t *Top) viewItems() []ui.Item {
 	return []ui.Item{
 		toggle("Light theme", "for a projector", &t.View.Light),
 		toggle("Presenter mode", "large type", &t.View.Presenter),
-		{Label: "Full screen", Choose: ToggleFullscreen},
+		{Label: "Full screen", WhyNot: whyNoFullscreen(), Choose: ToggleFullscreen},
 	}
 }
-
-// ToggleFullscreen enters or leaves full screen.
-func ToggleFullscreen() { ebiten.SetFullscreen(!ebiten.IsFullscreen()) }
