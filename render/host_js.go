@@ -117,6 +117,8 @@ func (h *host) Copy(text string) error {
 	return nil
 }
 
+func (h *host) prefersStill() bool { return h.shell.Call("prefersStill").Bool() }
+
 func (*host) CanPick() bool { return true }
 
 func (h *host) PickFile() { h.shell.Call("pick") }

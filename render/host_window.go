@@ -74,6 +74,9 @@ func (*host) Copy(text string) error {
 	return nil
 }
 
+// prefersStill is false, since a window has no portable way to ask.
+func (*host) prefersStill() bool { return false }
+
 func (*host) CanPick() bool { return false }
 func (*host) PickFile()     {}
 

@@ -33,6 +33,7 @@ func Run(source frame.Source, o Options) error {
 	if err != nil {
 		return err
 	}
+	s.ReducedMotion = h.prefersStill()
 	// With a fixed tick rate, a slow frame would be followed by several updates.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false) // a picture that has not changed is not drawn again

@@ -67,6 +67,12 @@ func New(area paint.Rect, p *frame.Pane, shares []float64) *Diagram {
 	return d
 }
 
+// Height is the room in which a pane's diagram can stand upright.
+func Height(p *frame.Pane) float64 {
+	const pitch = 46
+	return headingHeight + doorLength + theme.Small.Line() + pitch*float64(max(len(p.Levels), 4))
+}
+
 // findStates leaves out the values of the usage field that the policy never takes.
 func (d *Diagram) findStates() {
 	for level, name := range d.pane.Levels {

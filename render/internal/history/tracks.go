@@ -13,9 +13,10 @@ import (
 const (
 	handWidth, cursorWidth = 1.8, 1.3
 
-	// fastestTrack is the most of a lap between two slices that is still drawn as a line.
-	// A hand that goes faster would only scribble over the picture.
-	fastestTrack = 0.3
+	// A track fades out as the hand's laps crowd together, from so many pixels apart to so many,
+	// and as a lap takes too few slices to be traced. A faster hand would only scribble over the picture.
+	clearLaps, crowdedLaps    = 12, 4
+	clearSlices, fewestSlices = 6, 3
 
 	mostSegments = 1200 // in one picture; the tracks of many hands are drawn through fewer slices
 )
@@ -25,18 +26,34 @@ func (v *View) drawTracks(u *ui.UI, s *Scene, shown []frame.Slice) {
 	stride := max(len(shown)*len(s.Parts)/mostSegments, 1)
 	for i := stride; i < len(shown); i += stride {
 		before, after := &shown[i-stride], &shown[i]
-		work, known := after.SweepSince(before)
-		if !known || float64(work.Ticks) > fastestTrack*float64(s.Size*stride) || len(before.Hands) != len(after.Hands) {
+		opacity, steps := v.trackOpacity(shown, i, s.Size), [2]int64{before.Step, after.Step}
+		if opacity <= 0 || len(before.Hands) != len(after.Hands) {
 			continue
 		}
 		for n, part := range after.Hands {
 			old := before.Hands[n]
 			if s.Lead.On && (part.Lead > 0 || old.Lead > 0) {
-				v.drawSegment(u, s.Size, part, [2]int64{before.Step, after.Step}, old.Cursor, part.Cursor, cursorWidth, u.Theme.Lead)
+				v.drawSegment(u, s.Size, part, steps, old.Cursor, part.Cursor, cursorWidth, u.Theme.Lead.Fade(opacity))
 			}
-			v.drawSegment(u, s.Size, part, [2]int64{before.Step, after.Step}, old.Hand, part.Hand, handWidth, u.Theme.Hand)
+			v.drawSegment(u, s.Size, part, steps, old.Hand, part.Hand, handWidth, u.Theme.Hand.Fade(opacity))
 		}
 	}
+}
+
+// trackOpacity is how plainly the tracks can be drawn at a slice, by the hand's speed around it.
+// It is 0 if that is not known, as in a recording that was made before speeds were kept.
+func (v *View) trackOpacity(shown []frame.Slice, i, size int) float64 {
+	const reach = 4
+	first, last := max(i-reach, 0), min(i+reach, len(shown)-1)
+	own, known := shown[i].SweepSince(&shown[i-1])
+	if !known || own.Ticks >= int64(size) {
+		return 0
+	}
+	work, _ := shown[last].SweepSince(&shown[first])
+	laps := float64(max(work.Ticks, 1)) / float64(size)
+	pixels := (v.X(shown[last].Step) - v.X(shown[first].Step)) / laps
+	slices := float64(last-first) / laps
+	return min((pixels-crowdedLaps)/(clearLaps-crowdedLaps), (slices-fewestSlices)/(clearSlices-fewestSlices), 1)
 }
 
 // drawSegment draws a move forwards within a part of the pool. It may leave at the bottom and come back at the top.

@@ -33,10 +33,10 @@ func AxisOf(f *frame.Frame) Axis {
 	shown := h.Slices[first:min(first+frame.HistorySpan+1, len(h.Slices))]
 	from, last := shown[0].Step, shown[len(shown)-1].Step
 	if len(shown) > frame.HistorySpan {
-		return Axis{from, last}
+		return Axis{from, max(last, f.Step)}
 	}
 	pace := float64(last-shown[len(shown)/2-1].Step) / float64(len(shown)-len(shown)/2)
-	return Axis{from, max(min(last+int64(pace*float64(frame.HistorySpan+1-len(shown))), f.Steps), last, from+1)}
+	return Axis{from, max(min(last+int64(pace*float64(frame.HistorySpan+1-len(shown))), f.Steps), last, f.Step, from+1)}
 }
 
 // View is one pane's picture of its past.

@@ -49,7 +49,7 @@ func (v *View) drawMarks(u *ui.UI, s *Scene) {
 		}
 	}
 	if s.Warmup > 0 {
-		mark(frame.Mark{From: s.Warmup, Until: s.Warmup, Label: "warm"}, u.Theme.Muted)
+		mark(frame.Mark{From: s.Warmup, Until: s.Warmup, Label: "warm-up ends"}, u.Theme.Muted)
 	}
 }
 

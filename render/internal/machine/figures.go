@@ -60,7 +60,10 @@ func drawLineFigures(u *ui.UI, r paint.Rect, s *Scene) {
 	r.CutLeft(min(theme.Padding, r.W/20))
 
 	moves := brief(line.Moves)
-	traffic := []string{"The hand's cache line moves " + moves + " times a second", moves + " moves a second", moves + " moves/s"}
+	traffic := []string{
+		"The hand's cache line moves " + moves + " times a second",
+		"Hand's line: " + moves + " moves a second", "Hand's line: " + moves + " moves/s", moves + " moves/s",
+	}
 	if s.Parts != nil {
 		traffic[0] = "The hands' lines move " + moves + " times a second"
 	}
@@ -68,15 +71,16 @@ func drawLineFigures(u *ui.UI, r paint.Rect, s *Scene) {
 		traffic = []string{"The hand's cache line never leaves the one node", "The hand's line"}
 	}
 	long, short := users(line)
-	queue := fmt.Sprintf("%.2f", line.Queue)
+	queue := fmt.Sprintf("%.1f", line.Queue)
 	rows := [][]string{
 		traffic,
 		{"Used by " + long, "Used by " + short, short},
-		{queue + " backends are on it or in its queue, on average", queue + " backends on it or queued", "queue " + queue},
+		{"Its queue holds " + queue + " backends on average", "Mean queue " + queue},
 	}
 	if line.AcrossMoves > 0 {
 		across := brief(line.AcrossMoves)
-		rows = append(rows, []string{fmt.Sprintf("%s of the moves cross sockets, at %.0f ns each", across, line.AcrossNs), across + " cross sockets"})
+		cost := fmt.Sprintf(" cross sockets, at %.0f ns each", line.AcrossNs)
+		rows = append(rows, []string{across + " of the moves" + cost, across + cost, across + " cross sockets"})
 	}
 	rows = rows[:min(len(rows), int(r.H/theme.Small.Line()))]
 	pitch := min(r.H/float64(len(rows)), theme.Body.Line()+1)

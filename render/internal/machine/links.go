@@ -2,8 +2,11 @@ package machine
 
 import (
 	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/theme"
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
+
+const tokenWidth, tokenHeight = 30, 13 // of the line itself
 
 // linkWidth is in proportion to the moves of the hand's cache line over the link, but never under a pixel.
 func (v *View) linkWidth(moves float64, scale Scale) float64 {
@@ -54,7 +57,7 @@ func (v *View) path(s *Scene, from, to int) []paint.Point {
 	// descent is the way from a node to its socket's bus, and on to the trunk if the other node is on another socket.
 	descent := func(n int) []paint.Point {
 		box := l.nodes[n].box
-		way := []paint.Point{{box.Centre().X(), box.Bottom()}, {box.Centre().X(), l.busY}}
+		way := []paint.Point{{box.Centre().X(), box.Bottom() + tokenHeight/2 - 1}, {box.Centre().X(), l.busY}}
 		for _, socket := range l.sockets {
 			if socket.first <= n && n <= socket.last && s.Machine.Nodes[from].Socket != s.Machine.Nodes[to].Socket {
 				way = append(way, paint.Point{socket.box.Centre().X(), l.busY}, paint.Point{socket.box.Centre().X(), l.trunkY})
@@ -88,7 +91,6 @@ func pointOn(path []paint.Point, share float64) paint.Point {
 
 // drawLineAtRest shows the line itself, at the node that holds it or on its way there. At speed only the traffic is shown.
 func (v *View) drawLineAtRest(u *ui.UI, s *Scene) {
-	const width, height = 30, 14
 	nodes := len(s.Machine.Nodes)
 	if !s.Still || s.HandNode < 0 || s.HandNode >= nodes || nodes < 2 || s.Machine.Line == nil {
 		return
@@ -97,8 +99,8 @@ func (v *View) drawLineAtRest(u *ui.UI, s *Scene) {
 	if s.Animated && v.tripLeft > 0 && v.from < nodes {
 		from, done = v.from, 1-float64(v.tripLeft)/float64(tripTime)
 	}
-	token := paint.Around(pointOn(v.path(s, from, s.HandNode), done*done*(3-2*done)), width, height)
-	u.Fill(token.Inset(-1.5, -1.5), height, u.Theme.Background)
-	u.Fill(token, height, u.Theme.Hand)
-	u.Text("line", token, paint.Font{Size: 10, Bold: true}, paint.Middle, u.Theme.Background)
+	token := paint.Around(pointOn(v.path(s, from, s.HandNode), done*done*(3-2*done)), tokenWidth, tokenHeight)
+	u.Fill(token.Inset(-1.5, -1.5), tokenHeight, u.Theme.Background)
+	u.Fill(token, tokenHeight, u.Theme.Hand)
+	u.Text("line", token, theme.TinyStrong, paint.Middle, u.Theme.Background)
 }

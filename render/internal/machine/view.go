@@ -105,7 +105,8 @@ func (v *View) Draw(u *ui.UI, s *Scene) {
 			name = "threads are not pinned, so they have no node"
 		}
 		if top := l.nodes[socket.first].box; top.Y-socket.box.Y >= nameRow {
-			u.Text(name, paint.Rect{X: top.X + 2, Y: socket.box.Y + 2, W: socket.box.W - theme.Padding, H: nameRow}, theme.Small, paint.Left, u.Theme.Muted)
+			row := paint.Rect{X: top.X + 2, Y: socket.box.Y + 2, W: socket.box.W - theme.Padding, H: nameRow}
+			u.Text(name, row, theme.Small, paint.Left, u.Theme.Muted)
 		}
 	}
 	v.drawLinks(u, s)

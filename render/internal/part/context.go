@@ -12,6 +12,9 @@ import (
 // readableSpeed is the fastest at which each step's sentence can be read.
 const readableSpeed = 3
 
+// followableSpeed is the fastest at which the eye can follow single events.
+const followableSpeed = 30
+
 // Context is given to every part of the screen.
 type Context struct {
 	*ui.UI
@@ -20,6 +23,9 @@ type Context struct {
 
 	// Narrow is set while the sidebar is below the stage, as on a phone.
 	Narrow bool
+
+	// ReducedMotion is set if the system asks for that. Nothing then moves but the run itself.
+	ReducedMotion bool
 
 	// Posing hides what should not be in an exported picture.
 	Posing bool
@@ -70,6 +76,15 @@ func (c *Context) Still() bool {
 	f := c.Frame
 	return f.Busy == nil && (!f.Playing || f.Speed <= readableSpeed)
 }
+
+// Followable reports whether the run is paused, or slow enough for the eye to follow each event.
+func (c *Context) Followable() bool {
+	f := c.Frame
+	return f.Busy == nil && (!f.Playing || f.Tape == nil && f.Speed <= followableSpeed)
+}
+
+// Animated reports whether events should be shown as movements.
+func (c *Context) Animated() bool { return c.Followable() && !c.ReducedMotion }
 
 // Point names the part of the picture that the lesson's page is about, if there is one.
 func (c *Context) Point() string {

@@ -15,13 +15,14 @@ const (
 	leastColumnHeight         = 230
 	diagramRow                = 104 // the height of a diagram that lies under the pool
 
-	// leastShare is how far the pool shrinks to make room for the other parts.
-	leastShare = 0.78
+	// leastShare is how far the pool shrinks to make room for the other parts. One
+	// that is too large for lanes shrinks further for the strip, which alone shows its batches.
+	leastShare, leastShareWithoutLanes = 0.78, 0.6
 )
 
 // Arrange shares a pane out. The pool comes first, then the strip and the diagram as far as there is room.
 // Panes that are side by side pass the same wishes, so that their pools have one size.
-func Arrange(r paint.Rect, nodes int, strip, diagram bool) (parts Parts) {
+func Arrange(r paint.Rect, size, nodes int, strip, diagram bool) (parts Parts) {
 	side, stripHeight := min(r.W, r.H), StripHeight(nodes)
 	if spare := r.W - side*0.92; diagram && spare >= leastColumn && r.H >= leastColumnHeight {
 		column := r.CutRight(min(spare, widestColumn))
@@ -32,7 +33,11 @@ func Arrange(r paint.Rect, nodes int, strip, diagram bool) (parts Parts) {
 		}
 		parts.Diagram, diagram = column, false
 	}
-	if strip && r.W >= leastStripWidth && r.H-stripHeight >= max(side*leastShare, taggedArea) {
+	share := leastShare
+	if size > mostForLanes {
+		share = leastShareWithoutLanes
+	}
+	if strip && r.W >= leastStripWidth && r.H-stripHeight >= max(side*share, taggedArea) {
 		parts.Strip = r.CutBottom(stripHeight)
 	}
 	if diagram && r.W >= leastStripWidth && r.H-diagramRow >= max(side*leastShare, taggedArea) {

@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"math"
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
@@ -52,7 +53,11 @@ func (v *View) drawLead(u *ui.UI, part frame.Part) {
 	}
 	cursor := v.OnLane(LeadLane, float64(part.Cursor))
 	if v.layout.ring && v.layout.minors > 1 {
-		u.Line(cursor, paint.OnCircle(v.origin(), v.rim(), v.layout.turns(float64(part.Cursor))), cursorWidth, colour)
+		from, turns := cursor, v.layout.turns(float64(part.Cursor))
+		if v.labelled() { // it would strike out the pages' names
+			from = paint.OnCircle(v.origin(), v.camera.scale(), turns)
+		}
+		u.Line(from, paint.OnCircle(v.origin(), v.rim(), turns), cursorWidth, colour)
 	}
 	if part.Lead > 0 {
 		u.Disc(cursor, width*1.15, colour)
@@ -105,9 +110,13 @@ func (v *View) drawRingHand(u *ui.UI, s *Scene, position float64) {
 }
 
 // handTurns is the hand's angle. In a ring of one row it points at the middle of its buffer.
+// Among cells that carry text it stands in the gap before its buffer's spoke.
 func (v *View) handTurns(position float64) float64 {
-	if v.layout.minors == 1 {
+	switch {
+	case v.layout.minors == 1:
 		position += 0.5
+	case v.labelled():
+		position -= math.Mod(position, float64(v.layout.minors))
 	}
 	return v.layout.turns(position)
 }

@@ -13,6 +13,7 @@ import (
 const (
 	mostLabelled = 10_000
 	numberedCell = 64 // from this size a cell also shows its buffer's number
+	spelledCell  = 52 // from this size a state is named in full
 	numberedPool = 12 // as do all the cells of a pool this small
 	smallestText = 8
 )
@@ -115,7 +116,7 @@ func (v *View) labelsOf(u *ui.UI, s *Scene, buf int) (labels []label) {
 	add(caption{page, name, ink}, 0, smallestText)
 
 	isState := shade.Scale == frame.ScaleHeat || shade.Scale == frame.ScaleProbation
-	if !isState || !add(caption{shade.Label, note, ink.Fade(0.85)}, apart, note.Size) {
+	if !isState || size < spelledCell || !add(caption{shade.Label, note, ink.Fade(0.85)}, apart, note.Size) {
 		add(caption{shade.Short, note, ink.Fade(0.85)}, apart, smallestText)
 	}
 	return labels

@@ -204,15 +204,12 @@ func (v *View) window() window {
 }
 
 // Wanted is the part of the pool that is drawn singly, for a source that sends no more. A stack needs only the overview.
-func (v *View) Wanted(float64) frame.Window {
+func (v *View) Wanted() frame.Window {
 	if v.singly() == 0 {
 		return frame.Window{}
 	}
 	return v.layout.sampled(v.window())
 }
-
-// Mixed is how many buffers one dot of the picture stands for.
-func (v *View) Mixed(float64) int { return 1 }
 
 // Draw draws the pool and everything on it.
 func (v *View) Draw(u *ui.UI, s *Scene) {

@@ -48,7 +48,7 @@ func New(source frame.Source, services part.Services) (*Screen, error) {
 	}
 	c := part.NewContext(ui.New(canvas), source)
 	s := &Screen{Context: c, Exports: part.NewExports(c, services), banners: banner.Banners{Context: c}}
-	s.Stage, err = stage.New(c, &s.Panels)
+	s.Stage, err = stage.New(c, &s.Panels, s.Exports)
 	if err != nil {
 		return nil, err
 	}

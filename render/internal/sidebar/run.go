@@ -53,7 +53,12 @@ func (p runPanel) draw(c *ui.Column, area paint.Rect) {
 
 func (p runPanel) about(c *ui.Column) {
 	f := p.Frame
-	c.Paragraphs(f.Title, theme.Title, p.Theme.Text)
+	titleFont := theme.Title
+	if isOpening(f) && !p.View.Embed {
+		p.drawWelcome(c)
+		titleFont = theme.Strong
+	}
+	c.Paragraphs(f.Title, titleFont, p.Theme.Text)
 	c.Space(theme.Gap / 2)
 	c.Paragraphs(f.Description, theme.Body, p.Theme.Muted)
 	p.Describe("about", ui.RoleText, f.Title+". "+f.Description)

@@ -1,8 +1,10 @@
 package stage
 
 import (
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/chart"
 	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/pool"
 	"github.com/coolclock/coolclock/render/internal/table"
 	"github.com/coolclock/coolclock/render/internal/theme"
 )
@@ -18,6 +20,9 @@ const (
 
 	// leastForCharts is the height of stage from which charts fit under the pools.
 	leastForCharts = 500
+
+	// roomForAll is the height from which they fit there as well as a diagram and a strip.
+	roomForAll = 730
 
 	// leastTable is the height below which a table that scrolls is of no use.
 	leastTable = 120
@@ -98,8 +103,14 @@ func (s *Stage) cutCharts(r *paint.Rect) (grid chartGrid) {
 	roomBeside := r.H > 2*chart.Height && r.W > 2.5*chartColumn
 	pointed := s.Point() == "charts"
 
+	// A policy's diagram and the strip at its hand say more than the charts, which the sidebar can hold.
+	crowded := s.Pools.anyPane(func(p *frame.Pane) bool { return p.Diagram != nil || pool.HasStrip(p) }) && r.H < roomForAll
+	if s.Pools.anyPane(pool.HasStrip) && !pointed {
+		roomBeside = false
+	}
+
 	switch {
-	case s.Narrow && !pointed:
+	case (s.Narrow || crowded) && !pointed:
 		return grid
 	case !s.Narrow && widthIfBeside > heightIfBelow && (roomBeside || pointed):
 		grid.Rect = r.CutLeft(min(max(r.W-r.H*panes, chartColumn), 1.4*chartColumn, r.W/2))

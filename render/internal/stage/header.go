@@ -24,6 +24,12 @@ func (h header) id(prefix string) ui.ID { return ui.ID(prefix + h.name()) }
 
 // above is the header as a row over its pool.
 func (h header) above(r paint.Rect) {
+	spare := h.controls(r).Inset(theme.Gap/2, 0)
+	h.Text(h.FirstFitting(theme.Small, spare.W, h.size()), spare, theme.Small, paint.Left, h.Theme.Muted)
+}
+
+// controls draws the header's buttons in a row, and returns what is left of it.
+func (h header) controls(r paint.Rect) (spare paint.Rect) {
 	if len(h.Frame.Panes) > 1 {
 		h.letter(r.CutLeft(ui.SmallButton))
 		r.CutLeft(ui.ToolGap)
@@ -41,9 +47,7 @@ func (h header) above(r paint.Rect) {
 	if offered && h.ToolWidth(add) <= r.W {
 		h.Tools(&r, add)
 	}
-	if size := h.size(); h.Width(size, theme.Small)+theme.Gap < r.W {
-		h.Text(size, r.Inset(theme.Gap/2, 0), theme.Small, paint.Left, h.Theme.Muted)
-	}
+	return r
 }
 
 // beside is the header as a column next to its pool. It has room for the figures that a small hub leaves out.

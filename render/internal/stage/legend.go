@@ -22,8 +22,11 @@ type key struct {
 	draw  func(paint.Rect)
 }
 
-// legend explains the fills and the marks that the panes can show.
-type legend struct{ *part.Context }
+// legend explains the fills and the marks that the pools can show, unless it has keys of its own.
+type legend struct {
+	*part.Context
+	own []key
+}
 
 const (
 	legendRow    = 20
@@ -85,6 +88,9 @@ func (l legend) draw(r paint.Rect) {
 }
 
 func (l legend) keys() (keys []key) {
+	if l.own != nil {
+		return l.own
+	}
 	var shown [][]frame.Shade
 	for _, p := range l.Frame.Panes {
 		if slices.ContainsFunc(shown, func(shades []frame.Shade) bool { return slices.Equal(shades, p.Shades) }) {

@@ -51,10 +51,7 @@ func (l legend) markKeys() (keys []key) {
 		l.Fill(r, 3, t.Heat[0])
 		l.Stroke(r, 3, 3.5, t.Lead)
 	})
-	batch, tick := "batch (bright: not yet swept), a lane per NUMA node", "last tick, a lane per NUMA node"
-	if l.Narrow {
-		batch, tick = "batch, in its node's lane", "last tick"
-	}
+	batch, tick := "batch, by node", "last tick, by node"
 	add(batch, 2*swatch, func(p *frame.Pane) bool { return p.Batch > 1 && laneCount(l.Frame) > 0 }, func(r paint.Rect) {
 		r = r.Inset(0, 4)
 		l.Fill(r, 1.5, t.Track.Mix(t.Node(0), 0.36))

@@ -23,6 +23,7 @@ type pane struct {
 	index  int
 	data   *frame.Pane
 	view   *pool.View
+	pick   *pick
 
 	// headed is set if the header has the headline, so that no footer need repeat it.
 	headed bool
@@ -32,7 +33,12 @@ func (p pane) id(prefix string) ui.ID { return ui.ID(prefix + part.PaneName(p.in
 
 func (p pane) scene() *pool.Scene {
 	f := p.Frame
-	scene := &pool.Scene{Pane: p.data, Names: f.Names, Hovered: -1, Point: p.Point(), Still: p.Still(), Races: !f.InTurns}
+	scene := &pool.Scene{Pane: p.data, Names: f.Names, Hovered: -1, Point: p.Point(), Still: p.Still(), Animated: p.Animated()}
+	// The Machine tab shows the cache line better than the hub can.
+	scene.Races = !f.InTurns && (p.data.Machine == nil || p.Point() == "line")
+	if p.data.Diagram != nil {
+		scene.Picked = p.pick.now
+	}
 	if f.Inspection != nil && p.index == f.Active {
 		scene.Selection = f.Inspection.Selection
 	}
@@ -50,6 +56,8 @@ func (p pane) draw(r paint.Rect, forLists float64) {
 	if listCount(p.data) > 0 {
 		listRoom = r.CutBottom(max(min(forLists, r.H-leastFrames), 0))
 	}
+	parts := p.arrange(r)
+	r = parts.Pool
 	p.place(r)
 	if p.Point() == "line" && view.ShowsLine(scene) && !view.HasRoomyHub() {
 		lineRoom = r.CutBottom(pool.LineHeight)
@@ -69,10 +77,12 @@ func (p pane) draw(r paint.Rect, forLists float64) {
 		p.badge("force-cool fallback", paint.Point{r.Centre().X(), r.Bottom() - ui.SmallButton/2})
 	}
 	if p.Frame.Remote != nil && !p.Posing {
-		p.Look(p.index, view.Wanted(p.Scale()))
+		p.Look(p.index, view.Wanted())
 	}
 	p.noteSampling(withFooter)
 	p.zoomButtons(withFooter)
+	p.drawStrip(parts.Strip, scene)
+	p.drawDiagram(parts.Diagram)
 	lists{p.Context}.draw(p.data, listRoom)
 	if !lineRoom.Empty() {
 		view.DrawLine(p.UI, scene, lineRoom)

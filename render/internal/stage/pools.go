@@ -32,6 +32,7 @@ type Pools struct {
 	*part.Context
 	panels *part.Panels
 	views  [frame.MaxPanes]*pool.View
+	picks  [frame.MaxPanes]pick
 
 	epoch, revision int64
 
@@ -62,6 +63,7 @@ func (p *Pools) follow(elapsed time.Duration) (changed bool) {
 	for i, pane := range f.Panes {
 		if f.Epoch != p.epoch {
 			p.views[i].Reset()
+			p.picks[i] = pick{}
 		}
 		if f.Revision != p.revision {
 			p.views[i].Follow(pane)
@@ -99,7 +101,7 @@ func hasPart(p *frame.Pane, name string) bool {
 	switch name {
 	case "hand":
 		return hasHand(p)
-	case "lanes":
+	case "lanes", "strip":
 		return p.Batch > 1
 	case "lead":
 		return p.Lead.On
@@ -126,6 +128,9 @@ func (p *Pools) hasFewFrames() bool {
 // leastHeight is what one row of panes needs.
 func (p *Pools) leastHeight() float64 {
 	height := headerHeight + listsHeight(p.Frame.Panes...)
+	if p.Point() == "strip" {
+		return height + leastPool + pool.StripHeight(laneCount(p.Frame))
+	}
 	switch {
 	case p.hasFewFrames():
 		return height + leastFrames
@@ -193,8 +198,8 @@ func (p *Pools) draw(r paint.Rect) {
 	}
 }
 
-// drawInTurn shows one pane, under a row that has the headline of each and chooses among them.
-func (p *Pools) drawInTurn(r paint.Rect) {
+// drawChips takes from the top of a rectangle a row that has the headline of each pane, and chooses among them.
+func (p *Pools) drawChips(r *paint.Rect) {
 	row := r.CutTop(headerHeight)
 	r.CutTop(theme.Gap / 2)
 	count := len(p.Frame.Panes)
@@ -203,7 +208,12 @@ func (p *Pools) drawInTurn(r paint.Rect) {
 			p.shown = i
 		}
 	}
-	for i := range count {
+}
+
+// drawInTurn shows one pane, under the chips.
+func (p *Pools) drawInTurn(r paint.Rect) {
+	p.drawChips(&r)
+	for i := range p.Frame.Panes {
 		if i == p.shown {
 			p.pane(i).draw(r, listsHeight(p.Frame.Panes[i]))
 		} else {
@@ -215,7 +225,7 @@ func (p *Pools) drawInTurn(r paint.Rect) {
 func (p *Pools) header(i int) header { return header{p.Context, i, p.Frame.Panes[i]} }
 
 func (p *Pools) pane(i int) pane {
-	return pane{Context: p.Context, panels: p.panels, index: i, data: p.Frame.Panes[i], view: p.views[i]}
+	return pane{Context: p.Context, panels: p.panels, index: i, data: p.Frame.Panes[i], view: p.views[i], pick: &p.picks[i]}
 }
 
 // Zoom goes so many steps into every pool, or out of it.

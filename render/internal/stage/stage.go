@@ -28,9 +28,6 @@ type Tab struct {
 	Name  string
 	Label string
 
-	// KeepsCharts leaves the charts on the stage beside the picture, where there is room.
-	KeepsCharts bool
-
 	Picture Picture
 }
 
@@ -52,6 +49,10 @@ type Stage struct {
 	Pools  *Pools
 	Charts *chart.Charts
 	Table  *table.Table
+
+	Machines  *Machines
+	Histories *Histories
+	Steps     *Steps
 
 	// Selected is the name of the tab that was last chosen. While that is not offered, the pools are shown.
 	Selected string
@@ -79,20 +80,24 @@ func placeIn(l *frame.LessonPage) lessonPlace {
 	return lessonPlace{l.Name, l.Point, l.Page}
 }
 
-// New makes a stage with the pools, the frame table and any other tabs.
-func New(c *part.Context, panels *part.Panels, others ...Tab) (*Stage, error) {
+// New makes a stage with all its tabs.
+func New(c *part.Context, panels *part.Panels, exports *part.Exports) (*Stage, error) {
 	pools, err := newPools(c, panels)
 	if err != nil {
 		return nil, err
 	}
 	s := &Stage{
 		Context: c, Pools: pools, Charts: &chart.Charts{Context: c}, Table: &table.Table{Context: c},
-		Selected: PoolTab, panels: panels, legend: legend{c},
+		Selected: PoolTab, panels: panels, legend: legend{Context: c},
+		Machines: &Machines{pools: pools}, Histories: &Histories{pools: pools}, Steps: &Steps{pools: pools, exports: exports, revision: -1},
 	}
-	s.tabs = append([]Tab{
+	s.tabs = []Tab{
 		{Name: PoolTab, Label: "Pool", Picture: poolPicture{s}},
 		{Name: TableTab, Label: "Table", Picture: tablePicture{s.Table}},
-	}, others...)
+		{Name: "machine", Label: "Machine", Picture: s.Machines},
+		{Name: "history", Label: "History", Picture: s.Histories},
+		{Name: "steps", Label: "Steps", Picture: s.Steps},
+	}
 	return s, nil
 }
 
@@ -131,15 +136,11 @@ func (s *Stage) Draw(r paint.Rect) {
 		tab.Picture.Draw(r)
 		return
 	}
-	var charts chartGrid
-	if tab.KeepsCharts {
-		charts = s.cutCharts(&r)
-	}
 	tab.Picture.Draw(r)
 	if s.Point() == tab.Name {
 		s.NotePointed(r)
 	}
-	s.drawCharts(charts)
+	s.drawCharts(chartGrid{})
 }
 
 // poolPicture is the pools, with the legend under them, and the charts or the table.
@@ -204,11 +205,12 @@ func (s *Stage) DrawFoldedKeys(c *ui.Column) {
 	}
 }
 
-// DrawFoldedCharts draws in a column the hand's cache line and the charts, if the stage had no room for them.
+// DrawFoldedCharts draws in a column the hand's cache line, the policy's diagram and the charts, if the stage had no room for them.
 func (s *Stage) DrawFoldedCharts(c *ui.Column) {
 	const charts = 3
 	if s.current().Name == PoolTab && s.Frame.Lesson == nil {
 		s.Pools.drawFoldedLine(c)
+		s.Pools.drawFoldedDiagram(c)
 	}
 	if !s.folded.charts {
 		return

@@ -160,7 +160,8 @@ func (v *View) drawAxis(u *ui.UI) {
 		}
 		y += theme.Tiny.Line()
 	}
-	u.TextAt(u.FirstFitting(theme.Tiny, v.track.W, notes...), paint.Point{v.track.Centre().X(), y + 12}, theme.Tiny, paint.Middle, u.Theme.Muted)
+	note := u.FirstFitting(theme.Tiny, v.track.W, notes...)
+	u.TextAt(note, paint.Point{v.track.Centre().X(), y + 12}, theme.Tiny, paint.Middle, u.Theme.Muted)
 }
 
 // Tip describes a step.

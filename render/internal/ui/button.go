@@ -43,6 +43,7 @@ const (
 	Plain Style = iota
 	Accent
 	Quiet
+	Inviting // between plain and accent
 )
 
 // SmallButton is the side of a button that has only an icon, where room is short.
@@ -76,6 +77,8 @@ func (b *Button) colours(t *theme.Theme, hovered bool) (fill, ink paint.Colour) 
 		fill, ink = t.Text, t.Background
 	case b.Style == Quiet && hovered:
 		return t.Control, t.Text
+	case b.Style == Inviting:
+		fill, ink = t.Panel.Mix(t.Accent, 0.14), t.Accent
 	case b.Style == Quiet:
 		return paint.Colour{}, t.Muted
 	default:

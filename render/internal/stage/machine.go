@@ -1,0 +1,101 @@
+package stage
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/render/internal/machine"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+// Machines is the Machine tab.
+type Machines struct {
+	pools *Pools
+	views [frame.MaxPanes]machine.View
+}
+
+// Pane is the view of one pane's machine.
+func (m *Machines) Pane(i int) *machine.View { return &m.views[i] }
+
+// Offered implements [Picture].
+func (m *Machines) Offered() bool {
+	return m.pools.anyPane(func(p *frame.Pane) bool { return p.Machine != nil })
+}
+
+// Animate implements [Picture].
+func (m *Machines) Animate(elapsed time.Duration) (changed bool) {
+	for i, p := range m.pools.Frame.Panes {
+		changed = m.views[i].Animate(elapsed) || changed
+		m.views[i].Follow(p)
+	}
+	return changed
+}
+
+// Draw implements [Picture].
+func (m *Machines) Draw(r paint.Rect) {
+	m.pools.cutKeys(&r, m.keys())
+	scale := machine.ScaleOf(m.pools.Frame.Panes)
+	m.pools.drawView(r, paneView{
+		least: paint.Point{290, 175}, shape: 2.2,
+		draw: func(i int, r, spare paint.Rect) { m.drawPane(m.pools.pane(i), r, spare, scale) },
+	})
+}
+
+func (m *Machines) keys() (keys []key) {
+	p := m.pools
+	for _, a := range machine.Activities(p.Frame.Panes) {
+		keys = append(keys, key{a.Phrase(), swatch, func(r paint.Rect) { machine.DrawBackend(p.UI, r.Centre(), 4, a) }})
+	}
+	if p.Frame.Live {
+		const note = "a backend; a live run cannot see what it is doing, or its cache lines"
+		return []key{{note, swatch, func(r paint.Rect) { p.Disc(r.Centre(), 4, p.Theme.Muted) }}}
+	}
+	if p.Frame.Nodes > 1 && !p.Narrow {
+		keys = append(keys, key{"width: moves of the line", 1.5 * swatch, func(r paint.Rect) { p.Fill(r.Inset(0, 4.5), 0, p.Theme.Bad) }})
+	}
+	return keys
+}
+
+func (m *Machines) drawPane(p pane, r, spare paint.Rect, scale machine.Scale) {
+	view, data := &m.views[p.index], p.data
+	if data.Machine == nil {
+		m.pools.drawAbsence(r, p.id("machine"), "This pane has no figures for the machine.")
+		return
+	}
+	scene := &machine.Scene{Pane: data, Scale: scale, Selected: -1, Still: p.Followable(), Animated: p.Animated()}
+	if selection := p.scene().Selection; selection.Kind == frame.ABackend {
+		scene.Selected = selection.Index
+	}
+	if spare.Empty() {
+		spare = r.CutTop(theme.Small.Line())
+	}
+	view.Place(r, data.Machine)
+	g := p.Surface(r, p.id("machine"), machine.Summary(data, p.Frame.Basis)+" Arrow keys choose a backend.")
+	view.Draw(p.UI, scene)
+	m.pools.drawNote(spare, p.Theme.Text, machine.Throughput(data.Machine, p.Frame.Basis)...)
+	m.steer(p, g, scene.Selected)
+}
+
+// steer selects a backend, or says what it is doing. A recording has nothing more to tell of one.
+func (m *Machines) steer(p pane, g ui.Gesture, selected int) {
+	data, selects := p.data.Machine, p.Frame.Tape == nil
+	for key, by := range map[ui.Key]int{ui.KeyLeft: -1, ui.KeyUp: -1, ui.KeyRight: 1, ui.KeyDown: 1} {
+		if g.Focused && selects && len(data.Seats) > 0 && p.Pressed(key) {
+			p.choose(frame.SelectBackend, (max(selected+by, -1)+len(data.Seats))%len(data.Seats))
+		}
+	}
+	if !g.Tapped && !g.Hovered {
+		return
+	}
+	switch backend := m.views[p.index].BackendAt(g.At); {
+	case g.Tapped && selects:
+		p.choose(frame.SelectBackend, backend)
+	case backend >= 0 && data.Doing != nil:
+		p.Tip(fmt.Sprint("Backend ", backend), data.Doing[backend].Phrase())
+	case backend >= 0:
+		p.Tip(fmt.Sprint("Backend ", backend))
+	}
+}

@@ -1,0 +1,129 @@
+package stage
+
+import (
+	"time"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/render/internal/paint"
+	"github.com/coolclock/coolclock/render/internal/part"
+	"github.com/coolclock/coolclock/render/internal/steps"
+	"github.com/coolclock/coolclock/render/internal/theme"
+	"github.com/coolclock/coolclock/render/internal/ui"
+)
+
+// Steps is the Steps tab.
+type Steps struct {
+	pools   *Pools
+	exports *part.Exports
+
+	// A pane's steps are made once for each frame, and its view once for each pass.
+	revision int64
+	made     [frame.MaxPanes]*frame.Steps
+	views    [frame.MaxPanes]*steps.View
+
+	// tapped is the step that a finger has asked about, in one pane, until the run moves. A finger cannot hover.
+	tapped struct{ pane, step int }
+}
+
+// Pane is the view of one pane's steps as they were last drawn, or nil.
+func (s *Steps) Pane(i int) *steps.View { return s.views[i] }
+
+// Offered implements [Picture].
+func (s *Steps) Offered() bool {
+	return s.pools.anyPane(func(p *frame.Pane) bool { return p.Steps != nil })
+}
+
+// Animate implements [Picture]. Nothing moves unless the run does.
+func (*Steps) Animate(time.Duration) bool { return false }
+
+// Draw implements [Picture].
+func (s *Steps) Draw(r paint.Rect) {
+	if f := s.pools.Frame; f.Revision != s.revision {
+		s.revision, s.made, s.tapped.step = f.Revision, [frame.MaxPanes]*frame.Steps{}, -1
+	}
+	s.pools.cutKeys(&r, s.keys())
+	s.pools.drawView(r, paneView{
+		least: paint.Point{420, 230}, shape: 3,
+		draw: func(i int, r, spare paint.Rect) { s.drawPane(s.pools.pane(i), r, spare) },
+	})
+}
+
+func (s *Steps) keys() (keys []key) {
+	p := s.pools
+	if p.Narrow {
+		return nil
+	}
+	for _, a := range []frame.Activity{frame.OnTable, frame.OnHeaders, frame.OnHand, frame.OnRead} {
+		keys = append(keys, key{a.Phrase(), swatch, func(r paint.Rect) { p.Fill(r, 3, p.Theme.Activity(a)) }})
+	}
+	return append(keys,
+		key{"waiting", 1.5 * swatch, func(r paint.Rect) {
+			p.Dashes(paint.Point{r.X, r.Centre().Y()}, paint.Point{r.Right(), r.Centre().Y()}, 2, p.Theme.Muted)
+		}},
+		key{"a CAS that lost", swatch, func(r paint.Rect) { p.Stroke(r, 3, 2, p.Theme.Bad) }})
+}
+
+func (s *Steps) drawPane(p pane, r, spare paint.Rect) {
+	if s.made[p.index] == nil && p.data.Steps != nil {
+		s.made[p.index] = p.data.Steps()
+	}
+	data := s.made[p.index]
+	if data == nil {
+		s.pools.drawAbsence(r, p.id("steps"), "A textbook policy handles one request at a time, and has no atomic steps.")
+		return
+	}
+	view := steps.Place(p.UI, r, data)
+	s.views[p.index] = view
+	g := p.Surface(r, p.id("steps"), steps.Summary(p.data.Policy, data)+" Arrow keys take one atomic step.")
+	p.Describe(p.id("listing"), ui.RoleText, steps.ListingSummary(data))
+	s.answerArrows(p, g)
+
+	pointed := -1
+	switch {
+	case g.Tapped:
+		s.tapped.pane, s.tapped.step = p.index, view.StepAt(g.At)
+	case g.Hovered:
+		pointed = view.StepAt(g.At)
+	}
+	if pointed >= 0 {
+		p.Tip(steps.Tip(data, pointed)...)
+	} else if s.tapped.pane == p.index {
+		pointed = s.tapped.step
+	}
+	view.Draw(p.UI, pointed)
+	if !p.Posing && (p.index == p.Frame.Active || spare.Empty()) {
+		s.drawTools(p, spare)
+	}
+}
+
+func (s *Steps) stepping(p pane, by int64) func() {
+	return func() {
+		p.Send(frame.Command{Do: frame.Activate, N: int64(p.index)})
+		p.Send(frame.Command{Do: frame.Step, N: by, Name: string(frame.Atomic)})
+	}
+}
+
+func (s *Steps) answerArrows(p pane, g ui.Gesture) {
+	switch {
+	case g.Focused && p.Pressed(ui.KeyLeft):
+		s.stepping(p, -1)()
+	case g.Focused && p.Pressed(ui.KeyRight):
+		s.stepping(p, 1)()
+	}
+}
+
+// drawTools draws from the right of a header's row as many buttons as fit.
+func (s *Steps) drawTools(p pane, row paint.Rect) {
+	lost := ui.Button{ID: "next-lost", Label: "Find a lost CAS"}
+	lost.WhyNot = ui.Because(p.Frame.InTurns, "Nothing races in a run in turns.")
+	tools := []ui.Tool{
+		{Button: ui.Button{ID: "one-step", Label: "One step", Hint: "Take one atomic step"}, Act: s.stepping(p, 1)},
+		{Button: lost, Act: p.Sending(frame.Command{Do: frame.Until, Name: string(frame.LostClaim)})},
+		{Button: ui.Button{ID: "trace", Label: "Save trace", Hint: "A Chrome trace, for Perfetto"}, Act: s.exports.Saving(frame.StepsTrace)},
+	}
+	for len(tools) > 0 && p.ToolsWidth(tools) > row.W+theme.Gap/2 {
+		tools = tools[:len(tools)-1]
+	}
+	row = row.CutRight(p.ToolsWidth(tools) - ui.ToolGap)
+	p.Tools(&row, tools...)
+}
