@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/measure"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/run/state"
@@ -26,8 +27,38 @@ const (
 // metric is one chart, and how to measure it over a stretch of a run.
 type metric struct {
 	frame.Metric
-	clocked, modelled bool // what the run must be
-	measure           func(during *report.Tally, p *pane) float64
+	clocked, modelled bool            // what the run must be
+	of                measure.Measure // nil for the supply, which is read from the pool
+}
+
+var metrics = []metric{
+	{
+		Metric: frame.Metric{Key: "hit_ratio", Title: "Hit ratio", Unit: "%", Most: 100},
+		of:     measure.HitPercent,
+	},
+	{
+		Metric: frame.Metric{Key: "ticks_per_victim", Title: "Ticks per victim", Unit: "ticks", NeedsHand: true},
+		of:     measure.MeanTicks,
+	},
+	{
+		Metric: frame.Metric{Key: "supply", Title: "Reusable ahead of the hand", Unit: "%", Most: 100, NeedsHand: true},
+	},
+	{
+		Metric: frame.Metric{Key: "hand_busy", Title: "Hand's cache line busy", Unit: "% of modelled time", Most: 100, NeedsHand: true},
+		of:     measure.HandBusyPercent, modelled: true,
+	},
+	{
+		Metric: frame.Metric{Key: "tps", Title: "Throughput", Unit: "TPS"},
+		of:     measure.TPS, clocked: true,
+	},
+	{
+		Metric: frame.Metric{Key: "backend_writes", Title: "Backend writes", Unit: "per 1,000 accesses"},
+		of:     measure.PerThousandAccesses(measure.BackendWrites),
+	},
+	{
+		Metric: frame.Metric{Key: "index_misses", Title: "Index misses", Unit: "per 1,000 accesses"},
+		of:     measure.PerThousandAccesses(measure.IndexMisses),
+	},
 }
 
 func per(part, whole int64, scale float64) float64 {
@@ -39,43 +70,10 @@ func per(part, whole int64, scale float64) float64 {
 
 func accesses(t *report.Tally) int64 { return t.Total().Hits + t.Total().Misses() }
 
-var metrics = []metric{
-	{
-		Metric:  frame.Metric{Key: "hit_ratio", Title: "Hit ratio", Unit: "%", Most: 100},
-		measure: func(t *report.Tally, _ *pane) float64 { return per(t.Total().Hits, accesses(t), 100) },
-	},
-	{
-		Metric:  frame.Metric{Key: "ticks_per_victim", Title: "Ticks per victim", Unit: "ticks", NeedsHand: true},
-		measure: func(t *report.Tally, _ *pane) float64 { return per(t.Count(engine.Ticks), t[report.Victims], 1) },
-	},
-	{
-		Metric:  frame.Metric{Key: "supply", Title: "Reusable ahead of the hand", Unit: "%", Most: 100, NeedsHand: true},
-		measure: func(_ *report.Tally, p *pane) float64 { return p.supply() },
-	},
-	{
-		Metric: frame.Metric{Key: "hand_busy", Title: "Hand's cache line busy", Unit: "% of modelled time", Most: 100, NeedsHand: true}, modelled: true,
-		measure: func(t *report.Tally, _ *pane) float64 {
-			return min(per(t[report.HandBusyNs], t[report.ElapsedNs], 100), 100)
-		},
-	},
-	{
-		Metric: frame.Metric{Key: "tps", Title: "Throughput", Unit: "TPS"}, clocked: true,
-		measure: func(t *report.Tally, _ *pane) float64 { return per(t.Count(engine.Commits), t[report.ElapsedNs], 1e9) },
-	},
-	{
-		Metric:  frame.Metric{Key: "backend_writes", Title: "Backend writes", Unit: "per 1,000 accesses"},
-		measure: func(t *report.Tally, _ *pane) float64 { return per(t.Total().Writes, accesses(t), 1000) },
-	},
-	{
-		Metric:  frame.Metric{Key: "index_misses", Title: "Index misses", Unit: "per 1,000 accesses"},
-		measure: func(t *report.Tally, _ *pane) float64 { return per(t.ByKind(engine.Index).Misses(), accesses(t), 1000) },
-	},
-}
-
 // metricsFor lists the charts that mean something for a setup.
 func metricsFor(s *runner.Setup) []metric {
 	return slices.DeleteFunc(slices.Clone(metrics), func(m metric) bool {
-		return (m.clocked || m.modelled) && !s.Clocked() || m.modelled && s.Driver == runner.Live
+		return (m.clocked || m.modelled) && !s.Mode.Clocked() || m.modelled && s.Driver == runner.Live
 	})
 }
 
@@ -127,9 +125,15 @@ func (p *pane) sample() {
 	if earlier := h.recent(p.step, smoothing-1); earlier != nil {
 		during = now.Since(earlier)
 	}
+	stretch := p.run.Stretch(during)
 	for i, m := range h.metrics {
-		if s.Values[i] = math.NaN(); p.isEngine() || !m.NeedsHand {
-			s.Values[i] = m.measure(during, p)
+		switch {
+		case m.NeedsHand && !p.isEngine():
+			s.Values[i] = math.NaN()
+		case m.of == nil:
+			s.Values[i] = p.supply()
+		default:
+			s.Values[i] = m.of(stretch)
 		}
 	}
 	h.samples, h.tallies = appendBounded(h.samples, s, keptSamples), appendBounded(h.tallies, now, keptTallies)
@@ -158,7 +162,7 @@ func (p *pane) supply() float64 {
 			reusable++
 		}
 	}
-	return per(int64(reusable), int64(ahead), 100)
+	return 100 * float64(reusable) / float64(ahead)
 }
 
 func (p *pane) hasTable() bool { return p.setup.HasReference() && len(p.buffers) <= largestTable }

@@ -3,23 +3,29 @@ package dataset
 import (
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/engine/workload"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 )
 
 // BlockRows is how many rows of a trace are read at once.
 const BlockRows = 1 << 14
 
-// HasRounds reports whether some rows give the bgwriter's rounds.
+// NoteContent adds what a block of a trace asks for to what is known of it.
 //
-// A trace that gives them gets those rounds and no others, as the server that made it did.
+// A trace that gives the bgwriter's rounds gets those and no others, as the server that made it did.
 // Any other gets one whenever [engine.BgWriter.RoundDue]. A trace may come through a pipe, so
 // whoever plays it learns which kind it is a block at a time, from the first block that has a round.
-func HasRounds(block []trace.Record) bool {
+func NoteContent(c *settings.Content, block []trace.Record) {
+	var ops, strategies uint // a bit for each
 	for i := range block {
-		if block[i].Op == trace.Round {
-			return true
-		}
+		ops |= 1 << (block[i].Op & 7)
+		strategies |= 1 << (block[i].Strategy & 7)
 	}
-	return false
+	c.Writes = c.Writes || ops&(1<<trace.Write) != 0
+	c.Unpins = c.Unpins || ops&(1<<trace.Unpin) != 0
+	c.Rounds = c.Rounds || ops&(1<<trace.Round) != 0
+	for s := range c.Strategies {
+		c.Strategies[s] = c.Strategies[s] || strategies&(1<<s) != 0
+	}
 }
 
 // Source plays the trace as a backend's accesses. In a run in turns it also says when the bgwriter runs.
@@ -29,12 +35,12 @@ func (t *Trace) Source() (workload.Source, error) {
 }
 
 type source struct {
-	reader    *trace.Reader
-	block     []trace.Record
-	rows      []trace.Record // those of the block that are still to be played
-	ended     bool
-	hasRounds bool
-	access    [1]workload.Access
+	reader *trace.Reader
+	block  []trace.Record
+	rows   []trace.Record // those of the block that are still to be played
+	ended  bool
+	seen   settings.Content // in the blocks so far
+	access [1]workload.Access
 }
 
 // peek is the next row, or nil at the end. If the file has changed, the run says that it has run out.
@@ -45,7 +51,7 @@ func (s *source) peek() *trace.Record {
 		}
 		n, err := s.reader.Read(s.block)
 		s.rows, s.ended = s.block[:n], err != nil
-		s.hasRounds = s.hasRounds || HasRounds(s.rows)
+		NoteContent(&s.seen, s.rows)
 	}
 	return &s.rows[0]
 }
@@ -54,7 +60,7 @@ func (s *source) Active(int64) (bool, int64) { return s.peek() != nil, workload.
 
 // RoundDue takes the next row if that is a round. A trace with no such rows goes by the engine's pace.
 func (s *source) RoundDue(paced bool) bool {
-	if paced && !s.hasRounds {
+	if paced && !s.seen.Rounds {
 		return true
 	}
 	row := s.peek()

@@ -12,6 +12,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/data/naming"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
@@ -27,6 +28,8 @@ type Trace struct {
 	// LeastBuffers is the smallest pool in which the trace's own pins leave a buffer for every access.
 	LeastBuffers int
 
+	Content settings.Content
+
 	content *io.SectionReader
 	options trace.Options
 }
@@ -41,6 +44,7 @@ func ReadTrace(name string, content *io.SectionReader, o trace.Options, progress
 	pins := map[engine.Page]int{}
 	for n := 0; err == nil; {
 		n, err = t.First.Read(block)
+		NoteContent(&t.Content, block[:n])
 		for i := range block[:n] {
 			row := &block[i]
 			if row.Op.IsAccess() {

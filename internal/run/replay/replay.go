@@ -43,8 +43,10 @@ type Job struct {
 	// Alone keeps all the work on the caller's goroutine, which is then told of progress after each pool's share of a block.
 	Alone bool
 
-	reader *trace.Reader
-	future *textbook.NextUses
+	asked   settings.Values  // before those that are auto were resolved
+	content settings.Content // of the rows so far
+	reader  *trace.Reader
+	future  *textbook.NextUses
 }
 
 // Outcome is one finished run.
@@ -104,6 +106,7 @@ func (j *Job) tellPlayed(played int64) error {
 
 // Run plays the trace, on all cores. The outcomes are in order of size, and within that of policy.
 func (j *Job) Run() (_ []Outcome, err error) {
+	j.asked = j.Settings
 	j.Settings.BgWriterDelay.Default(engine.DefaultBgWriter().Delay)
 	warmup := j.Settings.Warmup.Default(0)
 	if j.NeedsTwoPasses() {
@@ -125,7 +128,8 @@ func (j *Job) Run() (_ []Outcome, err error) {
 				return false, err
 			}
 		}
-		if dataset.HasRounds(block) {
+		dataset.NoteContent(&j.content, block)
+		if j.content.Rounds {
 			for _, r := range runs {
 				r.stopPacing()
 			}
@@ -283,6 +287,7 @@ func (j *Job) finish(runs []run, counted int64) []Outcome {
 		result.Trace, r.settings.Accesses = j.Name, counted
 		result.TraceFormat, result.WritesOnly = string(j.reader.Format()), j.reader.Format() == trace.WALDump
 		result.SetSettings(&r.settings, settings.Everywhere)
+		result.SetIgnored(j.Ignored(nil))
 		if !j.reader.HasKinds() {
 			result.ByKind = nil
 		}

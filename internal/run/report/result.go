@@ -45,6 +45,9 @@ type Result struct {
 	ByContext  map[string]ContextCounts `json:"by_context,omitempty"`
 
 	Settings map[string]json.RawMessage `json:"settings"`
+	// Ignored gives the reason for each setting that was asked for and had no effect.
+	Ignored map[string]string `json:"ignored,omitempty"`
+
 	*Timing
 	FastForward *FastForward `json:"fast_forward,omitempty"`
 	Digest      string       `json:"digest,omitempty"`
@@ -216,7 +219,8 @@ func newSweep(p *engine.Policy, t *Tally, hand engine.Buffer) *Sweep {
 func (r *Result) SetTiming(basis Basis, t *Tally) {
 	r.Timing = &Timing{TimeBasis: basis, Seconds: t.Elapsed().Seconds(), TPS: t.TPS(), TimeSplit: timeSplitOf(t)}
 	if basis == Modelled {
-		if r.HandBusy = new(t.HandBusy()); r.Sweep != nil && r.Ghost != nil {
+		r.HandBusy = new(t.HandBusy())
+		if r.Sweep != nil && r.Ghost != nil {
 			r.Ghost.LineBusy = new(min(number.Ratio(t[ProbationBusyNs], t[ElapsedNs]), 1))
 		}
 	}
@@ -234,5 +238,15 @@ func (r *Result) SetSettings(v *settings.Values, scope settings.Scope) {
 		if !s.IsLiteral(text) {
 			r.Settings[s.Name], _ = json.Marshal(text) // a string always marshals
 		}
+	}
+}
+
+// SetIgnored records the settings that had no effect.
+func (r *Result) SetIgnored(warnings []settings.Warning) {
+	for _, w := range warnings {
+		if r.Ignored == nil {
+			r.Ignored = map[string]string{}
+		}
+		r.Ignored[w.Setting] = w.Reason
 	}
 }

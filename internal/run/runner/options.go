@@ -47,6 +47,9 @@ type Options struct {
 	// Progress, if set, is called every few milliseconds during the pilot.
 	Progress progress.Func
 
+	// Given names settings that the user asked for, even if they have their usual values. See [Ignored].
+	Given []string
+
 	// Scratch is the folder for a live run's file; empty is the system's temporary one.
 	Scratch string
 }

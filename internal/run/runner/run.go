@@ -159,6 +159,7 @@ func (r *Run) result(step int64, t *report.Tally, hand engine.Buffer, digest rep
 	result := report.New(r.Policy, s.Settings.Buffers, counted, hand, digest)
 	result.Scenario, result.Seed = s.Scenario, new(s.Settings.Seed)
 	result.SetSettings(&s.Settings, s.Driver.Scope())
+	result.SetIgnored(s.Ignored)
 	if !s.Plan.UsesPgbench() {
 		for _, name := range settings.OfPgbench {
 			delete(result.Settings, name)

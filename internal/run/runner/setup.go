@@ -30,6 +30,8 @@ type Setup struct {
 	Plan          workload.Plan
 	Interventions []intervention.Intervention // for the runs that start from now on
 
+	Ignored []settings.Warning // the settings that were asked for, and have no effect
+
 	Trace *dataset.Trace // nil unless the mode is a trace
 
 	options  Options
@@ -58,6 +60,7 @@ func Prepare(sc scenarios.Scenario, o Options) (*Setup, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Ignored = Ignored(sc, o.Driver, o.Given)
 	if !s.Settings.Warmup.Fixed || !s.Settings.BgWriterDelay.Fixed {
 		if err := runPilot(s); err != nil {
 			return nil, err
@@ -109,6 +112,9 @@ func outline(sc scenarios.Scenario, o Options) (*Setup, error) {
 	// Until the warm-up is known, the shortest automatic one stands in for it.
 	warmup := v.Warmup
 	s.plan(sc.Groups(warmup.Default(s.shortestWarmup())))
+	if !takesBackends(sc) {
+		v.Backends = s.Backends() // so that a result gives the number that ran
+	}
 	if err := (limits{s}).checkLoad(); err != nil {
 		return nil, err
 	}

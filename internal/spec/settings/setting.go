@@ -30,6 +30,9 @@ type Setting struct {
 	Scope   Scope
 	Form
 
+	needs   []need
+	anyMode bool
+
 	parse  func(*Values, string) error
 	format func(*Values) string
 }

@@ -20,7 +20,10 @@ var liveSettings = []Setting{
 		"Place descriptors and pages: interleaved over the nodes, partitioned into a run on each, all on live.node, or as the "+
 			"kernel likes."),
 	define("live.node", "auto", Measured, auto(integer("", 0, 1023)), func(v *Values) *Auto[int] { return &v.LiveNode },
-		"The kernel's number of the node for live.pin=node and live.memory=node. Auto is the first with a CPU."),
+		"The kernel's number of the node for live.pin=node and live.memory=node. Auto is the first with a CPU.").
+		needing(that("neither live.pin nor live.memory is node", func(r *Run) bool {
+			return r.Values.LivePin == PinToNode || r.Values.LiveMemory == MemoryOnNode
+		})),
 	define("live.huge_pages", "true", Measured, boolean(), func(v *Values) *bool { return &v.LiveHugePages },
 		"Ask for transparent huge pages, or forbid them."),
 	define("live.pages", "none", Measured, choice(media), func(v *Values) *Medium { return &v.LivePages },

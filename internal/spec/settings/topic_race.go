@@ -15,10 +15,13 @@ type raceValues struct {
 var raceSettings = []Setting{
 	define("race", "", Modelled, parsed("a case such as A* B : C | A*, or a built-in one's name", race.Parse),
 		func(v *Values) *race.Case { return &v.Race },
-		"A race to play by schedule, in place of the workload and the pool. "+race.Syntax),
+		"A race to play by schedule, in place of the workload and the pool. "+race.Syntax).
+		inAnyMode(),
 	define("schedule", "", Modelled, parsed("turns such as 4:1,9:w", race.ParseSchedule),
 		func(v *Values) *race.Schedule { return &v.Schedule },
-		"The turns of a race at which another backend, or w for the bgwriter, takes over. viz check prints one."),
+		"The turns of a race at which another backend, or w for the bgwriter, takes over. viz check prints one.").
+		inAnyMode(),
 	define("fault", "none", Modelled, choice(engine.Faults()), func(v *Values) *engine.Fault { return &v.Fault },
-		"A mistake to plant in the engine, for a race only."),
+		"A mistake to plant in the engine, for a race only.").
+		inAnyMode(),
 }
