@@ -18,6 +18,7 @@ const sendBudget = 10 * time.Millisecond
 // api is the Go side of window.coolclock, which docs/app.md describes.
 type api struct {
 	source  *source.Switch
+	bar     *addressing
 	link    func() string
 	frames  int
 	drawing time.Duration
@@ -53,7 +54,8 @@ func (a *api) state(string) string {
 	f := a.source.Current()
 	s := state{
 		Scenario: f.Scenario, Step: f.Step, Atomic: f.Offset, Paused: !f.Playing, Busy: f.Busy != nil, Notice: f.Notice.Text,
-		Frames: a.frames, DrawMs: a.drawing.Seconds() * 1e3, Panes: []report.Result{}, Source: "server", Policies: []string{}, Steerable: f.Steerable(),
+		Frames: a.frames, DrawMs: a.drawing.Seconds() * 1e3,
+		Panes: []report.Result{}, Source: "server", Policies: []string{}, Steerable: f.Steerable(),
 	}
 	if p := a.source.Player(); p != nil {
 		s.Source, s.Busy, s.Panes = "local", !p.Idle(), p.Results()
@@ -77,8 +79,12 @@ func (a *api) send(text string) string {
 	if err != nil {
 		return err.Error()
 	}
-	if a.source.Send(c); a.source.Player() != nil {
-		a.source.Player().Work(sendBudget)
+	a.source.Send(c)
+	if p := a.source.Player(); p != nil {
+		p.Work(sendBudget)
+	}
+	if c.Do != frame.OpenLink { // The screen has yet to take a link's choices of view.
+		a.bar.update()
 	}
 	return ""
 }

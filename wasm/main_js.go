@@ -29,17 +29,22 @@ func main() {
 		},
 		Wake: func() { shell.Call("wake") },
 	})
-	v.Send(frame.Command{Do: frame.OpenLink, Text: location.Get("href").String()})
+	bar := keepAddress(v, shell)
 
-	a := &api{source: v}
+	a := &api{source: v, bar: bar}
 	var firstDrawn time.Time
 	err := render.Run(v, render.Options{Drawn: func(f *frame.Frame, link func() string, took time.Duration) {
 		if firstDrawn.IsZero() {
 			firstDrawn = time.Now()
 			shell.Call("started")
 		}
-		a.frames, a.drawing = a.frames+1, a.drawing+took+f.Composing
-		if a.link == nil && (len(f.Panes) > 0 || f.Remote != nil) && (p.Idle() || time.Since(firstDrawn) > longestOpening) {
+		a.frames++
+		a.drawing += took + f.Composing
+		bar.shared = link
+		bar.update()
+
+		isShowing := len(f.Panes) > 0 || f.Remote != nil
+		if a.link == nil && isShowing && (p.Idle() || time.Since(firstDrawn) > longestOpening) {
 			a.link = link
 			a.install(shell)
 		}

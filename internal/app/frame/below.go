@@ -42,16 +42,30 @@ type (
 
 // How a link or a lesson asks for a run to be shown.
 type (
-	View      = showing.View      // See [showing.View].
-	Colouring = showing.Colouring // See [showing.Colouring].
-	Unit      = showing.Unit      // See [showing.Unit].
-	Happening = showing.Happening // See [showing.Happening].
+	View          = showing.View          // See [showing.View].
+	ViewSets      = showing.Sets          // See [showing.Sets].
+	Tab           = showing.Tab           // See [showing.Tab].
+	Zoom          = showing.Zoom          // See [showing.Zoom].
+	Selection     = showing.Selection     // See [showing.Selection].
+	SelectionKind = showing.SelectionKind // See [showing.SelectionKind].
+	Colouring     = showing.Colouring     // See [showing.Colouring].
+	Unit          = showing.Unit          // See [showing.Unit].
+	Happening     = showing.Happening     // See [showing.Happening].
 )
 
 // The values of those.
 const (
 	MaxPanes  = showing.MaxPanes
 	FullSpeed = showing.FullSpeed
+
+	PoolTab    = showing.PoolTab
+	MachineTab = showing.MachineTab
+	HistoryTab = showing.HistoryTab
+	StepsTab   = showing.StepsTab
+
+	Nothing  = showing.Nothing
+	ABuffer  = showing.ABuffer
+	ABackend = showing.ABackend
 
 	ByState    = showing.ByState
 	ByKind     = showing.ByKind
@@ -75,6 +89,7 @@ const (
 // The lists of those values.
 var (
 	Colourings = showing.Colourings
+	Tabs       = showing.Tabs
 	Units      = showing.Units
 	Happenings = showing.Happenings
 )

@@ -35,8 +35,13 @@ const (
 	Scrub   Verb = "scrub"   // to Value of the way through a recording, from 0 to 1
 	Finish  Verb = "finish"  // run to the end
 	Until   Verb = "until"   // run until the Happening in Name
-	Cancel  Verb = "cancel"  // stop a long seek where it is
+	Cancel  Verb = "cancel"  // stop long work; a seek or a step back returns to where it began
 	Dismiss Verb = "dismiss" // the notice
+
+	Undo     Verb = "undo"     // the change that the notice tells of
+	Rejoin   Verb = "rejoin"   // the server that was last left
+	Remember Verb = "remember" // the moment, and whether it is playing
+	Return   Verb = "return"   // to what was remembered
 
 	Activate      Verb = "activate"       // pane N
 	SelectBuffer  Verb = "select-buffer"  // N, or nothing if N is negative

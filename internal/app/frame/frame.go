@@ -26,6 +26,7 @@ type Frame struct {
 	Revision  int64         // changes whenever anything else does
 	Composing time.Duration // the Go time that making this frame took, apart from running
 	Epoch     int64         // changes when the pools are replaced by others
+	Edition   int64         // changes with that, and with each intervention
 
 	Scenario, Title, Description string
 	Panes                        []*Pane // none until the first scenario is ready
@@ -33,8 +34,9 @@ type Frame struct {
 	Names                        Names
 	Nodes                        int
 	Colouring                    Colouring
-	View                         View // as the last link asked
-	ViewSerial                   int  // changes with each link
+	View                         View     // as the last link asked
+	ViewSets                     ViewSets // which choices that link made
+	ViewSerial                   int      // changes with each link
 
 	Basis   string // "modelled" or "measured"; empty if the run has no clock
 	Live    bool   // the run cannot be repeated, so it has no past
@@ -104,6 +106,10 @@ type Progress struct {
 type Notice struct {
 	Text    string
 	IsError bool
+
+	// A notice may have a button, which sends a command that has only a verb.
+	Action      Verb   `json:",omitempty"`
+	ActionLabel string `json:",omitempty"`
 }
 
 // Mark is a phase or an intervention on the timeline.
@@ -230,22 +236,6 @@ type Event struct {
 	Step int64
 	Text string
 }
-
-// Selection is a buffer or a backend in the active pane.
-type Selection struct {
-	Kind  SelectionKind
-	Index int
-}
-
-// SelectionKind says what is selected.
-type SelectionKind uint8
-
-// The kinds of selection.
-const (
-	Nothing SelectionKind = iota
-	ABuffer
-	ABackend
-)
 
 // LessonPage is the open page of a lesson.
 type LessonPage struct {

@@ -14,9 +14,7 @@ func (g *Gaze) Follow(c Command) bool {
 	case Activate:
 		g.Active = int(c.N)
 	case SelectBuffer, SelectBackend:
-		if g.Selection = (Selection{}); c.N >= 0 {
-			g.Selection = Selection{map[Verb]SelectionKind{SelectBuffer: ABuffer, SelectBackend: ABackend}[c.Do], int(c.N)}
-		}
+		g.Selection = selectionOf(c)
 	case Colour:
 		g.Colouring = Colouring(c.Name)
 	case Look:
@@ -27,4 +25,14 @@ func (g *Gaze) Follow(c Command) bool {
 		return false
 	}
 	return true
+}
+
+func selectionOf(c Command) Selection {
+	switch {
+	case c.N < 0:
+		return Selection{}
+	case c.Do == SelectBackend:
+		return Selection{Kind: ABackend, Index: int(c.N)}
+	}
+	return Selection{Kind: ABuffer, Index: int(c.N)}
 }

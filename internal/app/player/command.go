@@ -14,9 +14,15 @@ import (
 	"github.com/coolclock/coolclock/scenarios"
 )
 
+// mostPages is more than any lesson has, of pages or of choices. It bounds a number from a viewer.
+const mostPages = 1 << 16
+
 // Send implements [frame.Source]. The work happens in later calls of Update.
 func (p *Player) Send(c frame.Command) {
 	p.composer.stale = true
+	if slices.Contains([]frame.Verb{frame.Activate, frame.SelectBuffer, frame.SelectBackend, frame.Colour}, c.Do) {
+		p.lessons.noteLook()
+	}
 	if p.obeyAtOnce(c) {
 		return
 	}
@@ -76,6 +82,8 @@ func (p *Player) obeyAtOnce(c frame.Command) bool {
 	case frame.Speed:
 		p.transport.setSpeed(c.Value)
 	case frame.Look: // The player's own viewer has every buffer already.
+	case frame.Remember:
+		p.remember()
 	case frame.Dismiss:
 		p.notice.clear()
 	case frame.Colour:
@@ -115,13 +123,16 @@ func (p *Player) obey(c frame.Command) error {
 		if err != nil {
 			return err
 		}
-		return p.tutor.open(l, true, 0)
+		return p.lessons.open(l, "", 0)
 	default:
-		if !p.timeline.isOpen() {
-			return badinput.Errorf("nothing is open yet")
-		}
-		return p.steer(c)
 	}
+	if !p.timeline.isOpen() {
+		return badinput.Errorf("nothing is open yet")
+	}
+	if c.Do != frame.Set && c.Do != frame.SetPolicy {
+		p.timeline.goal = nil // The viewer now wants something else.
+	}
+	return p.steer(c)
 }
 
 // perform carries out an action of a lesson.
@@ -138,7 +149,7 @@ func (p *Player) steer(c frame.Command) error {
 	case frame.Step:
 		return p.stepper.step(frame.Unit(c.Name), c.N)
 	case frame.Seek:
-		return p.timeline.goTo(c.N)
+		return p.timeline.pursue(&goal{position: position{step: c.N}, label: "Seeking"})
 	case frame.Finish:
 		return p.timeline.goTo(p.timeline.setup.Steps())
 	case frame.Until:
@@ -149,7 +160,11 @@ func (p *Player) steer(c frame.Command) error {
 	case frame.Set:
 		return p.editor.set(c.Name, c.Text)
 	case frame.SetPolicy:
-		return p.editor.setPolicy(int(c.N), c.Name)
+		return p.editor.setPolicy(c.N, c.Name)
+	case frame.Undo:
+		return p.editor.undo()
+	case frame.Return:
+		return p.returnToBookmark()
 	case frame.Intervene:
 		return p.intervene(intervention.Kind(c.Name), c.N)
 	case frame.DrawCurve:
@@ -159,9 +174,9 @@ func (p *Player) steer(c frame.Command) error {
 		}
 		return err
 	case frame.TurnPage:
-		return p.tutor.turnPage(int(c.N))
+		return p.tutor.turnPage(int(min(max(c.N, -mostPages), mostPages)))
 	case frame.Answer:
-		return p.tutor.answer(int(c.N))
+		return p.tutor.answer(int(min(max(c.N, -1), mostPages)))
 	default:
 		return badinput.Errorf("unknown command %s", usertext.Quote(string(c.Do)))
 	}
@@ -186,20 +201,24 @@ func (p *Player) findDifference() error {
 	case len(p.timeline.panes) < 2:
 		return badinput.Errorf("add a second policy to compare with")
 	}
-	if !p.timeline.setup.Mode.InTurns() {
-		if err := p.editor.change(func(sc *scenarios.Scenario) error { return sc.Set("in_turns", "true") }); err != nil {
+	before, isTimed := p.editor.save(), !p.timeline.setup.Mode.InTurns()
+	if isTimed {
+		if err := p.editor.borrowTurns(); err != nil {
 			return err
 		}
 	}
 	found, err := p.stepper.untilDifference()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case found:
+	}
+	text := "These policies never differ on this sequence: they hit and evict the same pages."
+	if found {
 		step := number.Count(p.timeline.position().step)
-		p.notice.tell(fmt.Sprintf("The policies first differ at step %s of one fixed sequence, from an empty pool.", step))
-	default:
-		p.notice.tell("These policies never differ on this sequence: they hit and evict the same pages.")
+		text = fmt.Sprintf("The policies first differ at step %s of one fixed sequence, from an empty pool.", step)
+	}
+	p.notice.tell(text)
+	if isTimed {
+		p.editor.offerUndo(before, text+" The run stays in turns until you change its policies, its settings or the scenario.")
 	}
 	return nil
 }

@@ -38,8 +38,8 @@ func newComposer(line *timeline, jobs *job.Queue, e *editor, transport *transpor
 }
 
 // showView passes on what a link asks of the screen.
-func (c *composer) showView(view frame.View) {
-	c.frame.View = view
+func (c *composer) showView(view frame.View, sets frame.ViewSets) {
+	c.frame.View, c.frame.ViewSets = view, sets
 	c.frame.ViewSerial++
 	c.stale = true
 }
@@ -122,7 +122,9 @@ func (c *composer) progress() *frame.Progress {
 // describeScenario fills in what changes only with the scenario.
 func (c *composer) describeScenario() {
 	f, s, sc := &c.frame, c.line.setup, &c.editor.scenario
-	f.Scenario, f.Title, f.Description = sc.Name, sc.Title, sc.Description
+	captioned := c.editor.captioned(s)
+	f.Scenario, f.Title, f.Description = sc.Name, captioned.Title, captioned.Description+c.editor.policyCaveat()
+	f.Edition = c.edition
 	f.Names, f.Nodes, f.InTurns = s.Names(), s.Machine.Nodes, s.Mode.InTurns()
 	f.Warmup, f.Steps, f.Endless = s.Warmup(), s.Steps(), s.Settings.Accesses == settings.MaxSteps
 	f.HasTrace, f.Private, f.Curve = sc.Trace != nil, sc.IsPrivate(), nil

@@ -8,6 +8,7 @@ import (
 	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/scenarios"
@@ -21,9 +22,33 @@ type editor struct {
 	transport *transport
 	notice    *notice
 
+	draft
+	edition int64 // counts changes to the scenario and its interventions
+	epoch   int64 // counts those after which the pools are other pools
+
+	undone      *savepoint // what Undo brings back
+	undoEdition int64      // the one that it takes back
+}
+
+// draft is a scenario as the viewer has changed it.
+type draft struct {
 	scenario scenarios.Scenario
-	edition  int64 // counts changes to the scenario and its interventions
-	epoch    int64 // counts those after which the pools are other pools
+
+	// The scenario's title and description are about these.
+	written         settings.Values
+	writtenPolicies []string
+
+	// ownTurns is the viewer's own in_turns, while a search for a difference has turned it on.
+	ownTurns string
+}
+
+// newDraft starts from a scenario whose settings were once the given ones. Those of a built-in one are known anyway.
+func newDraft(sc scenarios.Scenario, written settings.Values) draft {
+	d := draft{scenario: sc, written: written, writtenPolicies: sc.Policies}
+	if builtin, err := scenarios.Builtin(sc.Name); err == nil && sc.IsBuiltin() && !sc.IsPrivate() {
+		d.written, d.writtenPolicies = builtin.Settings, builtin.Policies
+	}
+	return d
 }
 
 func (e *editor) runOptions() runner.Options {
@@ -53,19 +78,14 @@ func (e *editor) checkShared(sc scenarios.Scenario) error {
 
 // load replaces the runs with a scenario's, at step 0. If the scenario is
 // refused, the old ones stay.
-func (e *editor) load(sc scenarios.Scenario) error {
-	setup, err := e.prepare(sc)
+func (e *editor) load(sc scenarios.Scenario) error { return e.loadDraft(newDraft(sc, sc.Settings)) }
+
+func (e *editor) loadDraft(d draft) error {
+	setup, err := e.prepare(d.scenario)
 	if err != nil {
 		return err
 	}
-	before := e.line.setup
-	if before == nil || before.Settings.Buffers != setup.Settings.Buffers || e.scenario.Name != sc.Name {
-		e.transport.speed = e.usualSpeed(setup)
-	}
-	e.scenario = sc
-	e.edition++
-	e.epoch++
-	return e.line.open(setup, sc.Policies)
+	return e.start(d, setup)
 }
 
 func (e *editor) prepare(sc scenarios.Scenario) (*runner.Setup, error) {
@@ -78,6 +98,17 @@ func (e *editor) prepare(sc scenarios.Scenario) (*runner.Setup, error) {
 	options := e.runOptions()
 	options.Progress = progress.Pause(e.jobs.Yield)
 	return runner.Prepare(sc, options)
+}
+
+func (e *editor) start(d draft, setup *runner.Setup) error {
+	before := e.line.setup
+	if before == nil || before.Settings.Buffers != setup.Settings.Buffers || e.scenario.Name != d.scenario.Name {
+		e.transport.speed = e.usualSpeed(setup)
+	}
+	e.draft = d
+	e.edition++
+	e.epoch++
+	return e.line.open(setup, d.scenario.Policies)
 }
 
 func (e *editor) usualSpeed(setup *runner.Setup) float64 {
@@ -99,52 +130,110 @@ func (e *editor) open(sc scenarios.Scenario) error {
 	return nil
 }
 
-// change edits a copy of the scenario and loads it.
-func (e *editor) change(edit func(*scenarios.Scenario) error) error {
-	sc := e.scenario
-	sc.Policies = slices.Clone(sc.Policies)
-	if err := edit(&sc); err != nil {
-		return err
+// edited is a copy of the draft, with the viewer's own in_turns and then one more setting.
+func (e *editor) edited(name, text string) (draft, error) {
+	d := e.draft
+	if d.ownTurns != "" {
+		if err := d.scenario.Set("in_turns", d.ownTurns); err != nil {
+			return d, err
+		}
+		d.ownTurns = ""
 	}
-	return e.load(sc)
+	err := d.scenario.Set(name, text)
+	return d, err
+}
+
+// change loads an edited draft, with those of its interventions that still apply.
+func (e *editor) change(d draft) (carried, error) {
+	list := d.scenario.Interventions
+	d.scenario.Interventions = nil
+	setup, err := e.prepare(d.scenario)
+	if err != nil {
+		return carried{}, err
+	}
+	outcome := carry(list, e.line.setup, setup)
+	d.scenario.Interventions, setup.Interventions = outcome.kept, outcome.kept
+	if len(outcome.kept) > 0 && !setup.Mode.Generated() {
+		return outcome, e.loadDraft(d) // Each access by hand makes a reference string longer.
+	}
+	return outcome, e.start(d, setup)
 }
 
 // set changes a setting. The new run starts again, since every step of it may differ.
 func (e *editor) set(name, text string) error {
-	err := e.change(func(sc *scenarios.Scenario) error {
-		if name == "reference" && strings.TrimSpace(text) == "" && sc.Name == name {
-			return badinput.Errorf("the reference string is empty; type pages such as 1 2 3 1, or choose another scenario")
-		}
-		sc.Interventions = nil
-		return sc.Set(name, text)
-	})
-	if err == nil {
-		e.line.thenWarmUp()
+	if name == "reference" && strings.TrimSpace(text) == "" && e.scenario.Name == name {
+		return badinput.Errorf("the reference string is empty; type pages such as 1 2 3 1, or choose another scenario")
 	}
-	return err
+	d, err := e.edited(name, text)
+	if err != nil {
+		return err
+	}
+	before := e.save()
+	outcome, err := e.change(d)
+	if err != nil {
+		return err
+	}
+	if len(before.scenario.Interventions) > 0 {
+		e.offerUndo(before, "The run has started again. "+outcome.String())
+	}
+	e.line.thenWarmUp()
+	return nil
 }
 
 // setPolicy changes, adds or closes a pane, and comes back to the same step.
-func (e *editor) setPolicy(pane int, name string) error {
-	step := max(e.line.position().step, e.line.setup.Warmup())
-	err := e.change(func(sc *scenarios.Scenario) error {
-		switch names := sc.Policies; {
-		case pane < 0 || pane > len(names) || name == "" && (pane == len(names) || len(names) == 1):
-			return badinput.Errorf("there is no pane %d to change", pane)
-		case name == "":
-			sc.Policies = slices.Delete(names, pane, pane+1)
-		case pane == len(names):
-			sc.Policies = append(names, name)
-		default:
-			names[pane] = name
-		}
-		if e.line.isLive() {
-			sc.Interventions, step = nil, -1
-		}
-		return sc.Set("policy", strings.Join(sc.Policies, ","))
-	})
-	if err == nil {
-		e.line.thenGoTo("Replaying to the same step", position{step: max(step, e.line.setup.Warmup())})
+func (e *editor) setPolicy(pane int64, name string) error {
+	names, err := withPolicy(e.scenario.Policies, pane, name)
+	if err != nil {
+		return err
 	}
+	d, err := e.edited("policy", strings.Join(names, ","))
+	if err != nil {
+		return err
+	}
+	before, warmingUp := e.save(), e.line.warmingUp()
+	outcome, err := e.change(d)
+	if err != nil {
+		return err
+	}
+	if outcome.differs() {
+		e.offerUndo(before, outcome.String())
+	}
+	if warmingUp || e.line.isLive() {
+		e.line.thenWarmUp()
+		return nil
+	}
+	same := position{step: before.at.step}
+	e.line.then(&goal{position: same, label: "Replaying to the same step", arrived: func() { e.line.reselect(before.selection) }})
+	return nil
+}
+
+// withPolicy is a list with one pane's policy changed. The pane may be one past the last, and no name closes it.
+func withPolicy(names []string, pane int64, name string) ([]string, error) {
+	count := int64(len(names))
+	if pane < 0 || pane > count || name == "" && (pane == count || count == 1) {
+		return nil, badinput.Errorf("there is no pane %d to change", pane)
+	}
+	names = slices.Clone(names)
+	switch {
+	case name == "":
+		return slices.Delete(names, int(pane), int(pane)+1), nil
+	case pane == count:
+		return append(names, name), nil
+	}
+	names[pane] = name
+	return names, nil
+}
+
+// borrowTurns puts the run on one fixed sequence, until the viewer next changes it.
+func (e *editor) borrowTurns() error {
+	d, err := e.edited("in_turns", "true")
+	if err != nil {
+		return err
+	}
+	d.ownTurns = "auto"
+	if e.scenario.Settings.InTurns.Fixed {
+		d.ownTurns = "false"
+	}
+	_, err = e.change(d)
 	return err
 }

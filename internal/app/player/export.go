@@ -21,7 +21,8 @@ func (p *Player) Export(what frame.Export) (frame.File, error) {
 	name := strings.TrimSuffix(filepath.Base(p.editor.scenario.Name), ".toml")
 	switch what {
 	case frame.ScenarioFile:
-		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: p.editor.scenario.TOML()}, nil
+		sc := p.editor.captioned(p.timeline.setup)
+		return frame.File{Name: name + ".toml", MediaType: "application/toml", Data: sc.TOML()}, nil
 	case frame.CurveCSV:
 		if p.Current().Curve == nil {
 			return frame.File{}, badinput.Errorf("there is no curve yet")

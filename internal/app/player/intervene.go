@@ -6,6 +6,7 @@ import (
 	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/spec/intervention"
 	"github.com/coolclock/coolclock/internal/spec/mode"
+	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -27,14 +28,25 @@ func (e *editor) intervene(kind intervention.Kind, count int64) error {
 		return err
 	}
 
+	before := e.save()
+	if err := e.setInterventions(list, i.Step); err != nil {
+		return err
+	}
+	if later := before.scenario.Interventions[len(list)-1:]; len(later) > 0 {
+		e.offerUndo(before, "The run forks here, and drops what came later: "+listInterventions(later)+".")
+	}
+	return nil
+}
+
+// setInterventions changes what happens from a step on, which is the one shown.
+func (e *editor) setInterventions(list []intervention.Intervention, step int64) error {
 	// A reference string grows by the access, and opt must learn the new future.
 	mustReplay := e.line.setup.Mode == mode.Reference || slices.ContainsFunc(e.line.panes, func(p *pane) bool {
 		return p.journal.isRewound() || p.run.Policy.NeedsFuture()
 	})
 	if mustReplay {
-		return e.fork(list, i.Step)
+		return e.fork(list, step)
 	}
-	e.line.dropOrigin()
 	e.scenario.Interventions, e.line.setup.Interventions = list, list
 	e.edition++
 	return nil
@@ -52,10 +64,10 @@ func (e *editor) checkInterventions(list []intervention.Intervention) error {
 
 // fork replays up to a step with other interventions. To the viewer these are the same pools.
 func (e *editor) fork(list []intervention.Intervention, step int64) error {
-	sc := e.scenario
-	sc.Interventions = list
+	d := e.draft
+	d.scenario.Interventions = list
 	selection, epoch := e.line.selection, e.epoch
-	if err := e.load(sc); err != nil {
+	if err := e.loadDraft(d); err != nil {
 		return err
 	}
 	e.line.selection, e.epoch = selection, epoch
@@ -63,7 +75,7 @@ func (e *editor) fork(list []intervention.Intervention, step int64) error {
 	running := e.jobs.Running()
 	running.Label = "Forking the run"
 	running.Kind = max(running.Kind, job.Stepping)
-	return e.line.goTo(step)
+	return e.line.pursue(&goal{position: position{step: step}, label: running.Label})
 }
 
 func (e *editor) describeIntervention(kind intervention.Kind, count int64) (intervention.Intervention, error) {
@@ -72,6 +84,9 @@ func (e *editor) describeIntervention(kind intervention.Kind, count int64) (inte
 		return i, err
 	}
 	if kind == intervention.AddBackends {
+		if count > settings.MaxBackends {
+			return i, badinput.Errorf("%d backends cannot be added; a run has at most %d in all", count, settings.MaxBackends)
+		}
 		i.Count = int(max(count, 1))
 	}
 	if kind.HasPage() {

@@ -1,13 +1,13 @@
 package player
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/app/job"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/link"
-	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 	"github.com/coolclock/coolclock/scenarios"
 )
@@ -19,12 +19,47 @@ func (p *Player) openBuiltin(name string) error {
 	}
 	shown := &p.editor.scenario
 	before, _ := scenarios.Builtin(shown.Name) // A file has none to compare with.
-	ownComparison := p.timeline.setup != nil && !p.timeline.setup.Mode.InTurns() && !slices.Equal(shown.Policies, before.Policies)
+	isTimed := p.timeline.setup != nil && (!p.timeline.setup.Mode.InTurns() || p.editor.ownTurns != "")
+	ownComparison := isTimed && !slices.Equal(shown.Policies, before.Policies)
 	if ownComparison && sc.Settings.Reference.Accesses() == 0 {
 		sc.Policies = shown.Policies // The viewer's own comparison goes on under the new load.
 	}
+	given := p.applyGiven(&sc)
+	if err := p.open(sc); err != nil {
+		return err
+	}
+	if given != "" {
+		p.notice.tell(given)
+	}
+	return nil
+}
+
+// applyGiven gives a scenario the command line's settings if it can run with them, and says whether it could.
+func (p *Player) applyGiven(sc *scenarios.Scenario) (said string) {
+	if len(p.Given) == 0 {
+		return ""
+	}
+	changed := *sc
+	var err error
+	for _, assignment := range p.Given {
+		name, value, _ := strings.Cut(assignment, "=")
+		err = cmp.Or(err, changed.Set(name, value))
+	}
+	list := strings.Join(p.Given, ", ")
+	if err = cmp.Or(err, runner.Check(changed, p.RunOptions())); err != nil {
+		return "This scenario runs without the command line's " + list + ": " + err.Error()
+	}
+	*sc = changed
+	return "This scenario has the command line's settings too: " + list + "."
+}
+
+// open leaves any lesson for a scenario, unless the scenario is refused.
+func (p *Player) open(sc scenarios.Scenario) error {
+	if err := p.editor.open(sc); err != nil {
+		return err
+	}
 	p.tutor.close()
-	return p.editor.open(sc)
+	return nil
 }
 
 func (p *Player) openFile(name, text string) error {
@@ -33,7 +68,7 @@ func (p *Player) openFile(name, text string) error {
 		if err != nil {
 			return err
 		}
-		return p.tutor.open(l, false, 0)
+		return p.lessons.open(l, link.Pack(text), 0)
 	}
 	if scenarios.IsMachine(text) && p.timeline.isOpen() {
 		return p.openMachine(name, text)
@@ -42,8 +77,7 @@ func (p *Player) openFile(name, text string) error {
 	if err != nil {
 		return err
 	}
-	p.tutor.close()
-	return p.editor.open(sc)
+	return p.open(sc)
 }
 
 // openMachine runs the present scenario on a profile's machine.
@@ -55,7 +89,7 @@ func (p *Player) openMachine(name, text string) error {
 	if err := p.editor.set("machine", profile.Inline()); err != nil {
 		return err
 	}
-	p.notice.tell("The model now has the figures of " + usertext.Shorten(profile.Title) + ".")
+	p.notice.Text = strings.TrimSpace("The model now has the figures of " + usertext.Shorten(profile.Title) + ". " + p.notice.Text)
 	return nil
 }
 
@@ -65,62 +99,5 @@ func (p *Player) OpenScenario(sc scenarios.Scenario) {
 	p.transport.playUnlessStill()
 	p.notice.clear()
 	p.composer.stale = true
-	p.jobs.Add(job.Task{Label: "Opening", Work: func() error {
-		p.tutor.close()
-		return p.editor.open(sc)
-	}})
-}
-
-// Open shows a link that has been parsed, or made from a command line.
-func (p *Player) Open(l link.Link) {
-	p.transport.playing = l.Step == nil && l.Lesson == "" && !p.transport.still
-	p.timeline.colouring = l.Colouring
-	p.composer.showView(l.View)
-	p.jobs.Cancel(job.Stepping)
-	p.jobs.Add(job.Task{Label: "Opening", Work: func() error { return p.openLink(l) }})
-}
-
-func (p *Player) openLink(l link.Link) error {
-	if l.Lesson != "" {
-		lesson, err := scenarios.BuiltinLesson(l.Lesson)
-		if err != nil {
-			return err
-		}
-		if l.Page > int64(len(lesson.Pages)) {
-			return badinput.Errorf("this link cannot be opened: page=%d, but the lesson %s has %d pages", l.Page, l.Lesson, len(lesson.Pages))
-		}
-		return p.tutor.open(lesson, true, int(l.Page)-1)
-	}
-	p.tutor.close()
-	if err := p.editor.load(l.Scenario); err != nil {
-		return fmt.Errorf("this link cannot be opened: %w", err)
-	}
-	if l.Model != link.ModelVersion {
-		p.notice.tell(fmt.Sprintf("This link was made with version %d of the model and this is version %d, so the run may differ at the same step.",
-			l.Model, link.ModelVersion))
-	}
-	if l.Step == nil {
-		p.timeline.thenWarmUp()
-		return nil
-	}
-	if end := p.timeline.setup.Steps(); *l.Step > end {
-		p.notice.tell(fmt.Sprintf("The link asks for step %d, but the run ends at step %d.", *l.Step, end))
-	}
-	p.timeline.active = int(l.Pane)
-	p.timeline.thenGoTo("Seeking", position{*l.Step, int(l.Pane), int(l.Atomic)})
-	return nil
-}
-
-// Link implements [frame.Source].
-func (p *Player) Link() string {
-	if !p.timeline.isOpen() || p.editor.scenario.IsPrivate() {
-		return ""
-	}
-	l := link.ForScenario(p.editor.scenario)
-	at := p.timeline.position()
-	l.Step, l.Pane, l.Atomic, l.Colouring = &at.step, int64(at.pane), int64(at.offset), p.timeline.colouring
-	if c := p.tutor.course; c != nil && c.builtin && p.tutor.atRest() && !c.answered {
-		l.Lesson, l.Page = c.Name, int64(c.page+1)
-	}
-	return l.String()
+	p.jobs.Add(job.Task{Label: "Opening", Work: func() error { return p.open(sc) }})
 }

@@ -33,6 +33,7 @@ func (t *timeline) returning() bool { return t.origin != nil && t.origin.returni
 // stop cancels all work that can be cancelled, and queues the return to the origin, if there is one.
 func (t *timeline) stop() {
 	t.jobs.Cancel(job.Stepping)
+	t.goal = nil
 	if t.origin == nil || t.origin.returning {
 		return
 	}
@@ -51,5 +52,5 @@ func (t *timeline) returnToOrigin() error {
 		t.panes = o.panes
 	}
 	t.jobs.Running().Kind = job.Stepping // If this takes long too, a second Stop stays where it is.
-	return t.goToPosition(o.position)
+	return t.pursue(&goal{position: o.position, label: t.jobs.Running().Label})
 }

@@ -37,7 +37,10 @@ type Player struct {
 	transport *transport
 	editor    *editor
 	tutor     *tutor
+	lessons   *lessonLinker
 	composer  *composer
+
+	bookmark *bookmark
 }
 
 // Options may be set before anything is opened.
@@ -48,6 +51,8 @@ type Options struct {
 	Shared bool
 	// Endless lets each scenario that a viewer opens go on until it is stopped, if it can.
 	Endless bool
+	// Given lists the settings of the command line, as NAME=VALUE. Each scenario that a viewer opens gets them too.
+	Given []string
 }
 
 // New makes a player with nothing open. Send it a link, a file or a scenario.
@@ -58,6 +63,7 @@ func New(driver runner.Driver) *Player {
 	p.transport = &transport{line: p.timeline, jobs: p.jobs}
 	p.editor = &editor{options: &p.Options, line: p.timeline, jobs: p.jobs, transport: p.transport, notice: p.notice}
 	p.tutor = &tutor{line: p.timeline, jobs: p.jobs, editor: p.editor, transport: p.transport, perform: p.perform}
+	p.lessons = &lessonLinker{tutor: p.tutor}
 	p.composer = newComposer(p.timeline, p.jobs, p.editor, p.transport, p.tutor, p.notice)
 	p.tutor.lessons = p.composer.frame.Catalogue.Lessons
 	return p
@@ -129,7 +135,11 @@ func (p *Player) windUp(j *job.Job) {
 			p.jobs.Add(job.Task{Label: "Opening", Work: func() error { return p.openBuiltin(scenarios.Opening) }})
 		}
 	}
-	if p.jobs.Empty() {
+	switch {
+	case !p.jobs.Empty():
+	case p.timeline.goal != nil && p.timeline.isOpen(): // What interrupted the move has come to nothing.
+		p.timeline.then(p.timeline.goal)
+	default:
 		p.timeline.dropOrigin()
 	}
 }

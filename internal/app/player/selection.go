@@ -33,6 +33,13 @@ func (t *timeline) choose(kind frame.SelectionKind, index int64) {
 	}
 }
 
+// reselect brings back an earlier selection, unless the viewer has made another since.
+func (t *timeline) reselect(s frame.Selection) {
+	if s.Kind != frame.Nothing && t.selection.Kind == frame.Nothing {
+		t.choose(s.Kind, int64(s.Index))
+	}
+}
+
 // selectedPage is the page in the selected buffer, if a buffer is selected and holds one.
 func (t *timeline) selectedPage() (page engine.Page, ok bool) {
 	if t.selection.Kind != frame.ABuffer {

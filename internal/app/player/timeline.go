@@ -34,6 +34,7 @@ type timeline struct {
 	policies []string
 	panes    []*pane
 	stride   int64   // accesses that all panes can make in about strideTime
+	goal     *goal   // nil unless the panes are on their way somewhere
 	origin   *origin // where Stop goes back to, during a seek or a step back
 
 	active    int // the pane that atomic steps and the selection are in
@@ -73,7 +74,7 @@ func (t *timeline) finished() bool { return t.isOpen() && t.position().step == t
 // open replaces the runs with those of another setup, at step 0.
 func (t *timeline) open(setup *runner.Setup, policies []string) error {
 	t.dropOrigin()
-	t.setup, t.policies = setup, policies
+	t.setup, t.policies, t.goal = setup, policies, nil
 	t.active = min(t.active, len(policies)-1)
 	t.selection = frame.Selection{}
 	return t.restart()
@@ -246,14 +247,4 @@ func (t *timeline) goToPosition(to position) error {
 		}
 	}
 	return nil
-}
-
-// thenWarmUp has the warm-up pass at full speed after the running job.
-func (t *timeline) thenWarmUp() {
-	t.jobs.Then(job.Task{Label: "Warming up", Kind: job.Hurrying, Work: func() error { return t.goTo(t.setup.Warmup()) }})
-}
-
-// thenGoTo has a move follow the running job.
-func (t *timeline) thenGoTo(label string, to position) {
-	t.jobs.Then(job.Task{Label: label, Kind: job.Moving, Work: func() error { return t.goToPosition(to) }})
 }

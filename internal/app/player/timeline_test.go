@@ -107,7 +107,7 @@ func TestThePlayerAgreesWithAHeadlessRun(t *testing.T) {
 		}
 		ours, _ := json.Marshal(got)
 		want := run.Result()
-		want.Latency, want.ByNode = nil, nil // the journal keeps neither
+		want.Latency, want.ByNode, want.ByRelation = nil, nil, nil // The journal keeps none of these.
 		if theirs, _ := json.Marshal(want); string(ours) != string(theirs) || got.Accesses != 9000 {
 			t.Errorf("drawn:    %s\nheadless: %s", ours, theirs)
 		}

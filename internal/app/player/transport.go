@@ -58,6 +58,9 @@ func (t *transport) startAgain() error {
 func (t *transport) pause() {
 	t.playing = false
 	t.jobs.Cancel(job.Hurrying)
+	if t.line.warmingUp() {
+		t.line.goal = nil
+	}
 }
 
 // playUnlessStill is for what starts playing by itself.

@@ -36,8 +36,8 @@ type Hub struct {
 	orders chan order
 	tape   *tape // nil unless it records
 
-	about stream.About
-	epoch int64
+	about   stream.About
+	edition int64 // of the scenario that about describes
 
 	mu      sync.Mutex
 	viewers map[*connection]bool
@@ -83,13 +83,13 @@ func (h *Hub) Run(ctx context.Context, goOn func(*frame.Frame) bool) error {
 	return nil
 }
 
-// describe keeps the scenario's link and file, which change only with the pools.
+// describe keeps the scenario's link and file, which change with its settings and its interventions.
 func (h *Hub) describe(f *frame.Frame) {
-	if f.Epoch == h.epoch || len(f.Panes) == 0 {
+	if f.Edition == h.edition || len(f.Panes) == 0 {
 		return
 	}
 	file, _ := h.stage.Export(frame.ScenarioFile) // a stage that has none gives an empty one
-	h.epoch, h.about.Link, h.about.TOML = f.Epoch, h.stage.Link(), string(file.Data)
+	h.edition, h.about.Link, h.about.TOML = f.Edition, h.stage.Link(), string(file.Data)
 }
 
 func (h *Hub) showAll(revision int64) {

@@ -2,9 +2,7 @@ package source
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/app/snapshot"
 	"github.com/coolclock/coolclock/internal/data/census"
 	"github.com/coolclock/coolclock/internal/data/dataset"
@@ -21,65 +20,30 @@ import (
 	"github.com/coolclock/coolclock/scenarios"
 )
 
-// load is the reading of a file, in a coroutine that gives way when the frame's time is spent.
-type load struct {
-	frame.Progress
-	file      frame.Command
-	resume    func() (struct{}, bool) // nil until it has begun
-	suspend   func(struct{}) bool
-	deadline  time.Time
-	cancelled bool
-	err       error
+// enqueue has a trace or a snapshot read over the frames to come.
+func (s *Switch) enqueue(file frame.Command) {
+	label := "Reading " + usertext.Printable(filepath.Base(file.Name))
+	s.loads.Append(job.Task{Label: label, Kind: job.Stepping, Work: func() error { return s.read(file) }})
 }
 
-var errCancelled = errors.New("cancelled")
-
-func (l *load) progress(done float64) error {
-	l.Done = done
-	return l.pause()
-}
-
-func (l *load) pause() error {
-	if l.cancelled || time.Now().After(l.deadline) && !l.suspend(struct{}{}) {
-		return errCancelled
-	}
-	return nil
-}
-
-// work reads the waiting files for a while. A coroutine starts here, and not
-// in Send, because it must always be resumed from the same thread.
+// work reads the waiting files for a while.
 func (s *Switch) work(budget time.Duration) {
-	l := s.loads[0]
-	if l.deadline = time.Now().Add(budget); l.resume == nil {
-		l.resume, _ = iter.Pull(func(suspend func(struct{}) bool) { // it is always run to its end
-			l.suspend = suspend
-			l.err = s.read(l)
-		})
-	}
-	if _, running := l.resume(); !running {
-		if s.loads = s.loads[1:]; l.err != nil && !l.cancelled {
-			s.notice = frame.Notice{Text: l.err.Error(), IsError: true}
-		}
+	s.loads.Allow(budget)
+	j, ended := s.loads.Resume()
+	if ended && j.Err != nil && !j.Cancelled() {
+		s.notice = frame.Notice{Text: j.Err.Error(), IsError: true}
 	}
 	s.seen.revision = -1
 }
 
-func (s *Switch) enqueue(file frame.Command) {
-	s.loads = append(s.loads, &load{file: file, Progress: frame.Progress{Label: "Reading " + usertext.Printable(filepath.Base(file.Name)), CanCancel: true}})
-}
+func (s *Switch) cancelLoads() { s.loads.Cancel(job.Stepping) }
 
-func (s *Switch) cancelLoads() {
-	for _, l := range s.loads {
-		l.cancelled = true
+func (s *Switch) read(file frame.Command) error {
+	if trace.IsSnapshot(dataset.Rewound(file.Content)) {
+		return s.readSnapshot(file)
 	}
-}
-
-func (s *Switch) read(l *load) error {
-	if trace.IsSnapshot(dataset.Rewound(l.file.Content)) {
-		return s.readSnapshot(l)
-	}
-	s.lastTrace = l.file
-	t, err := dataset.ReadTrace(l.file.Name, l.file.Content, s.traceOptions, l.progress)
+	s.lastTrace = file
+	t, err := dataset.ReadTrace(file.Name, file.Content, s.traceOptions, s.loads.Report)
 	if err != nil {
 		if strings.Contains(err.Error(), " --") {
 			err = fmt.Errorf("%w. Such flags go in the last field of Open", err)
@@ -96,7 +60,7 @@ func (s *Switch) play(sc scenarios.Scenario) {
 }
 
 // readSnapshot puts a snapshot beside the latest one that is shown.
-func (s *Switch) readSnapshot(l *load) error {
+func (s *Switch) readSnapshot(file frame.Command) error {
 	var snapshots []*dataset.Snapshot
 	relations := new(trace.Relations)
 	if shown, ok := s.Source.(*snapshot.Display); ok {
@@ -104,12 +68,13 @@ func (s *Switch) readSnapshot(l *load) error {
 		snapshots = slices.Clone(snapshots[len(snapshots)-1:])
 		relations = snapshots[0].Relations
 	}
-	next, err := dataset.ReadSnapshot(l.file.Name, l.file.Content, relations, l.progress)
+	next, err := dataset.ReadSnapshot(file.Name, file.Content, relations, s.loads.Report)
 	if err != nil {
 		return err
 	}
-	l.Label, l.Done = "Counting", -1
-	c, err := census.Take(l.pause, append(snapshots, next)...)
+	running := s.loads.Running()
+	running.Label, running.Done = "Counting", -1
+	c, err := census.Take(s.loads.Yield, append(snapshots, next)...)
 	if err == nil {
 		s.ShowCensus(c)
 	}
@@ -145,7 +110,8 @@ func (s *Switch) reread(flags string) error {
 	if err != nil {
 		return err
 	}
-	if s.traceOptions = o; s.lastTrace.Content != nil {
+	s.traceOptions = o
+	if s.lastTrace.Content != nil {
 		s.enqueue(s.lastTrace)
 	}
 	return nil

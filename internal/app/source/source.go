@@ -7,6 +7,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/app/player"
 	"github.com/coolclock/coolclock/internal/app/stream"
 	"github.com/coolclock/coolclock/internal/data/dataset"
@@ -20,14 +21,15 @@ type Options struct {
 	Wake func()
 }
 
-// Switch is a [frame.Source].
+// Switch is a [frame.Source] that passes on the frames of another.
 type Switch struct {
 	frame.Source
 	options Options
 	player  *player.Player
 	notice  frame.Notice
+	left    *stream.Address // of the server that was last watched
 
-	loads        []*load
+	loads        job.Queue
 	lastTrace    frame.Command
 	traceOptions trace.Options
 
@@ -56,13 +58,22 @@ func (s *Switch) Player() *player.Player {
 }
 
 // Loading reports whether a file is being read.
-func (s *Switch) Loading() bool { return len(s.loads) > 0 }
+func (s *Switch) Loading() bool { return !s.loads.Empty() }
+
+// Idle reports whether every command has been carried out here, apart from playing.
+func (s *Switch) Idle() bool { return !s.Loading() && (s.Player() == nil || s.player.Idle()) }
+
+// Server is the address of the server that is being watched, if there is one.
+func (s *Switch) Server() (address stream.Address, watching bool) {
+	if client, ok := s.Source.(*stream.Client); ok {
+		return client.Address(), true
+	}
+	return address, false
+}
 
 // Close ends any connection, and the player's work.
 func (s *Switch) Close() {
-	for s.cancelLoads(); s.Loading(); {
-		s.work(0)
-	}
+	s.loads.Close()
 	s.turnTo(s.player)
 	s.player.Close()
 }
@@ -73,14 +84,39 @@ func (s *Switch) turnTo(source frame.Source) {
 	}
 	if client, ok := s.Source.(*stream.Client); ok {
 		client.Close()
+		s.leave(client.Address(), source)
 	}
 	if s.Source == s.player {
 		s.player.Send(frame.Command{Do: frame.Cancel})
 		s.player.Work(0) // a live run stops
 	}
-	if s.Source, s.seen = source, (counters{-1, -1, 0}); source == s.player {
+	s.Source, s.seen = source, counters{revision: -1, epoch: -1}
+	if source == s.player {
 		s.seen.view = s.player.Current().ViewSerial // its last link is old news
 	}
+}
+
+// leave says that a server is no longer watched, unless another takes its place.
+func (s *Switch) leave(server stream.Address, next frame.Source) {
+	if _, isServer := next.(*stream.Client); isServer {
+		return
+	}
+	s.left = &server
+	s.notice = frame.Notice{
+		Text:   "This is shown only here. You have left the run on " + server.Page.Host + ", which goes on without you.",
+		Action: frame.Rejoin, ActionLabel: "Back to the server",
+	}
+}
+
+// rejoin watches the last server again, in the theme of the moment.
+func (s *Switch) rejoin() {
+	if s.left == nil {
+		return
+	}
+	s.cancelLoads()
+	address := *s.left
+	address.View, address.ViewSets = frame.View{}, frame.ViewSets{}
+	s.turnTo(stream.Connect(address, s.options.Wake))
 }
 
 // Open shows a file, or a link. It fails only on a recording that cannot be
@@ -124,6 +160,8 @@ func (s *Switch) Send(c frame.Command) {
 		err = s.startFrom(c.N)
 	case frame.Reread:
 		err = s.reread(c.Text)
+	case frame.Rejoin:
+		s.rejoin()
 	case frame.Cancel:
 		s.cancelLoads()
 		s.Source.Send(c)
@@ -143,8 +181,8 @@ func (s *Switch) Update(elapsed, budget time.Duration) *frame.Frame {
 	}
 	s.out = *s.Source.Update(elapsed, budget)
 	f := &s.out
-	if s.Loading() {
-		f.Busy = new(s.loads[0].Progress)
+	if j := s.loads.Running(); j != nil {
+		f.Busy = &frame.Progress{Label: j.Label, Done: j.Done, CanCancel: true}
 	}
 	if f.Revision != s.seen.revision {
 		s.counted.revision++
@@ -156,19 +194,28 @@ func (s *Switch) Update(elapsed, budget time.Duration) *frame.Frame {
 		s.counted.view++
 	}
 	s.seen = counters{f.Revision, f.Epoch, f.ViewSerial}
-	if f.Revision, f.Epoch, f.ViewSerial = s.counted.revision, s.counted.epoch, s.counted.view; s.notice.Text != "" {
-		f.Notice = s.notice
-	}
+	f.Revision, f.Epoch, f.ViewSerial = s.counted.revision, s.counted.epoch, s.counted.view
+	f.Notice = s.noticeOver(f.Notice)
 	return f
+}
+
+// noticeOver lays the switch's own notice over a source's. The way back to a server does not hide why a file was refused.
+func (s *Switch) noticeOver(under frame.Notice) frame.Notice {
+	over := s.notice
+	switch {
+	case over.Text == "":
+		return under
+	case over.Action == frame.Rejoin && under.IsError:
+		over.Text, over.IsError = under.Text+"\n"+over.Text, true
+	}
+	return over
 }
 
 // Current is the frame as of now, with no work done.
 func (s *Switch) Current() frame.Frame {
 	if p := s.Player(); p != nil {
 		f := *p.Current()
-		if s.notice.Text != "" {
-			f.Notice = s.notice
-		}
+		f.Notice = s.noticeOver(f.Notice)
 		return f
 	}
 	return s.out

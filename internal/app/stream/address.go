@@ -2,18 +2,17 @@ package stream
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/spec/showing"
 )
 
 // Address is a link to a server.
 type Address struct {
-	Page  *url.URL // with no fragment
-	Token string
-	View  frame.View
+	Page     *url.URL // with no fragment
+	Token    string
+	View     frame.View
+	ViewSets frame.ViewSets
 }
 
 // ParseAddress reads a URL whose fragment has a token and choices of view, or
@@ -25,9 +24,10 @@ func ParseAddress(link string) (a Address, ok bool) {
 		return a, false
 	}
 	for key := range keys {
-		if key != "token" && (!slices.Contains(showing.ViewKeys, key) || a.View.Set(key, keys.Get(key)) != nil) {
+		if key != "token" && a.View.Set(key, keys.Get(key)) != nil {
 			return a, false
 		}
+		a.ViewSets.Note(key)
 	}
 	a.Token = keys.Get("token")
 	a.Page, err = url.Parse(page)

@@ -63,6 +63,9 @@ func Connect(a Address, wake func()) *Client {
 	return c
 }
 
+// Address is the link that the client was given.
+func (c *Client) Address() Address { return c.address }
+
 // Close ends the connection.
 func (c *Client) Close() { c.stop() }
 
@@ -161,7 +164,11 @@ func (c *Client) Update(_, _ time.Duration) *frame.Frame {
 	f := c.shown()
 	about := c.about()
 	f.Remote = &frame.Remote{Host: c.address.Page.Host, Link: c.address.With(about.WatchToken), Connected: c.connected, Control: about.Control, Viewers: about.Viewers}
-	f.View, f.ViewSerial, f.Composing = c.address.View, 1, time.Since(began)
+	f.View, f.ViewSets, f.Composing = c.address.View, c.address.ViewSets, time.Since(began)
+	f.ViewSerial = 1
+	if len(f.Panes) > 0 {
+		f.ViewSerial++ // The pools that the address's zoom is for are there only now.
+	}
 	var refused refusal
 	switch {
 	case c.connected:
@@ -219,7 +226,7 @@ func (c *Client) Send(command frame.Command) {
 	case command.Do == frame.Colour && c.frame.Census == nil && !frame.Colouring(command.Name).Suits(c.frame.Live):
 		c.tell(frame.NoOrigins, false)
 	case c.gaze.Follow(command):
-	case command.Do == frame.Dismiss && (!c.connected || !c.about().Control):
+	case isHousekeeping(command.Do) && (!c.connected || !c.about().Control):
 	case c.frame.Census != nil: // nobody can change a real server from here
 	case !c.connected:
 		c.tell("There is no connection, so that was not sent.", true)
@@ -228,4 +235,9 @@ func (c *Client) Send(command frame.Command) {
 	case !c.current.send(Request{Gaze: &c.gaze, Command: &command}):
 		c.tell(fmt.Sprintf("That is too large to send; the limit is %d kB.", MaxRequest>>10), true)
 	}
+}
+
+// isHousekeeping reports whether a verb can go unsent without the viewer having to know.
+func isHousekeeping(verb frame.Verb) bool {
+	return verb == frame.Dismiss || verb == frame.Remember || verb == frame.Return
 }

@@ -25,6 +25,9 @@ type Playback struct {
 	at      time.Duration
 	speed   float64
 	playing bool
+
+	rememberedAt      time.Duration
+	rememberedPlaying bool
 }
 
 // Play opens a recording at its start.
@@ -128,7 +131,7 @@ func (p *Playback) Send(c frame.Command) {
 	case frame.Speed:
 		p.speed = min(max(c.Value, frame.SlowestTape), frame.FastestTape)
 	case frame.Step:
-		p.pauseAt(int64(p.due()) + min(c.N, mostRecords))
+		p.pauseAt(int64(p.due()) + min(max(c.N, -mostRecords), mostRecords))
 	case frame.Scrub:
 		p.playing, p.at = false, time.Duration(min(max(c.Value, 0), 1)*float64(p.end()))
 	case frame.Seek:
@@ -143,6 +146,10 @@ func (p *Playback) Send(c frame.Command) {
 		if p.gaze.Follow(c); c.Do == frame.SelectBuffer && c.N >= 0 && len(p.frame.Panes) > 0 && p.frame.Panes[0].Buffers == nil {
 			p.tell(fmt.Sprintf("A recording holds the page of each buffer only for up to %s buffers in all.", number.Count(frame.MostDetailed)), false)
 		}
+	case frame.Remember:
+		p.rememberedAt, p.rememberedPlaying = p.at, p.playing
+	case frame.Return:
+		p.at, p.playing = p.rememberedAt, p.rememberedPlaying
 	case frame.Dismiss:
 	default:
 		p.tell("A recording holds only what was drawn. To change the run, save its scenario from Share and open that.", false)
