@@ -78,7 +78,8 @@ func (c *Clip) GIF() ([]byte, error) {
 	for n, frame := range c.frames {
 		picture := image.NewPaletted(c.bounds, palette)
 		for i, bin := range frame {
-			if picture.Pix[i] = nearest[bin]; n > 0 && nearest[c.frames[n-1][i]] == nearest[bin] {
+			picture.Pix[i] = nearest[bin]
+			if n > 0 && nearest[c.frames[n-1][i]] == nearest[bin] {
 				picture.Pix[i] = transparent
 			}
 		}

@@ -133,7 +133,7 @@ func (b band) frame(p *frame.Pane, c *frame.Column, index int, r paint.Rect) {
 	default:
 		b.Fill(box, 3, t.Control)
 	}
-	drawPage(b.UI, b.shape, r, buffer.Token(b.Frame.Names), useMark(p, buffer.Level), ink)
+	drawPage(b.UI, b.shape, r, buffer.Token(b.Frame.Names), UseMark(p, buffer.Level), ink)
 }
 
 // drawPage writes a page's name, with its use bit or count after it as a subscript.
@@ -151,9 +151,9 @@ func drawPage(u *ui.UI, s shape, r paint.Rect, name, use string, ink paint.Colou
 	u.Text(use, mark, markFont, paint.Right, ink.Fade(0.8))
 }
 
-// useMark shortens the name of a level to what the books write beside a page: its
+// UseMark shortens the name of a level to what the books write beside a page: its
 // bit, its count, or the initial of its state. It is empty under a policy that keeps none.
-func useMark(p *frame.Pane, level uint8) string {
+func UseMark(p *frame.Pane, level uint8) string {
 	if int(level) >= len(p.Levels) {
 		return ""
 	}
@@ -176,7 +176,7 @@ func useMark(p *frame.Pane, level uint8) string {
 }
 
 // ShowsUse reports whether a pane's cells carry a use bit or count.
-func ShowsUse(p *frame.Pane) bool { return useMark(p, 0) != "" }
+func ShowsUse(p *frame.Pane) bool { return UseMark(p, 0) != "" }
 
 // DrawUseKey draws a sample of a page with its bit set, for the legend.
 func DrawUseKey(u *ui.UI, r paint.Rect) {

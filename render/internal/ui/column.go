@@ -68,6 +68,7 @@ func (c *Column) Pair(label, value string, labelWidth float64) {
 
 // Heading starts a panel, with a button that closes it.
 func (c *Column) Heading(title string, closer Tool) {
+	c.Describe(closer.ID+"-title", RoleText, title)
 	closer.Icon, closer.Style = IconClose, Quiet
 	c.Tool(paint.Rect{X: c.X + c.W - SmallButton, Y: c.Y - 1, W: SmallButton, H: SmallButton}, closer)
 	for _, line := range c.Wrap(title, theme.Title, c.W-SmallButton) {
