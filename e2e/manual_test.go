@@ -24,6 +24,7 @@ viz() {
     run* | sweep*) args+=(--set buffers=1024 --set backends=2 --set warmup=1000 --set accesses=2000) ;;
     web*--out*) ;;
     web*) args+=(--addr 127.0.0.1:0); ready=link ;;
+    advise*) "$VIZ" "$@" --for 1s 2>said || grep -q 'no estimate' said; return ;; # The server is idle.
     replay* | inspect* | check* | calibrate* | completion* | list* | hunt* | study*) ;;
     *) ready=${ready:-window} ;;
   esac

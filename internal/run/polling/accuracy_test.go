@@ -20,9 +20,9 @@ import (
 
 var (
 	everyLoad = flag.Bool("every-load", false, "compare advice with restarts on all the loads of the manual, which takes a quarter of an hour")
-	watchFor  = flag.Duration("for", 15*time.Second, "the length of each watch")
+	watchFor  = flag.Duration("for", 10*time.Second, "the length of each watch")
 	buffers   = flag.Int("buffers", 1024, "the size of the watched pool; the data has four times as many pages")
-	perSecond = flag.Int("rate", 1000, "transactions a second")
+	perSecond = flag.Int("rate", 2000, "transactions a second")
 )
 
 // A load gives the commands that make it, as fast as can be or at so many transactions a second.
@@ -77,6 +77,7 @@ var loads = []load{
 	{
 		name: "sysbench",
 		prepare: func(p *testenv.Postgres, t *testing.T) {
+			p.SQL("DROP TABLE IF EXISTS sbtest1, sbtest2")
 			if out, err := sysbench(t.Context(), p, t, "prepare").CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
@@ -90,6 +91,7 @@ var loads = []load{
 
 // under restarts the server with a pool of some size, warms that with the load, and calls measure while the load goes on.
 func (l load) under(t *testing.T, p *testenv.Postgres, size int, measure func(*Poller)) {
+	l.prepare(p, t) // A load that writes changes its tables, and with them its hit ratio, so each size starts from new ones.
 	p.SQL(fmt.Sprint("ALTER SYSTEM SET shared_buffers = ", size))
 	p.Stop()
 	p.Start()
@@ -108,8 +110,8 @@ func (l load) under(t *testing.T, p *testenv.Postgres, size int, measure func(*P
 		stop()
 		_ = command.Wait() // It reports the kill.
 	}()
-	const warmUp = 10 // accesses for each buffer
-	countAccesses(t, server, warmUp*int64(size))
+	const warmUp = 20 // accesses for each buffer of the watched pool, so that every size has seen the same work
+	countAccesses(t, server, warmUp*int64(*buffers))
 	measure(New(server, Options{Interval: time.Second, Between: true, Hurry: true}))
 }
 
@@ -149,7 +151,6 @@ func TestAdviceIsNearWhatARestartGives(t *testing.T) {
 			t.Parallel()
 			p := testenv.StartPostgres(t, "max_connections=20", "max_parallel_workers_per_gather=0")
 			p.SQL("CREATE EXTENSION pg_buffercache")
-			l.prepare(p, t)
 			var a *advice.Advice
 			l.under(t, p, *buffers, func(poller *Poller) {
 				// On a busy machine the load itself may come and go, which advice rightly refuses.
@@ -171,7 +172,7 @@ func TestAdviceIsNearWhatARestartGives(t *testing.T) {
 }
 
 func compare(t *testing.T, server *postgres.Server, a *advice.Advice, size advice.Size) {
-	truth := countAccesses(t, server, int64(a.AccessesPerSecond*watchFor.Seconds()/2)).HitRatio()
+	truth := countAccesses(t, server, int64(a.AccessesPerSecond*watchFor.Seconds())).HitRatio()
 	t.Logf("×%v: %.2f%% (%.2f to %.2f), truth %.2f%%, error %+.2f; now %.2f%%, check %.2f%%, %d polls", size.Factor,
 		100*size.HitRatio, 100*size.Low, 100*size.High, 100*truth, 100*(size.HitRatio-truth), 100*a.HitRatio, 100*a.Check, a.Polls)
 	if math.Abs(size.HitRatio-truth) > 0.015 || truth < size.Low || truth > size.High {

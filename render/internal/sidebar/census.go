@@ -31,8 +31,13 @@ func (p *censusPanel) draw(c *ui.Column) {
 		about := cmp.Or(f.Description, "Open or drop a later one to compare them.")
 		c.Paragraphs(f.Title, theme.Title, p.Theme.Text)
 		c.Space(theme.Gap / 2)
-		c.Paragraphs(about, theme.Body, p.Theme.Muted)
+		if f.Census.Advice == nil {
+			c.Paragraphs(about, theme.Body, p.Theme.Muted)
+		}
 		p.Describe("about", ui.RoleText, f.Title+". "+about)
+	}
+	if f.Census.Advice != nil {
+		drawAdvice(c, f.Census.Advice)
 	}
 	p.stage.DrawFoldedKeys(c)
 	p.stage.DrawFoldedCharts(c)
@@ -40,6 +45,10 @@ func (p *censusPanel) draw(c *ui.Column) {
 	c.Section("The whole pool")
 	drawTotals(c, f.Panes)
 	c.Space(theme.Gap)
+	if f.Census.Advice != nil {
+		c.Note(f.Description)
+		c.Space(theme.Gap)
+	}
 	c.Note(f.Panes[0].Summary)
 }
 
@@ -63,33 +72,38 @@ func (p *censusPanel) relations(c *ui.Column) {
 	var spoken []string
 	for _, r := range listed {
 		p.relation(c, r, largest)
-		spoken = append(spoken, r.Name+", "+holding(r))
+		spoken = append(spoken, r.Name+", "+holding(r, census.BlockBytes))
 	}
 	p.Describe("census", ui.RoleText, strings.Join(spoken, "; "))
 
 	if len(listed) < len(census.Relations) {
 		p.listAll = p.Button(c.Row(ui.SmallButton), ui.Button{ID: "all-relations", Label: "More relations", Style: ui.Quiet})
 	} else if census.More > 0 {
-		c.Note(fmt.Sprintf("%s smaller ones are not listed.", number.Count(int64(census.More))))
+		c.Note(fmt.Sprintf("%s more are not listed.", number.Count(int64(census.More))))
 	}
 }
 
-// holding says how much of the pool a relation has, or how that has changed, and how much is dirty.
-func holding(r frame.CensusRow) string {
+// holding says how much of the pool a relation has, or how that has changed,
+// and its share of the reads if that is large, or else how much of it is dirty.
+func holding(r frame.CensusRow, blockBytes int) string {
+	size := func(buffers int) string { return number.SizeOfBlocks(buffers, blockBytes) }
 	now := r.Panes[len(r.Panes)-1]
 	change := now.Buffers - r.Panes[0].Buffers
 	var text string
 	switch {
 	case len(r.Panes) == 1:
-		text = number.Size(now.Buffers)
+		text = size(now.Buffers)
 	case change > 0:
-		text = "+" + number.Size(change)
+		text = "+" + size(change)
 	case change < 0:
-		text = number.Size(change)
+		text = size(change)
 	default:
-		text = "still " + number.Size(now.Buffers)
+		text = "still " + size(now.Buffers)
 	}
-	if now.Dirty > 0 {
+	const notable = 0.05
+	if r.ReadShare >= notable {
+		text += fmt.Sprintf(" · %.0f%% of reads", 100*r.ReadShare)
+	} else if now.Dirty > 0 {
 		text += fmt.Sprintf(" · %.0f%% dirty", max(100*number.Ratio(int64(now.Dirty), int64(now.Buffers)), 1))
 	}
 	return text
@@ -98,7 +112,7 @@ func holding(r frame.CensusRow) string {
 // relation is a line of figures, and for each snapshot a bar of usage counts. The largest relation's bar is full.
 func (p *censusPanel) relation(c *ui.Column, r frame.CensusRow, largest int) {
 	const bar, dot = 5, 4
-	row, figure := c.Row(theme.Small.Line()), holding(r)
+	row, figure := c.Row(theme.Small.Line()), holding(r, p.Frame.Census.BlockBytes)
 	if p.Frame.Colouring == frame.ByRelation {
 		fill := p.Theme.Shade(p.Frame.Panes[0].ShadeOf(frame.Cell(r.Shade)))
 		p.Disc(paint.Point{row.CutLeft(3*dot).X + dot, row.Centre().Y()}, dot, fill)

@@ -171,6 +171,8 @@ func (s *Sidebar) origin() (text string, colour paint.Colour) {
 	switch {
 	case s.Frame.Tape != nil:
 		return "Recording: " + usertext.Printable(s.Frame.Tape.Name), s.Theme.Accent
+	case s.Frame.Census != nil && s.Frame.Census.Stale && (remote == nil || remote.Connected):
+		return "PostgreSQL is not answering, so this is old", s.Theme.Bad
 	case remote == nil:
 		return "", colour
 	case !remote.Connected:
