@@ -5,18 +5,19 @@ package engine
 type Backend struct {
 	_ [cacheLine]byte // keeps neighbours on the heap off this backend's lines
 	actor
-	pins      pinSet
-	batch     Batch
-	lap       uint32        // the lap on which that batch starts
-	parked    []parkedBatch // its batches of the other partitions, if those are batched
-	uncounted uint32        // allocations that it has yet to report to the bgwriter
-	route     route
-	admission admission
-	forcing   bool   // the present sweep has fallen back to cooling
-	lastLSN   uint64 // the last WAL record of the open transaction
-	rings     [strategies]ring
-	expected  uint32 // the next buffer that Expect will look at as a victim
-	_         [cacheLine]byte
+	pins       pinSet
+	batch      Batch
+	lap        uint32        // the lap on which that batch starts
+	parked     []parkedBatch // its batches of the other partitions, if those are batched
+	uncounted  uint32        // allocations that it has yet to report to the bgwriter
+	route      route
+	admission  admission
+	forcing    bool   // the present sweep has fallen back to cooling
+	lastLSN    uint64 // the last WAL record of the open transaction
+	rings      [strategies]ring
+	expected   uint32 // the next buffer that Expect will look at as a victim
+	expectedAt uint32 // where the batch stood when it last looked
+	_          [cacheLine]byte
 }
 
 // NewBackend adds a backend. It is safe to call while others run.
@@ -126,6 +127,7 @@ func (b *Backend) allocate(req Request, bkt bucket, onHit *transition) (buf Buff
 	if buf, err = b.victim(req.Strategy); err != nil {
 		return noBuffer, false, err
 	}
+	b.expectNextVictim()
 	usage := p.heat.load[req.Kind%kinds]
 	if p.probation != nil {
 		usage = b.entrance(req)

@@ -110,6 +110,7 @@ func (b *Backend) claimBatch(part *part) {
 	}
 	start += part.first
 	b.batch = Batch{start, start, start + p.batch}
+	b.expectBatch()
 
 	if b.uncounted != 0 {
 		b.reportAllocations(part)

@@ -6,27 +6,101 @@ import "github.com/coolclock/coolclock/engine/internal/hint"
 // waits overlap. The pages are about 6, 12 and 18 requests ahead. It changes nothing,
 // but it takes no lock, so it is only for a pool on which no other actor runs.
 func (b *Backend) Expect(near, soon, later Page) {
-	const victimsAhead = 16
-	p, t := b.pool, &b.pool.table
+	if !hint.Available {
+		return
+	}
+	b.pool.ExpectPages(near, soon, later)
+	if b.batch.Next != b.expectedAt {
+		b.expected, b.expectedAt = b.ExpectVictims(b.expected), b.batch.Next
+	}
+}
+
+// ExpectPages starts to fetch the memory that three coming requests will need, so that the waits
+// overlap. A lookup is three dependent loads, so each page should be passed three times, first as later.
+// It changes nothing, but it takes no lock, so it is only for a pool on which no other actor is running.
+//
+// It returns the buffers whose descriptors it has asked for, or −1 in place of each that it has not.
+func (p *Pool) ExpectPages(near, soon, later Page) [2]Buffer {
+	t, fetched := &p.table, [2]Buffer{noBuffer, noBuffer}
 	hint.Fetch(&t.heads[t.bucketOf(later)])
-	if i := t.heads[t.bucketOf(soon)]; uint32(i) < p.size {
-		hint.Fetch(&t.entries[i])
-		hint.Fetch(&p.descriptors[i])
+	if first := t.heads[t.bucketOf(soon)]; uint32(first) < p.size {
+		hint.Fetch(&t.entries[first])
+		hint.Fetch(&p.descriptors[first])
+		fetched[0] = first
 	}
-	if i := t.heads[t.bucketOf(near)]; i != noBuffer && t.entries[i].page != near && uint32(t.entries[i].next) < p.size {
-		hint.Fetch(&t.entries[t.entries[i].next])
-		hint.Fetch(&p.descriptors[t.entries[i].next])
+	first := t.heads[t.bucketOf(near)]
+	if first == noBuffer || t.entries[first].page == near {
+		return fetched
 	}
-	until := min(b.batch.Next+victimsAhead, p.size)
-	if b.expected > until || b.expected < b.batch.Next {
-		b.expected = b.batch.Next
+	if second := t.entries[first].next; uint32(second) < p.size {
+		hint.Fetch(&t.entries[second])
+		hint.Fetch(&p.descriptors[second])
+		fetched[1] = second
 	}
-	for ; b.expected < until; b.expected++ {
-		if d := &p.descriptors[b.expected]; d.load().Usage() == 0 {
-			hint.Fetch(&t.heads[t.bucketOf(Page(d.page.Load()))])
-			hint.Fetch(&t.entries[b.expected])
+	return fetched
+}
+
+// ExpectVictims is [Pool.ExpectPages] for the pages that the hand is coming to. Call it after each miss, with what it last returned.
+func (b *Backend) ExpectVictims(expected uint32) uint32 {
+	const soon, later = 16, 40 // buffers ahead of the hand
+	p := b.pool
+	if p.batch >= leastExpectedBatch {
+		return expected // each backend looks ahead in its own batch
+	}
+	hand := b.batch.End
+	if expected-hand > later {
+		expected = hand + soon
+	}
+	for ; expected < min(hand+later, p.size); expected++ {
+		p.expectBucketOf(expected)
+		p.expectChainOf(expected - (later - soon))
+	}
+	return expected
+}
+
+// leastExpectedBatch is the shortest batch in which it pays to look ahead.
+const leastExpectedBatch = 8
+
+// expectBatch starts to fetch the buckets of the pages that a new batch will probably evict. It uses
+// only what a real backend knows: the headers of its own batch, which it is about to read anyway.
+func (b *Backend) expectBatch() {
+	if hint.Available && b.pool.batch >= leastExpectedBatch {
+		for buf := b.batch.Next; buf < b.batch.End; buf++ {
+			b.pool.expectBucketOf(buf)
 		}
 	}
+}
+
+// expectNextVictim follows [Backend.expectBatch] after each victim, when the next one's bucket has had time to arrive.
+func (b *Backend) expectNextVictim() {
+	if hint.Available && b.pool.batch >= leastExpectedBatch {
+		for buf := b.batch.Next; buf < b.batch.End && !b.pool.expectChainOf(buf); {
+			buf++
+		}
+	}
+}
+
+// bucketOfVictim is the bucket of a buffer's page, or nil unless the hand would evict that now.
+func (p *Pool) bucketOfVictim(buf uint32) *Buffer {
+	if buf >= p.size || p.descriptors[buf].load().Usage() != 0 {
+		return nil
+	}
+	return &p.table.heads[p.table.bucketOf(Page(p.descriptors[buf].page.Load()))]
+}
+
+func (p *Pool) expectBucketOf(buf uint32) {
+	if head := p.bucketOfVictim(buf); head != nil {
+		hint.Fetch(head)
+	}
+}
+
+// expectChainOf starts to fetch the first entry in a likely victim's bucket, and reports whether the buffer is one.
+func (p *Pool) expectChainOf(buf uint32) bool {
+	head := p.bucketOfVictim(buf)
+	if head != nil {
+		hint.FetchElement(p.table.entries, head)
+	}
+	return head != nil
 }
 
 // expectOldest starts to fetch what the next evictions from a FIFO will need.

@@ -92,9 +92,13 @@ func (t *table) bucketOf(page Page) bucket {
 
 func (t *table) lookup(b bucket, page Page) Buffer {
 	for i := t.heads[b]; i != noBuffer; i = t.entries[i].next {
-		if t.entries[i].page == page {
-			return t.entries[i].buf
+		if t.entries[i].page != page {
+			continue
 		}
+		if t.lists == nil {
+			return i // It equals the entry's buffer, but the processor can fetch that header before the entry arrives.
+		}
+		return t.entries[i].buf
 	}
 	return noBuffer
 }

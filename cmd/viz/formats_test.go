@@ -91,7 +91,7 @@ func TestANewerVersionOfEachFormatIsRefusedWithTheWayOut(t *testing.T) {
 	refused(t, "upgrade coolclock", "run", "uniform", "--set", "machine="+newer("machine-1.toml", "version = 1", later))
 	refused(t, "use a newer", newer("recording-1.rec", "recording 1", "recording 2"))
 	refused(t, "use a newer", "sweep", "uniform", "--merge", newer("sweep-1.jsonl", `"coolclock_sweep":1`, `"coolclock_sweep":2`))
-	refused(t, "upgrade coolclock", "run", "#scenario=novel&novelty=1&model=2")
+	refused(t, "upgrade coolclock", "run", "#scenario=novel&novelty=1&model=99")
 }
 
 func TestNoOutputReplacesAnInput(t *testing.T) {

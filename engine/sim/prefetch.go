@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"runtime"
-
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/internal/hint"
 )
@@ -11,7 +9,7 @@ import (
 // waiting for memory. But a simulation knows what is coming. Nothing here changes a run.
 
 // canPrefetch is false in WebAssembly, which has no instruction for it.
-const canPrefetch = runtime.GOARCH != "wasm"
+const canPrefetch = hint.Available
 
 // leastPrefetchedPool is the size below which a pool stays in the host's cache anyway.
 const leastPrefetchedPool = 8192

@@ -20,6 +20,15 @@ import (
 
 var buffersFlag = flag.Int("buffers", 131072, "the size of the pools")
 
+var cpuFlag = flag.Bool("cputime", false, "compare with otter and simplelru by processor time, for a busy machine")
+
+func chosenClock() func(func()) time.Duration {
+	if *cpuFlag {
+		return cpuTime
+	}
+	return timed
+}
+
 const (
 	keysPerThread = 1 << 20
 	repeats       = 5
@@ -134,12 +143,15 @@ func timed(f func()) time.Duration {
 }
 
 // race warms two contenders up, runs them alternately and returns each one's median time.
-func race(first, second func()) (time.Duration, time.Duration) {
+func race(first, second func()) (time.Duration, time.Duration) { return raceBy(timed, first, second) }
+
+// raceBy is race by a given clock.
+func raceBy(clock func(func()) time.Duration, first, second func()) (time.Duration, time.Duration) {
 	first()
 	second()
 	var a, b []time.Duration
 	for range repeats {
-		a, b = append(a, timed(first)), append(b, timed(second))
+		a, b = append(a, clock(first)), append(b, clock(second))
 	}
 	slices.Sort(a)
 	slices.Sort(b)
@@ -161,7 +173,7 @@ func BenchmarkAgainstOtter(b *testing.B) {
 					all := d.keys(threads)
 					pass, _ := livePass(b, policy, all, autoDelay(b, all))
 					for b.Loop() {
-						ours, theirs := race(pass, otterPass(b, all))
+						ours, theirs := raceBy(chosenClock(), pass, otterPass(b, all))
 						accesses := float64(threads * keysPerThread)
 						b.ReportMetric(float64(ours)/accesses, "ns/op")
 						b.ReportMetric(float64(theirs)/accesses, "otter-ns/op")

@@ -92,11 +92,14 @@ func BenchmarkReplay(b *testing.B) {
 				var all, one []float64
 				for range 3 {
 					var theirs, ours int64
-					baseline := timed(func() { theirs = baselineMisses(b, path) })
-					took := timed(func() { ours = replayedMisses(b, path, policy) })
+					clock := chosenClock()
+					baseline := clock(func() { theirs = baselineMisses(b, path) })
+					took := clock(func() { ours = replayedMisses(b, path, policy) })
 					cores := runtime.GOMAXPROCS(1)
-					all, one = append(all, float64(baseline)/float64(took)), append(one, float64(baseline)/float64(timed(func() { replayedMisses(b, path, policy) })))
-					if runtime.GOMAXPROCS(cores); policy == "lru" && ours != theirs {
+					tookOnOne := clock(func() { replayedMisses(b, path, policy) })
+					runtime.GOMAXPROCS(cores)
+					all, one = append(all, float64(baseline)/float64(took)), append(one, float64(baseline)/float64(tookOnOne))
+					if policy == "lru" && ours != theirs {
 						b.Fatalf("%d misses, and simplelru has %d", ours, theirs)
 					}
 					b.ReportMetric(float64(took)/requests, "ns/op")

@@ -6,3 +6,9 @@ import "unsafe"
 
 //go:noescape
 func prefetch(at unsafe.Pointer)
+
+// Available reports whether hints do anything on this processor.
+const Available = true
+
+//go:noescape
+func prefetchElement(index, array unsafe.Pointer, size uintptr)

@@ -5,3 +5,8 @@ package hint
 import "unsafe"
 
 func prefetch(unsafe.Pointer) {}
+
+// Available reports whether hints do anything on this processor.
+const Available = false
+
+func prefetchElement(_, _ unsafe.Pointer, _ uintptr) {}

@@ -102,7 +102,7 @@ func (c *composer) refreshPanes() {
 		c.stale = true
 	}
 	for _, pane := range c.line.panes {
-		pane.sync()
+		pane.syncForFrame(c.jobs.Running() != nil)
 		rolled := pane.roll()
 		recoloured := pane.cells.refresh(pane.buffers, c.line.colouring, pane.step)
 		c.stale = c.stale || rolled || recoloured

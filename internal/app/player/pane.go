@@ -2,6 +2,7 @@ package player
 
 import (
 	"slices"
+	"time"
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
@@ -34,6 +35,9 @@ type pane struct {
 	rolled  int  // where the rolling refresh of a live pool has got to
 	unread  int  // the buffers that it must still read before it is exact
 
+	resumedAt     int64     // the step of the keyframe that its run began at, or 0
+	nextWholeRead time.Time // of a pool that is being fast-forwarded
+
 	journal journal
 	stories []story // the access that each backend has under way, at the journal's end
 	ending  bool    // the last access is complete, and the other actors are finishing
@@ -52,7 +56,8 @@ type moment struct {
 	view   state.View
 }
 
-func newPane(run *runner.Run, setup *runner.Setup) *pane {
+// newPane is for a run at step 0, or one that has been resumed from a keyframe.
+func newPane(run *runner.Run, setup *runner.Setup, from *keyframe) *pane {
 	p := &pane{run: run, setup: setup, size: setup.Settings.Buffers, behind: true}
 	if p.cells.init(p.size); setup.Mirrored() {
 		p.buffers, p.cells.all = make([]frame.Buffer, p.size), make([]frame.Cell, p.size)
@@ -62,6 +67,9 @@ func newPane(run *runner.Run, setup *runner.Setup) *pane {
 	p.history.init(setup)
 	p.gauges = gauges.New(setup, run.Policy.Engine)
 	p.sync()
+	if from != nil {
+		p.standAt(from)
+	}
 	p.measure()
 	return p
 }
@@ -117,7 +125,7 @@ func (p *pane) hurry(step int64, recordSoon bool, jobs *job.Queue) error {
 		step = p.step + 1 // it only has to get out of the middle of an access
 	}
 	if !p.isLive() {
-		step = min(step, p.history.next(p.step), p.gauges.Next(p.step))
+		step = min(step, p.nextReading())
 	}
 	p.journal.clear()
 	reached, err := p.run.Advance(step, jobs.TimeLeft())

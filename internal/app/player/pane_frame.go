@@ -88,6 +88,9 @@ func (p *pane) headline() []frame.Figure {
 // totals has the same labels under every policy, so that panes can share a table.
 func (p *pane) totals() []frame.Figure {
 	t := p.run.Counted(&p.tally, p.step)
+	if p.setup.FastForwards() && p.step < p.setup.Warmup() {
+		t = &p.tally // A warm-up that takes a while shows its own figures.
+	}
 	io := t.Total()
 	ofEngine := func(n int64) string {
 		if !p.isEngine() {

@@ -37,6 +37,8 @@ type timeline struct {
 	goal     *goal   // nil unless the panes are on their way somewhere
 	origin   *origin // where Stop goes back to, during a seek or a step back
 
+	keyframes map[string]*keyframes // by policy
+
 	active    int // the pane that atomic steps and the selection are in
 	selection frame.Selection
 	colouring frame.Colouring
@@ -74,27 +76,45 @@ func (t *timeline) finished() bool { return t.isOpen() && t.position().step == t
 // open replaces the runs with those of another setup, at step 0.
 func (t *timeline) open(setup *runner.Setup, policies []string) error {
 	t.dropOrigin()
+	t.carryKeyframes(setup, policies)
 	t.setup, t.policies, t.goal = setup, policies, nil
 	t.active = min(t.active, len(policies)-1)
 	t.selection = frame.Selection{}
 	return t.restart()
 }
 
-// restart makes fresh runs from the seed. It cannot be cancelled, because until
-// it ends there is nothing to show.
-func (t *timeline) restart() error {
+// restart makes fresh runs from the seed.
+func (t *timeline) restart() error { return t.restartBefore(0) }
+
+// restartBefore makes fresh runs, each from its last keyframe before a step or else from the
+// seed. It cannot be cancelled, because until it ends there is nothing to show.
+func (t *timeline) restartBefore(step int64) error {
 	t.retirePanes()
 	var panes []*pane
 	for _, name := range t.policies {
-		run, err := t.setup.Start(name, progress.Pause(t.jobs.YieldUncancelled))
+		pane, err := t.startPane(name, t.keyframeFor(name, step))
 		if err != nil {
 			closePanes(panes)
 			return err
 		}
-		panes = append(panes, newPane(run, t.setup))
+		panes = append(panes, pane)
 	}
 	t.panes, t.stride = panes, 1
 	return nil
+}
+
+func (t *timeline) startPane(policy string, from *keyframe) (*pane, error) {
+	var saved *runner.Keyframe
+	if from != nil {
+		saved = from.Keyframe
+	}
+	run, err := t.setup.Resume(policy, saved, progress.Pause(t.jobs.YieldUncancelled))
+	if err != nil {
+		return nil, err
+	}
+	pane := newPane(run, t.setup, from)
+	pane.keepKeyframes(t.keyframesOf(policy))
+	return pane, nil
 }
 
 // retirePanes makes way for other runs.
@@ -162,14 +182,15 @@ func (t *timeline) align() error {
 }
 
 // goTo moves every pane to a step: through the journal if it reaches there, and
-// otherwise by running, from the seed if need be.
+// otherwise by running, from keyframes or the seed if need be.
 func (t *timeline) goTo(step int64) error {
 	step = min(max(step, 0), t.setup.Steps())
-	if slices.ContainsFunc(t.panes, func(p *pane) bool { return !p.canReach(step) }) {
+	outOfReach := slices.ContainsFunc(t.panes, func(p *pane) bool { return !p.canReach(step) })
+	if outOfReach || t.canJumpTowards(step) {
 		if t.isLive() {
 			return errNoPast
 		}
-		if err := t.restart(); err != nil {
+		if err := t.restartBefore(step); err != nil {
 			return err
 		}
 	}
@@ -185,13 +206,14 @@ func (t *timeline) moveTo(step, recordFrom int64) error {
 	for _, pane := range t.panes {
 		pane.rewindTowards(step)
 	}
-	from := t.position().step
+	meter := t.newMeter(step)
+	defer meter.end()
 	for {
 		at := t.position().step
 		if at >= step && t.aligned() {
 			return nil
 		}
-		t.jobs.Running().Done = float64(at-from) / float64(max(step-from, 1))
+		meter.update(t.panes)
 		to := min(step, at+t.stride)
 		record := at >= recordFrom && !t.isLive()
 		switch {

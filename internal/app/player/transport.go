@@ -110,7 +110,7 @@ func (t *transport) spend() error {
 	from, end := t.line.position().step, t.line.setup.Steps()
 	whole := math.Trunc(t.earned)
 	t.earned -= whole
-	to := min(from+int64(whole), end)
+	to := min(t.line.pastSkipped(from+int64(whole)), end)
 	if t.speed == frame.FullSpeed {
 		to = end
 	}

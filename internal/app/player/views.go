@@ -18,6 +18,9 @@ const shownEntries = 320
 
 // measure is called when the run itself stands at the pane's step.
 func (p *pane) measure() {
+	if p.run.Warming().Skipping {
+		return
+	}
 	p.sample()
 	p.gauges.Read(p.run, p.step)
 }

@@ -28,6 +28,7 @@ type Outcome struct {
 // Numbers are those of a figure that the model can give. Ours is the mean over the seeds.
 type Numbers struct {
 	Buffers  int  `json:"buffers"`
+	Seeds    int  `json:"seeds"`
 	Unsteady bool `json:"unsteady,omitempty"` // a warm-up ended before its pool was steady
 
 	Published float64 `json:"published"`
@@ -95,7 +96,7 @@ func (p *pending) settle() Outcome {
 	}
 	first := p.seeds[0]
 	later := cmp.Or(first[1], first[0])
-	n := &Numbers{Published: p.point.published(p.figure), Buffers: later.result.Buffers, Link: first.link()}
+	n := &Numbers{Published: p.point.published(p.figure), Buffers: later.result.Buffers, Seeds: len(p.seeds), Link: first.link()}
 	var ours, befores, afters []float64
 	for _, both := range p.seeds {
 		before, after := both.read(m.of, mainResult)

@@ -61,9 +61,13 @@ func verdicts(outcomes []Outcome) string {
 		if o.Unsteady {
 			pool += "*"
 		}
+		spread := "-"
+		if o.Seeds > 1 {
+			spread = fmt.Sprintf("%.2f", o.Most-o.Least)
+		}
 		records = append(records, []string{
 			o.At, pool, o.format(o.Published), fmt.Sprintf("%.2f", o.Tolerance),
-			o.format(o.Ours), fmt.Sprintf("%.2f", o.Most-o.Least), string(o.Verdict),
+			o.format(o.Ours), spread, string(o.Verdict),
 		})
 	}
 	return table.Grid(records, 1)

@@ -11,7 +11,8 @@ import (
 )
 
 // ModelVersion rises whenever a change makes a seed give a different run.
-const ModelVersion = 1
+// Version 2 fast-forwards large pools. A link of version 1 still gives its own run.
+const ModelVersion = 2
 
 // MaxBytes is the length of the longest link that can be opened.
 const MaxBytes = 256 << 10

@@ -96,7 +96,19 @@ func parse(text string) (Link, error) {
 			return Link{}, err
 		}
 	}
+	l.upgrade()
 	return l, l.check()
+}
+
+// upgrade restates a link of model 1, in which no warm-up was fast-forwarded.
+func (l *Link) upgrade() {
+	if l.Model != 1 {
+		return
+	}
+	if v := &l.Scenario.Settings; v.Buffers > settings.LargestTimedPool {
+		v.FastForward.Default(false)
+	}
+	l.Model = ModelVersion
 }
 
 func baseScenario(pairs []pair) (scenarios.Scenario, error) {

@@ -1,0 +1,140 @@
+package player
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/runner"
+)
+
+// warmed is a run whose warm-up is fast-forwarded until it is steady, and then skipped up to step 524,288.
+const warmed = "scenario=uniform&policy=stock,cooling&buffers=2048&ratio=8&backends=8&accesses=90000&fast_forward=true"
+
+// momentShown is everything, with the figures and the history.
+func momentShown(p *Player) string {
+	text := everything(p)
+	for _, pane := range p.Settle().Panes {
+		text += fmt.Sprint(pane.Headline, pane.Totals)
+		for _, s := range pane.Views.History.Slices[:pane.Views.History.Until(p.Settle().Step)] {
+			text += fmt.Sprint(s.Step, s.Rows)
+		}
+	}
+	return text
+}
+
+// resumedAt lists the steps at which the panes' present runs were started.
+func resumedAt(p *Player) (steps []int64) {
+	for _, pane := range p.timeline.panes {
+		steps = append(steps, pane.resumedAt)
+	}
+	return steps
+}
+
+func TestGoingBackForkingAndComparingUseKeyframesAndChangeNothing(t *testing.T) {
+	const warmup = 256 * 2048
+	p := opened(t, warmed)
+	must(t, p, seek(warmup+90_000))
+	for _, c := range []struct {
+		name     string
+		commands []frame.Command
+		resumed  []bool // for each pane
+	}{
+		{"back", []frame.Command{seek(warmup + 50_000)}, []bool{true, true}},
+		{"into the skipped steps", []frame.Command{seek(warmup / 2)}, []bool{false, false}},
+		{"forward", []frame.Command{seek(warmup + 80_000)}, []bool{true, true}},
+		{"fork", []frame.Command{step(frame.Access, -10), {Do: frame.Intervene, Name: "scan"}, step(frame.Access, 3000)}, []bool{true, true}},
+		{"compare", []frame.Command{{Do: frame.SetPolicy, N: 1, Name: "in-place"}}, []bool{true, false}},
+	} {
+		must(t, p, c.commands...)
+		for i, from := range resumedAt(p) {
+			if (from > warmup) != c.resumed[i] {
+				t.Errorf("%s: pane %d was started at step %d", c.name, i, from)
+			}
+		}
+		if got, want := momentShown(p), momentShown(opened(t, p.Link())); got != want {
+			t.Fatalf("%s, at %s\n got %.600s\nwant %.600s", c.name, p.Link(), got, want)
+		}
+	}
+}
+
+func TestAWarmUpShowsItsProgressAndPlayingPassesTheSkippedSteps(t *testing.T) {
+	p := New(runner.Sim)
+	t.Cleanup(p.Close)
+	p.KeepStill()
+	p.Send(frame.Command{Do: frame.OpenLink, Text: warmed})
+	var labels []string
+	counted := false
+	for f := p.Update(0, 0); !p.Idle(); f = p.Update(0, 0) {
+		if j := p.jobs.Running(); j != nil {
+			labels = append(labels, j.Label)
+		}
+		counted = counted || len(f.Panes) > 0 && f.Step < f.Warmup && f.Panes[0].Totals[1].Value != "0"
+	}
+	has := func(words string) bool {
+		return slices.ContainsFunc(labels, func(label string) bool { return strings.Contains(label, words) })
+	}
+	if !has("filling the pool") || !has("letting it settle, about ") || !counted {
+		t.Errorf("the counters moved: %v; the labels were %q", counted, slices.Compact(labels))
+	}
+
+	must(t, p, seek(300_000))
+	p.Send(frame.Command{Do: frame.Play})
+	if f := p.Update(time.Millisecond, time.Minute); f.Step < f.Warmup-40_000 {
+		t.Errorf("playing from step 300,000 went only to step %d", f.Step)
+	}
+}
+
+func TestKeyframesThinWithAgeAndLeaveNoLongStretch(t *testing.T) {
+	var efforts []int64
+	for present := int64(1); present <= 5000; present++ {
+		efforts = append(efforts, present)
+		if len(efforts) > mostKeyframes {
+			i := leastUseful(efforts, present)
+			efforts = slices.Delete(efforts, i, i+1)
+		}
+		for i, previous := 0, int64(0); i < len(efforts); previous, i = efforts[i], i+1 {
+			if stretch := efforts[i] - previous; stretch > max(present/20, 1) {
+				t.Fatalf("at %d there is a stretch of %d", present, stretch)
+			}
+		}
+	}
+	if older, _ := slices.BinarySearch(efforts, 2500); older >= mostKeyframes/2 {
+		t.Errorf("%d of the keyframes are in the older half", older)
+	}
+}
+
+// BenchmarkGoingBack reports the longest of twenty moves back, as a share of the time that it took to get
+// to the end, and the heap at the end as a multiple of that after a tenth of the counted accesses.
+func BenchmarkGoingBack(b *testing.B) {
+	const accesses, moves = 20_000_000, 20
+	heap := func() float64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return float64(m.HeapAlloc)
+	}
+	for b.Loop() {
+		began := time.Now()
+		p := opened(b, fmt.Sprint("scenario=gigabyte&accesses=", accesses))
+		warmup := p.Settle().Warmup
+		must(b, p, seek(warmup+accesses/10))
+		early := heap()
+		must(b, p, seek(warmup+accesses))
+		took, late := time.Since(began), heap()
+
+		var longest time.Duration
+		for i := range int64(moves) {
+			began := time.Now()
+			must(b, p, seek(warmup+(moves-1-i)*accesses/moves))
+			longest = max(longest, time.Since(began))
+		}
+		b.ReportMetric(100*float64(longest)/float64(took), "%-of-the-way-there")
+		b.ReportMetric(late/early, "x-heap")
+		b.ReportMetric(late/1e6, "heap-MB")
+	}
+}

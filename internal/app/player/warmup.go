@@ -1,0 +1,96 @@
+package player
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/coolclock/coolclock/internal/app/job"
+)
+
+// meter tells the running job how far a move has got.
+type meter struct {
+	job    *job.Job
+	label  string // the job's own
+	began  time.Time
+	target int64
+	from   []int64 // each pane's step
+}
+
+func (t *timeline) newMeter(target int64) meter {
+	m := meter{job: t.jobs.Running(), began: time.Now(), target: target}
+	m.label = m.job.Label
+	for _, p := range t.panes {
+		m.from = append(m.from, p.step)
+	}
+	return m
+}
+
+// update measures by effort, since a fast-forwarded step costs little and a skipped one nothing.
+func (m *meter) update(panes []*pane) {
+	var done, whole int64
+	doing := ""
+	for i, p := range panes {
+		start := p.run.EffortTo(m.from[i])
+		done += p.run.EffortTo(p.step) - start
+		whole += p.run.EffortTo(m.target) - start
+		if w := p.run.Warming(); w.Active && !w.Filled {
+			doing = "filling the pool"
+		} else if w.Active && doing == "" {
+			doing = "letting it settle"
+		}
+	}
+	m.job.Done, m.job.Label = min(float64(done)/float64(max(whole, 1)), 1), m.label
+	if doing != "" {
+		m.job.Label += ": " + doing + timeLeft(time.Since(m.began), m.job.Done)
+	}
+}
+
+func (m *meter) end() { m.job.Label = m.label }
+
+// timeLeft is a clause for a label. It is empty until there is enough to go by.
+func timeLeft(took time.Duration, done float64) string {
+	const leastDone = 0.02
+	if done < leastDone {
+		return ""
+	}
+	return fmt.Sprintf(", about %.0f s left", max(math.Ceil(took.Seconds()*(1-done)/done), 1))
+}
+
+// nextReading is the next step at which the run must stop to be sampled. Nothing happens in the steps that a fast-forward skips.
+func (p *pane) nextReading() int64 {
+	if w := p.run.Warming(); w.Skipping {
+		return w.Until
+	}
+	return min(p.history.next(p.step), p.gauges.Next(p.step))
+}
+
+// syncForFrame is sync for the picture. A fast-forward does not say which buffers it
+// changes, so while one is under way the whole pool is read, in an eighth of the time at most.
+func (p *pane) syncForFrame(moving bool) {
+	const restsFor = 7
+	if !moving || !p.run.Warming().Active {
+		p.sync()
+		return
+	}
+	if began := time.Now(); began.After(p.nextWholeRead) {
+		p.sync()
+		p.nextWholeRead = time.Now().Add(restsFor * time.Since(began))
+	}
+}
+
+// pastSkipped is the step itself, unless every pane's fast-forward is skipping it. Then it is where they go on.
+func (t *timeline) pastSkipped(step int64) int64 {
+	for _, p := range t.panes {
+		if !p.run.Warming().Skipping {
+			return step
+		}
+	}
+	resumes := t.panes[0].run.Warming().Until
+	for _, i := range t.setup.Interventions {
+		if i.Step >= t.position().step {
+			resumes = min(resumes, i.Step)
+		}
+	}
+	return max(step, resumes)
+}
