@@ -90,17 +90,17 @@ func (s *Summary) relationRows(most int) [][]string {
 		header = []string{"relation", "before", "after", "change", "kept", "dirty"}
 	}
 	hasChurn, allReads := s.hasChurn(), s.AllReads()
-	if hasChurn {
-		header = append(header, "reads", "of reads")
+	if hasChurn { // The last column makes room, so that the table still fits an email.
+		header = append(header[:len(header)-1], "reads", "share")
 	}
 
 	rows := [][]string{header}
 	for _, r := range s.Relations[:min(most, len(s.Relations))] {
 		row := append([]string{strings.ReplaceAll(usertext.Shorten(r.Relation), "\n", " ")}, s.occupancy(&r)...)
 		if hasChurn && r.Churn != nil {
-			row = append(row, number.Count(r.Reads), fmt.Sprintf("%.0f%%", 100*number.Ratio(r.Reads, allReads)))
+			row = append(row[:len(row)-1], number.Count(r.Reads), fmt.Sprintf("%.0f%%", 100*number.Ratio(r.Reads, allReads)))
 		} else if hasChurn {
-			row = append(row, "-", "-")
+			row = append(row[:len(row)-1], "-", "-")
 		}
 		rows = append(rows, row)
 	}

@@ -58,6 +58,7 @@ func WritePage(w io.Writer, a *advice.Advice, version string) error {
 	if a.Refusal == nil {
 		figure := Figure(a)
 		figure.Title, figure.Note = "", "" // The page says both.
+		figure.Charts = figure.Charts[1:]  // The reads alone leave room for the rest on the sheet.
 		svg, err := figure.SVG()
 		if err != nil {
 			return err

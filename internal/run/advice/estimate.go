@@ -95,19 +95,30 @@ func (w *Watch) estimate(ctx context.Context, a *Advice) error {
 		a.Sizes = append(a.Sizes, size)
 	}
 	a.Relations = w.churn(e.loads())
-	for _, policy := range rivals {
-		p, err := e.play(ctx, e.sample, policy, 1)
-		if err != nil {
-			return err
-		}
-		reads := max(a.ReadsPerSecond+(p.misses-e.present.misses)*e.perMiss, 0)
-		a.Policies = append(a.Policies, Rival{policy, 1 - reads/a.AccessesPerSecond})
+	if a.Policies, err = e.rivals(ctx); err != nil {
+		return err
 	}
 	if share := e.ringReads / a.ReadsPerSecond; share > 0.05 {
 		a.Notes = append(a.Notes, fmt.Sprintf("%.0f%% of the reads went through the rings of scans, COPY or VACUUM. "+
 			"A larger pool saves few of those.", 100*share))
 	}
 	return nil
+}
+
+// rivals gives nothing for a watch so short that the pool holds nearly all its pages, where any policy would do.
+func (e *estimator) rivals(ctx context.Context) (estimates []Rival, err error) {
+	if e.present.isFloor {
+		return nil, nil
+	}
+	for _, policy := range rivals {
+		p, err := e.play(ctx, e.sample, policy, 1)
+		if err != nil {
+			return nil, err
+		}
+		reads := max(e.perSecond(e.counts.Reads)+(p.misses-e.present.misses)*e.perMiss, 0)
+		estimates = append(estimates, Rival{policy, 1 - reads/e.perSecond(e.counts.Accesses())})
+	}
+	return estimates, nil
 }
 
 func (w *Watch) newEstimator(s *sample) *estimator {
@@ -128,8 +139,8 @@ func (w *Watch) newEstimator(s *sample) *estimator {
 func (e *estimator) play(ctx context.Context, s *sample, policy string, factor float64) (played, error) {
 	buffers := factor * float64(e.buffers) * e.sampleRate
 	p, err := s.play(ctx, engine.PolicyNamed(policy), int(math.Round(buffers)), len(e.relations))
-	if factor >= 1 {
-		p.misses = max(p.misses, e.footprint.leastMisses(buffers))
+	if floor := e.footprint.leastMisses(buffers); factor >= 1 && floor > p.misses {
+		p.misses, p.isFloor = floor, true
 	}
 	return p, err
 }
@@ -161,11 +172,17 @@ func (e *estimator) size(ctx context.Context, factor float64, onlyVisible *sampl
 		most += guessMargin * (reads - now)
 	}
 
-	margin := e.swing() / 2 * accesses
-	if factor != 1 {
-		margin += (leastMargin+misfit)*accesses + (changeMargin+e.sample.drift()+e.sample.lapped)*math.Abs(reads-now)
+	margin := (leastMargin+misfit)*accesses + (changeMargin+e.sample.drift()+e.sample.lapped)*math.Abs(reads-now)
+	fewest, most = fewest-margin, most+margin
+	// A larger pool does no worse than this one, and a smaller pool no better.
+	if factor >= 1 {
+		most = min(most, max(now, reads))
 	}
-	fewest, most = max(fewest-margin, 0), min(most+margin, accesses)
+	if factor <= 1 {
+		fewest = max(fewest, min(now, reads))
+	}
+	unsteadiness := e.swing() / 2 * accesses
+	fewest, most = max(fewest-unsteadiness, 0), min(most+unsteadiness, accesses)
 	reads = min(reads, accesses)
 	return Size{
 		Buffers: buffers, Factor: factor,

@@ -10,8 +10,9 @@ import (
 
 // played is what a pool did with the sample, once it was warm.
 type played struct {
-	misses float64
-	held   []float64 // by relation, the sampled pages in the pool at the end
+	misses  float64
+	isFloor bool      // the misses come from the footprint, since the trace was too short to make the pool miss
+	held    []float64 // by relation, the sampled pages in the pool at the end
 }
 
 // play warms a pool with the trace, and then counts one more pass of it. The

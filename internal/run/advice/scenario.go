@@ -61,7 +61,7 @@ func (a *Advice) WriteScenario(w io.Writer) error {
 	}
 	var group scenarioGroup
 	taken := map[string]bool{}
-	for _, r := range a.Relations {
+	for _, r := range a.notable() {
 		if r.Load == nil || len(r.Load.Layers) == 0 && r.Load.Scans == 0 || len(file.Relations) == scenarioRelations {
 			continue
 		}

@@ -3,6 +3,7 @@ package advice
 import (
 	"bytes"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/coolclock/coolclock/scenarios"
@@ -32,7 +33,11 @@ func TestTheWrittenScenarioHasAboutTheServersHitRatio(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Logf("%s: %.2f%%, and the server had %.2f%%", l.name, 100*results[0].HitRatio, 100*a.HitRatio)
-		if math.Abs(results[0].HitRatio-a.HitRatio) > 0.025 {
+		tolerance := 0.02
+		if strings.Contains(text, "'scan'") {
+			tolerance = 0.05 // The run has few scans, and draws them at random.
+		}
+		if math.Abs(results[0].HitRatio-a.HitRatio) > tolerance {
 			t.Errorf("that is too far, from\n%s", text)
 		}
 	}

@@ -3,6 +3,7 @@ package advice
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,10 +59,20 @@ func (a *Advice) SizeRows() [][]string {
 	return rows
 }
 
-// RelationRows has a header, and a row for each of the first relations.
+// notable leaves out the relations that have next to none of the reads, the hits and the pool, as most catalogs do.
+func (a *Advice) notable() []Relation {
+	const least = 0.005
+	return slices.DeleteFunc(slices.Clone(a.Relations), func(r Relation) bool {
+		return float64(r.Reads) <= least*a.ReadsPerSecond*a.Seconds && float64(r.Hits) <= least*a.AccessesPerSecond*a.Seconds &&
+			float64(r.Buffers) <= 2*least*float64(a.Buffers)
+	})
+}
+
+// RelationRows has a header, and a row for each of the first notable relations.
 func (a *Advice) RelationRows(most int) [][]string {
 	rows := [][]string{{"relation", "reads", "hits", "buffers", "cached", "dirty", "turns/min"}}
-	for _, r := range a.Relations[:min(most, len(a.Relations))] {
+	notable := a.notable()
+	for _, r := range notable[:min(most, len(notable))] {
 		share := func(ratio float64) string { return fmt.Sprintf("%.0f%%", 100*ratio) }
 		row := []string{
 			strings.ReplaceAll(usertext.Shorten(r.Name), "\n", " "), number.Count(r.Reads), number.Count(r.Hits),
@@ -81,15 +92,15 @@ func (a *Advice) RelationRows(most int) [][]string {
 // Remarks is the notes, after those on the check and on the other policies.
 func (a *Advice) Remarks() (remarks []string) {
 	if a.Refusal == nil {
-		var rivals []string
-		for _, r := range a.Policies {
-			rivals = append(rivals, r.Policy+" "+Percent(r.HitRatio))
-		}
-		remarks = []string{
-			fmt.Sprintf("Other sizes are estimates, at the same rate of requests. As a check, the same method gives %s at the present size.",
-				Percent(a.Check)),
-			"Other policies at the present size, as estimates that leave scans as they are: " + strings.Join(rivals, ", ") + ".",
-		}
+		remarks = append(remarks, "Other sizes are estimates, at the same rate of requests. As a check, the same method gives "+
+			Percent(a.Check)+" at the present size.")
+	}
+	var rivals []string
+	for _, r := range a.Policies {
+		rivals = append(rivals, r.Policy+" "+Percent(r.HitRatio))
+	}
+	if rivals != nil {
+		remarks = append(remarks, "Other policies at the present size, as estimates that leave scans as they are: "+strings.Join(rivals, ", ")+".")
 	}
 	return append(remarks, a.Notes...)
 }
@@ -100,9 +111,10 @@ func (a *Advice) Text(most int) string {
 	if a.Refusal == nil {
 		parts = append(parts, table.Grid(a.SizeRows(), 2))
 	}
-	parts = append(parts, table.Grid(a.RelationRows(most), 1))
+	rows := a.RelationRows(most)
+	parts = append(parts, table.Grid(rows, 1))
 	var notes []string
-	if more := len(a.Relations) - most; more > 0 {
+	if more := len(a.Relations) - (len(rows) - 1); more > 0 {
 		notes = append(notes, fmt.Sprintf("%s more relations are in --format json.", number.Count(int64(more))))
 	}
 	for _, remark := range a.Remarks() {

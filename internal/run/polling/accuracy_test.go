@@ -61,9 +61,10 @@ func sysbench(ctx context.Context, p *testenv.Postgres, t *testing.T, args ...st
 	return p.Command(ctx, testenv.Program(t, "sysbench"), append(all, args...)...)
 }
 
-// scanNowAndThen keeps to a count. Scans drawn at random would vary more between two runs than the advice errs.
+// scanNowAndThen keeps to a count, in one client. Scans that are drawn at random, or that may
+// overlap and share their pages, vary more between two runs than the advice errs.
 const scanNowAndThen = `\set done :done + 1
-\if :done % 500 = 0
+\if :client_id = 0 AND :done % 250 = 0
 SELECT sum(abalance) FROM pgbench_accounts;
 \endif
 `

@@ -22,8 +22,10 @@ func drawAdvice(c *ui.Column, a *frame.Advice) {
 		for _, p := range a.Policies {
 			rivals = append(rivals, p.Label+" "+p.Value)
 		}
-		note := "Other policies at this size, estimated: " + strings.Join(rivals, ", ") + ". " + a.Basis +
-			" The system's cache may still serve a read."
+		note := a.Basis + " The system's cache may still serve a read."
+		if rivals != nil {
+			note = "Other policies at this size, estimated: " + strings.Join(rivals, ", ") + ". " + note
+		}
 		c.Note(note)
 		spoken = append(spoken, note)
 	}
