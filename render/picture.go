@@ -28,9 +28,10 @@ const (
 // film is an animation being made. Each of its frames gets the same time on the
 // screen's clock, however long it takes to draw.
 type film struct {
-	clip       *clip.Clip
-	bounds     paint.Rect
-	wasPlaying bool
+	clip   *clip.Clip
+	bounds paint.Rect
+	step   int64 // at which it began
+	stops  int   // how often the user had stopped anything by then
 }
 
 // capture draws the screen once more, off screen, at a size of its own.
@@ -52,11 +53,25 @@ func (g *game) takePicture() {
 	wanted := g.screen.Wanted
 	g.screen.Wanted = part.NoPicture
 	if wanted == part.GIF {
-		g.film = &film{clip.New(filmPeriod), g.bounds(), g.frame.Playing}
-		g.source.Send(frame.Command{Do: frame.Play})
+		g.startFilm()
 		return
 	}
 	g.savePNG()
+}
+
+func (g *game) startFilm() {
+	if g.film != nil {
+		return
+	}
+	g.film = &film{clip: clip.New(filmPeriod), bounds: g.bounds(), step: g.frame.Step, stops: g.screen.Stops()}
+	g.source.Send(frame.Command{Do: frame.Remember})
+	g.source.Send(frame.Command{Do: frame.Play})
+}
+
+// endFilm puts the run back where the film found it.
+func (g *game) endFilm() {
+	g.film, g.stale = nil, true
+	g.source.Send(frame.Command{Do: frame.Return})
 }
 
 // savePNG takes a picture of the screen, made larger if the frame table needs that.
@@ -77,17 +92,22 @@ func (g *game) savePNG() {
 // shoot adds one frame to the film, and saves it after the last.
 func (g *game) shoot() {
 	f := g.film
+	if g.screen.Stops() != f.stops {
+		g.endFilm()
+		g.screen.Tell("The animation was cancelled.", nil)
+		return
+	}
 	g.frame = g.source.Update(filmPeriod, filmPeriod)
 	g.screen.Show(g.frame, filmPeriod)
 	f.clip.Add(g.capture(f.bounds, filmSide))
 	if f.clip.Frames() < filmFrames {
-		g.screen.Tell(fmt.Sprintf("Recording the animation: %d of %d frames.", f.clip.Frames(), filmFrames), nil)
+		// The user sees the film's progress, which is no part of the film.
+		shown := *g.frame
+		shown.Busy = &frame.Progress{Label: "Recording the animation", Done: float64(f.clip.Frames()) / filmFrames, CanCancel: true}
+		g.screen.Frame = &shown
 		return
 	}
-	g.film = nil
-	if !f.wasPlaying {
-		g.source.Send(frame.Command{Do: frame.Pause})
-	}
+	g.endFilm()
 	data, err := f.clip.GIF()
-	g.screen.Save(frame.File{Name: fmt.Sprintf("coolclock-%d.gif", g.frame.Step), MediaType: "image/gif", Data: data}, err)
+	g.screen.Save(frame.File{Name: fmt.Sprintf("coolclock-%d.gif", f.step), MediaType: "image/gif", Data: data}, err)
 }

@@ -53,6 +53,13 @@ func keepAddress(s *source.Switch, shell js.Value) *addressing {
 	for _, event := range []string{"popstate", "hashchange"} {
 		js.Global().Call("addEventListener", event, follow)
 	}
+	// Ebitengine answers a lost WebGL context by reloading the page, which should come back to this very moment.
+	flush := js.FuncOf(func(js.Value, []js.Value) any {
+		a.keeper.Hurry()
+		a.update()
+		return nil
+	})
+	js.Global().Call("addEventListener", "webglcontextlost", flush, map[string]any{"capture": true})
 	return a
 }
 

@@ -3,12 +3,14 @@ package main
 import (
 	"encoding/json"
 	"math"
+	"strings"
 	"syscall/js"
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/app/source"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -36,9 +38,10 @@ type state struct {
 	DrawMs   float64         `json:"draw_ms"`
 	Panes    []report.Result `json:"panes"`
 
-	Source    string   `json:"source"`
-	Policies  []string `json:"policies"`
-	Steerable bool     `json:"steerable"`
+	View      frame.Tab `json:"view"`
+	Source    string    `json:"source"`
+	Policies  []string  `json:"policies"`
+	Steerable bool      `json:"steerable"`
 }
 
 func (a *api) install(shell js.Value) {
@@ -64,6 +67,8 @@ func (a *api) state(string) string {
 	} else if f.Remote == nil {
 		s.Source = "snapshot"
 	}
+	_, fragment, _ := strings.Cut(a.link(), "#")
+	s.View = link.TabOf(fragment)
 	s.Busy = s.Busy || a.source.Loading()
 	for _, pane := range f.Panes {
 		s.Policies = append(s.Policies, pane.Policy)

@@ -82,12 +82,6 @@
           if (refusal) throw new Error(refusal);
         },
       };
-      addEventListener("hashchange", () => api.send({ do: "link", link: location.href }));
-      // Ebitengine answers a lost WebGL context by reloading the page, which should come back to this moment.
-      addEventListener("webglcontextlost", () => {
-        const { source, panes } = api.state();
-        if (source === "local" && panes.length > 0 && /#.*\bstep=/.test(api.link())) history.replaceState(null, "", api.link());
-      }, { capture: true });
       Object.assign(window, { coolclock: api });
     },
     /** @param {string} name @param {string} type @param {Uint8Array<ArrayBuffer>} data */

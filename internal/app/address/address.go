@@ -104,6 +104,9 @@ func (k *Keeper) Update(now time.Time, shared func() string) (again time.Duratio
 	return 0
 }
 
+// Hurry has the next Update hold nothing back.
+func (k *Keeper) Hurry() { k.looked, k.written, k.paidUntil = time.Time{}, time.Time{}, time.Time{} }
+
 // isWorthKeeping is false for what is only on the way to something else. It is false
 // too for a link that could not be opened, which stays in the bar to be corrected.
 func (k *Keeper) isWorthKeeping(f *frame.Frame, busy bool) bool {

@@ -56,6 +56,7 @@ type (
 // The values of those.
 const (
 	MaxPanes  = showing.MaxPanes
+	MaxCharts = showing.MaxCharts
 	FullSpeed = showing.FullSpeed
 
 	PoolTab    = showing.PoolTab

@@ -176,9 +176,23 @@ func (e *editor) set(name, text string) error {
 	if len(before.scenario.Interventions) > 0 {
 		e.offerUndo(before, "The run has started again. "+outcome.String())
 	}
+	for _, warning := range runner.Ignored(e.scenario, e.line.driver, []string{name}) {
+		if warning.Setting == name {
+			e.notice.add(sentence(warning.String()))
+		}
+	}
 	e.line.thenWarmUp()
 	return nil
 }
+
+// tellIgnored names the settings of a file or a link that have no effect on its run.
+func (e *editor) tellIgnored() {
+	for _, warning := range e.line.setup.Ignored {
+		e.notice.add(sentence(warning.String()))
+	}
+}
+
+func sentence(text string) string { return strings.TrimSuffix(text, ".") + "." }
 
 // setPolicy changes, adds or closes a pane, and comes back to the same step.
 func (e *editor) setPolicy(pane int64, name string) error {

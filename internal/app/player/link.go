@@ -60,6 +60,7 @@ func (p *Player) openLink(l *link.Link) error {
 		p.notice.tell("This address was that of a file of your own, which no address can hold. Open the file again.")
 	}
 	p.goToMomentOf(l)
+	p.editor.tellIgnored()
 	return nil
 }
 

@@ -29,7 +29,7 @@ func (p *Player) openBuiltin(name string) error {
 		return err
 	}
 	if given != "" {
-		p.notice.tell(given)
+		p.notice.add(given)
 	}
 	return nil
 }
@@ -59,6 +59,7 @@ func (p *Player) open(sc scenarios.Scenario) error {
 		return err
 	}
 	p.tutor.close()
+	p.editor.tellIgnored()
 	return nil
 }
 
@@ -89,7 +90,7 @@ func (p *Player) openMachine(name, text string) error {
 	if err := p.editor.set("machine", profile.Inline()); err != nil {
 		return err
 	}
-	p.notice.Text = strings.TrimSpace("The model now has the figures of " + usertext.Shorten(profile.Title) + ". " + p.notice.Text)
+	p.notice.add("The model now has the figures of " + usertext.Shorten(profile.Title) + ".")
 	return nil
 }
 

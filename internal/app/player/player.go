@@ -16,6 +16,7 @@ package player
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
@@ -167,6 +168,9 @@ func (p *Player) Close() {
 type notice struct{ frame.Notice }
 
 func (n *notice) tell(text string) { n.Notice = frame.Notice{Text: text} }
+
+// add puts a sentence after whatever is being told.
+func (n *notice) add(text string) { n.Text = strings.TrimSpace(n.Text + " " + text) }
 
 func (n *notice) fail(err error) { n.Notice = frame.Notice{Text: err.Error(), IsError: true} }
 

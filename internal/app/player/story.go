@@ -2,6 +2,7 @@ package player
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
@@ -108,6 +109,8 @@ func (p *pane) narration() string {
 	switch e := p.journal.last(); {
 	case p.step == 0 && p.offset == 0 && p.setup.HasRace():
 		return "The race is set up, and nobody has moved. Step by atomic step to follow it."
+	case p.step == 0 && p.offset == 0 && slices.ContainsFunc(p.buffers, func(b frame.Buffer) bool { return b.Is(frame.Used) }):
+		return "The pool holds the snapshot's pages, and nothing has been asked for yet."
 	case p.step == 0 && p.offset == 0:
 		return "The pool is empty, and nothing has been asked for yet."
 	case e == nil:

@@ -25,6 +25,15 @@ func ViewOf(fragment string) string {
 	return strings.TrimSuffix("&"+keep(fragment, isViewKey), "&")
 }
 
+// TabOf is the tab that a link names, or else the pool.
+func TabOf(fragment string) showing.Tab {
+	_, name, named := strings.Cut(keep(fragment, func(key string) bool { return key == "view" }), "=")
+	if !named {
+		return showing.PoolTab
+	}
+	return showing.Tab(name)
+}
+
 // Embeds reports whether a link is for an app inside another page.
 func Embeds(fragment string) bool { return slices.Contains(strings.Split(fragment, "&"), "embed=1") }
 

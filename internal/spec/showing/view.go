@@ -19,7 +19,7 @@ type View struct {
 	Presenter bool
 	Embed     bool
 
-	Tab    Tab               // empty for the pool
+	Tab    Tab               // empty for the pool, or for what a lesson's page points at
 	Unit   Unit              // of a step; empty for an access
 	Zoom   [MaxPanes]Zoom    // of each pane
 	Charts [MaxCharts]string // the key of the measure in each chart; empty for the usual one
@@ -37,10 +37,11 @@ const (
 	MachineTab Tab = "machine"
 	HistoryTab Tab = "history"
 	StepsTab   Tab = "steps"
+	TableTab   Tab = "table" // of a reference string
 )
 
 // Tabs lists them.
-var Tabs = []Tab{PoolTab, MachineTab, HistoryTab, StepsTab}
+var Tabs = []Tab{PoolTab, MachineTab, HistoryTab, StepsTab, TableTab}
 
 // Zoom is how closely a pool is seen. The zero value fits all of it.
 type Zoom struct {
@@ -144,7 +145,7 @@ func (v View) String() string {
 			text.WriteString("&" + key + "=" + value)
 		}
 	}
-	add("view", string(v.Tab), v.Tab != "" && v.Tab != PoolTab)
+	add("view", string(v.Tab), v.Tab != "")
 	add("layout", "grid", v.Grid)
 	add("theme", "light", v.Light)
 	add("present", "1", v.Presenter)

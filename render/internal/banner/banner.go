@@ -94,7 +94,19 @@ func (b Banners) printable() string {
 	return strings.ReplaceAll(usertext.Printable(b.Notice().Text), "\n", " ")
 }
 
-func (b Banners) noticeText(c *ui.Column) { c.Paragraphs(b.printable(), theme.Body, b.Theme.Text) }
+// noticeText is the notice's words, and its button if it has one.
+func (b Banners) noticeText(c *ui.Column) {
+	c.Paragraphs(b.printable(), theme.Body, b.Theme.Text)
+	n := b.Notice()
+	if n.Action != frame.Undo && n.Action != frame.Rejoin {
+		return
+	}
+	c.Space(theme.Gap)
+	button := ui.Button{ID: ui.ID(n.Action), Label: usertext.Printable(n.ActionLabel), Style: ui.Accent}
+	tool := ui.Tool{Button: button, Act: b.Sending(frame.Command{Do: n.Action})}
+	row := c.Row(theme.Control)
+	b.Tool(row.CutLeft(min(b.ToolWidth(tool), row.W)), tool)
+}
 
 func (b Banners) notice(r paint.Rect) {
 	edge, role := b.Theme.Focus, ui.RoleStatus

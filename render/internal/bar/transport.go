@@ -31,13 +31,14 @@ var unitLabels = map[frame.Unit]string{frame.Atomic: "atomic step", frame.Access
 type Transport struct {
 	*part.Context
 	exports *part.Exports
-	unit    frame.Unit
 }
 
 // NewTransport makes a transport that steps by accesses.
 func NewTransport(c *part.Context, exports *part.Exports) *Transport {
-	return &Transport{c, exports, frame.Access}
+	return &Transport{c, exports}
 }
+
+func (t *Transport) unit() frame.Unit { return cmp.Or(t.View.Unit, frame.Access) }
 
 // TransportHeight is the height of the transport on a screen.
 func TransportHeight(screen paint.Rect) float64 {
@@ -101,7 +102,7 @@ func (t *Transport) forSnapshots(row paint.Rect) {
 func (t *Transport) whyNotPlay() string { return ui.Because(t.Frame.Tape == nil, t.WhyNotSteer()) }
 
 func (t *Transport) tools(compact bool) []ui.Tool {
-	f, unit := t.Frame, unitLabels[t.unit]
+	f, unit := t.Frame, unitLabels[t.unit()]
 	if f.Tape != nil {
 		unit = "frame"
 	}
@@ -131,11 +132,13 @@ func (t *Transport) tools(compact bool) []ui.Tool {
 }
 
 // Step goes so many of the chosen unit forwards, or back.
-func (t *Transport) Step(n int64) { t.Send(frame.Command{Do: frame.Step, Name: string(t.unit), N: n}) }
+func (t *Transport) Step(n int64) {
+	t.Send(frame.Command{Do: frame.Step, Name: string(t.unit()), N: n})
+}
 
 // NextUnit chooses the next size of step.
 func (t *Transport) NextUnit() {
-	t.unit = frame.Units[(slices.Index(frame.Units, t.unit)+1)%len(frame.Units)]
+	t.View.Unit = frame.Units[(slices.Index(frame.Units, t.unit())+1)%len(frame.Units)]
 }
 
 // TogglePlay plays or pauses.
@@ -150,7 +153,8 @@ func (t *Transport) TogglePlay() {
 
 func (t *Transport) unitItems() (items []ui.Item) {
 	for _, unit := range frame.Units {
-		items = append(items, ui.Item{Label: "Step by " + unitLabels[unit], Checked: unit == t.unit, Choose: func() { t.unit = unit }})
+		choose := func() { t.View.Unit = unit }
+		items = append(items, ui.Item{Label: "Step by " + unitLabels[unit], Checked: unit == t.unit(), Choose: choose})
 	}
 	return items
 }

@@ -3,7 +3,9 @@ package chart
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/part"
 	"github.com/coolclock/coolclock/render/internal/theme"
@@ -17,18 +19,14 @@ const (
 )
 
 // Charts is the charts of the frame's metrics, each in a numbered slot.
-type Charts struct {
-	*part.Context
-
-	// Chosen has, for each slot, the index of the metric that the user has picked, or −1.
-	Chosen []int
-}
+type Charts struct{ *part.Context }
 
 // metricIn is the metric that a chart shows. Until the user picks one, the charts
 // take in turn those that have a meaning under some policy on the screen.
 func (c *Charts) metricIn(slot int) int {
-	if slot < len(c.Chosen) && c.Chosen[slot] >= 0 && c.Chosen[slot] < len(c.Frame.Metrics) {
-		return c.Chosen[slot]
+	isChosen := func(m frame.Metric) bool { return m.Key == c.View.Charts[slot%frame.MaxCharts] }
+	if i := slices.IndexFunc(c.Frame.Metrics, isChosen); i >= 0 {
+		return i
 	}
 	useful := c.usefulMetrics()
 	return useful[slot%len(useful)]
@@ -77,10 +75,7 @@ func (c *Charts) Draw(slot int, r paint.Rect) {
 func (c *Charts) metricItems(slot int) (items []ui.Item) {
 	for i, m := range c.Frame.Metrics {
 		items = append(items, ui.Item{Label: m.Title, Detail: m.Unit, Checked: i == c.metricIn(slot), Choose: func() {
-			for len(c.Chosen) <= slot {
-				c.Chosen = append(c.Chosen, -1)
-			}
-			c.Chosen[slot] = i
+			c.View.Charts[slot%frame.MaxCharts] = m.Key
 		}})
 	}
 	return items

@@ -38,6 +38,7 @@ type Context struct {
 
 	source frame.Source
 	sent   int
+	stops  int
 }
 
 // NewContext makes the context for watching a source.
@@ -49,6 +50,9 @@ func NewContext(u *ui.UI, source frame.Source) *Context {
 func (c *Context) Send(command frame.Command) {
 	c.Told = frame.Notice{}
 	c.sent++
+	if command.Do == frame.Cancel {
+		c.stops++
+	}
 	c.source.Send(command)
 }
 
@@ -57,6 +61,9 @@ func (c *Context) Sending(command frame.Command) func() { return func() { c.Send
 
 // Sent counts the commands so far.
 func (c *Context) Sent() int { return c.sent }
+
+// Stops counts the times that the user has stopped long work, by its button or with Escape.
+func (c *Context) Stops() int { return c.stops }
 
 // Look tells the source which part of a pane is in view. The user has not asked for that, so any notice stays.
 func (c *Context) Look(pane int, window frame.Window) {

@@ -46,14 +46,20 @@ func (v *View) Show(buf int) {
 
 // Pose is the zoom, and how far the picture is shifted as a multiple of its fitted width.
 func (v *View) Pose() (zoom float64, shift paint.Point) {
+	if v.wanted != nil {
+		return v.wanted.zoom, v.wanted.shift
+	}
 	return v.camera.target.zoom, v.camera.target.shift
 }
 
-// SetPose goes at once to what Pose once gave, as far as this pool allows. Call it after Place.
-func (v *View) SetPose(zoom float64, shift paint.Point) {
-	v.camera.target = pose{min(max(zoom, 1), v.camera.deepest), shift}
+// SetPose goes to what Pose once gave, as far as the pool allows, when the pool is next placed.
+func (v *View) SetPose(zoom float64, shift paint.Point) { v.wanted = &pose{zoom, shift} }
+
+func (v *View) takeWantedPose() {
+	if v.wanted == nil {
+		return
+	}
+	v.camera.target = pose{min(max(v.wanted.zoom, 1), v.camera.deepest), v.wanted.shift}
 	v.camera.confine(&v.camera.target)
-	v.camera.now = v.camera.target
-	v.toScreen = v.camera.matrix()
-	v.toWorld = v.toScreen.Inv()
+	v.camera.now, v.wanted = v.camera.target, nil
 }

@@ -31,6 +31,7 @@ type View struct {
 	shader *ebiten.Shader
 	layout layout
 	camera camera
+	wanted *pose      // asked for by a link, until the pool has been placed
 	area   paint.Rect // all that it may draw in
 	field  paint.Rect // the part for the cells
 	lanes  lanes
@@ -84,6 +85,7 @@ func NewView(shader *ebiten.Shader) *View {
 // Reset forgets the last pool.
 func (v *View) Reset() {
 	v.camera.now, v.camera.target = home, home
+	v.wanted = nil
 	v.glows, v.motion = nil, motion{}
 	v.fallbacks, v.alarmEnds = -1, 0
 	v.sheet.key = sheetKey{}
@@ -154,6 +156,7 @@ func (v *View) Place(area paint.Rect, p *frame.Pane, nodes, panes int, grid bool
 	}
 	v.camera.world = v.layout.bounds()
 	v.camera.deepest = max(largestCell/(v.layout.cell()*v.camera.fit.W/v.camera.world.W), 1)
+	v.takeWantedPose()
 	v.toScreen = v.camera.matrix()
 	v.toWorld = v.toScreen.Inv()
 }

@@ -63,8 +63,9 @@ func (s *Screen) Show(f *frame.Frame, elapsed time.Duration) (changed bool) {
 	s.Frame = f
 	changed = f.Revision != s.revision
 	s.revision = f.Revision
-	if f.ViewSerial != s.viewSerial {
-		s.View, s.viewSerial = f.View, f.ViewSerial
+	followsLink := f.ViewSerial != s.viewSerial
+	if followsLink {
+		s.View, s.viewSerial = s.View.After(f.View, f.ViewSets), f.ViewSerial
 		s.Panels.Reset()
 	}
 	if !f.HasTrace {
@@ -73,7 +74,11 @@ func (s *Screen) Show(f *frame.Frame, elapsed time.Duration) (changed bool) {
 	if s.Panels.Open == part.SettingsPanel && f.Census != nil {
 		s.Panels.Close()
 	}
-	return s.Stage.Follow(elapsed) || changed
+	changed = s.Stage.Follow(elapsed) || changed
+	if followsLink {
+		s.Stage.TakeView() // New pools have just had their cameras reset.
+	}
+	return changed
 }
 
 // Pass describes the screen once. With an event it answers that and draws
@@ -102,6 +107,7 @@ func (s *Screen) Pass(e ui.Event, bounds paint.Rect, scale float64) (again bool)
 		s.Menu(bounds)
 	}
 	s.answerKeys()
+	s.Stage.NoteView()
 	s.tellOfMissingCharacters()
 	return s.EndPass(bounds)
 }
