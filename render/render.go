@@ -3,6 +3,7 @@
 package render
 
 import (
+	"errors"
 	"image"
 	"math"
 	"time"
@@ -25,6 +26,9 @@ type Options struct {
 
 // Run shows a source until its window is closed. Call it from the main goroutine.
 func Run(source frame.Source, o Options) error {
+	if source == nil {
+		return errors.New("render: Run needs a source")
+	}
 	h, err := newHost()
 	if err != nil {
 		return err

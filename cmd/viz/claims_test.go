@@ -74,25 +74,3 @@ func TestBadClaimsAndChecks(t *testing.T) {
 		}
 	}
 }
-
-func TestEveryAllocationHasOneSource(t *testing.T) {
-	for _, r := range run(t, "flood", "pg18,kapila,stock,partitioned", "warmup=0 in_turns=true") {
-		s := r.BySource
-		if s.Ring+s.Freelist+s.Sweep != r.Misses || s.Ring == 0 || s.Sweep == 0 || (s.Freelist > 0) != (r.Policy == "pg18" || r.Policy == "kapila") {
-			t.Errorf("%s: %+v for %d misses", r.Policy, s, r.Misses)
-		}
-	}
-}
-
-func TestTheOtherDesignsRepeatExactly(t *testing.T) {
-	const designs, settings = "pg92,kapila,counter64,partitioned", "buffers=256 accesses=20000 cores=4 storage.depth=2 table=dynahash"
-	again, other := run(t, "dropping", designs, settings), run(t, "dropping", designs, settings+" seed=2")
-	for i, r := range run(t, "dropping", designs, settings) {
-		if r.Digest != again[i].Digest || r.Seconds != again[i].Seconds || r.Digest == other[i].Digest {
-			t.Errorf("%s: %s, then %s, and with another seed %s", r.Policy, r.Digest, again[i].Digest, other[i].Digest)
-		}
-	}
-	if both := run(t, "wide-hand", "stock,counter64", "workload=tpcb accesses=50000"); both[0].Digest != both[1].Digest {
-		t.Error("counter64 and stock differ on one sequence")
-	}
-}

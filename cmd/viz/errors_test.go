@@ -61,32 +61,6 @@ func TestBadCommandLines(t *testing.T) {
 	}
 }
 
-func TestBadScenarioFiles(t *testing.T) {
-	for text, want := range map[string]string{
-		"":                                            "is empty",
-		"ratio = 2\nbuffers = 4GB":                    "s.toml:2:",
-		"ratio = 2\nratio = 3":                        "s.toml:2:",
-		"title = “quoted”":                            "straight quotes",
-		"\n\nbufers = 3":                              `s.toml:3: unknown setting "bufers"; did you mean "buffers"`,
-		"[bgwriter]\ndealy = 3":                       `s.toml:2: unknown setting "bgwriter.dealy"; did you mean "bgwriter.delay"`,
-		"[bgwriter]\nbuffers = 64":                    "s.toml:2: buffers is a setting of the whole scenario",
-		"[[group]]\nratio = 3":                        "s.toml:2: ratio is a setting of the whole scenario",
-		"buffers = [1, 2]":                            "single value",
-		"version = 2":                                 "upgrade coolclock",
-		"[[group]]\nworkload = 'scna'":                `did you mean "scan"`,
-		"[[group]]\nfrom = 'soon'":                    `"25%"`,
-		"[[group]]\nuntil = 10":                       "no group has work at step 10",
-		"[[group]]\nnode = 5":                         "raise nodes",
-		"[[group]]\n[[group.phase]]\n[[group.phase]]": "s.toml:3: this phase never starts",
-		"[[group]]\n[[group]]\nfrom = 9\nuntil = 3":   "before it starts",
-		"a = " + strings.Repeat("[", 99) + strings.Repeat("]", 99): "nested",
-		strings.Repeat("# padding\n", 20000):                       "larger than the limit",
-		"\"\\u001b[2J\" = 1":                                       `"\x1b[2J"`,
-	} {
-		refused(t, want, "run", tempFile(t, "s.toml", text))
-	}
-}
-
 func TestBadTraces(t *testing.T) {
 	const header = "relfilenode,fork,block,op,strategy\n"
 	for text, want := range map[string]string{

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/coolclock/coolclock/internal/experiment/study"
-	"github.com/coolclock/coolclock/scenarios"
 )
 
 func decoded[T any](t *testing.T, args ...string) (value T) {
@@ -74,29 +73,6 @@ func TestAHuntIsRepeatableAndItsFileAndLinkGiveItsFigures(t *testing.T) {
 				t.Errorf("%s gives %d, and the hunt said %d", from, got, first.Figures.A)
 			}
 		}
-	}
-}
-
-func TestTheShippedFindsStillLose(t *testing.T) {
-	found := 0
-	for _, name := range scenarios.Names() {
-		if !strings.HasPrefix(name, "worst-") {
-			continue
-		}
-		found++
-		both := results(t, "run", name)
-		a, b := both[0].Misses, both[1].Misses
-		if strings.HasSuffix(name, "-writes") {
-			a, b = both[0].BackendWrites, both[1].BackendWrites
-		} else if strings.HasSuffix(name, "-ticks") {
-			a, b = both[0].TicksPerVictim.P999, both[1].TicksPerVictim.P999
-		}
-		if a < 3*b || a == 0 {
-			t.Errorf("%s: %d against %d", name, a, b)
-		}
-	}
-	if found == 0 {
-		t.Error("none is shipped")
 	}
 }
 

@@ -51,6 +51,7 @@ type Run struct {
 	chunk        int64
 	rotation     int
 	stalled      bool
+	refused      error // why Add did not take a client
 
 	clock       clock
 	interrupted atomic.Bool
@@ -77,8 +78,8 @@ const (
 
 // New sets a run up at step 0.
 func New(c Config) (*Run, error) {
-	if c.Pool == nil || len(c.Clients) == 0 {
-		return nil, errors.New("live: a run needs a Pool and at least one of Clients")
+	if c.Pool == nil || c.Pool.Size() == 0 || len(c.Clients) == 0 {
+		return nil, errors.New("live: a run needs a Pool from engine.New and at least one of Clients")
 	}
 	r := &Run{pool: c.Pool, threads: c.Threads, work: c.Work}
 	r.chunk = int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))
@@ -114,7 +115,12 @@ func (r *Run) driver() engine.Driver {
 }
 
 // Add gives the run one more backend. Call it between calls of RunUntil.
+// If the client cannot be run, every later RunUntil fails with the reason.
 func (r *Run) Add(client *workload.Client) {
+	if err := client.Check(); err != nil {
+		r.refused = err
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	thread := len(r.backends)
@@ -139,6 +145,9 @@ const spareStretches = 64
 // clients keep, so that no backend can go on, the error wraps
 // [engine.ErrNoUnpinnedBuffers], and the run can go on once some are released.
 func (r *Run) RunUntil(step int64) error {
+	if r.refused != nil {
+		return r.refused
+	}
 	if step > r.completed.Load() {
 		r.goal.Store(step)
 		defer r.goal.Store(0)

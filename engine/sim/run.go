@@ -35,7 +35,8 @@ type Config struct {
 
 	// InTurns runs the clients in the fixed order of [workload.Turns], one
 	// access at a time, so nothing races and times mean nothing. The bgwriter
-	// follows [engine.BgWriter.RoundDue], and there are no checkpoints.
+	// follows [engine.BgWriter.RoundDue], and there are no checkpoints. If the first client's
+	// Source has a method RoundDue(paced bool) bool, that is given this answer and has the last word.
 	InTurns bool
 
 	Script Script // optional, and not with InTurns
@@ -122,8 +123,8 @@ func Footprint(buffers int) int64 { return int64(buffers) * int64(unsafe.Sizeof(
 
 // New sets a run up at step 0. Close it to free its coroutines.
 func New(c Config) (*Run, error) {
-	if c.Pool == nil || len(c.Clients) == 0 || c.Steps < 0 {
-		return nil, errors.New("sim: a run needs a Pool, at least one of Clients, and Steps of 0 or more")
+	if c.Pool == nil || c.Pool.Size() == 0 || len(c.Clients) == 0 || c.Steps < 0 {
+		return nil, errors.New("sim: a run needs a Pool from engine.New, at least one of Clients, and Steps of 0 or more")
 	}
 	if err := c.Machine.validate(); err != nil {
 		return nil, err

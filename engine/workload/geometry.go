@@ -80,7 +80,12 @@ func GeometryOfSize(pages int64, indexLevels int) Geometry {
 func (g Geometry) HeapPages() int64 { return ceilDiv(g.accounts, accountsPerPage) }
 
 // IndexPages is the size of its primary key, with the metapage.
-func (g Geometry) IndexPages() int64 { return int64(g.levels[0].first) + 1 }
+func (g Geometry) IndexPages() int64 {
+	if len(g.levels) == 0 {
+		return 0 // This is the zero Geometry.
+	}
+	return int64(g.levels[0].first) + 1
+}
 
 // IndexLevels is the depth of the primary key.
 func (g Geometry) IndexLevels() int { return len(g.levels) }

@@ -102,6 +102,9 @@ func (p Plan) Extra(kind Kind, serial int, once bool) (*Client, error) {
 // Join makes a client from [Plan.Extra] see the rows that the running clients insert, and them
 // see its rows. Give it any one of those.
 func (c *Client) Join(running *Client) {
+	if running == nil {
+		return
+	}
 	newcomer, isStream := c.Source.(*stream)
 	other, otherIsStream := running.Source.(*stream)
 	if isStream && otherIsStream && newcomer.plan.Schema == other.plan.Schema {

@@ -179,6 +179,9 @@ func (v *Value) CheckVersion(what string, newest int) error {
 
 // ReadText reads a document's text as UTF-8, with its lines ended by newlines alone.
 func ReadText(name string, r io.Reader) (string, error) {
+	if r == nil {
+		return "", badinput.Errorf("%s: the reader is nil", name)
+	}
 	data, err := io.ReadAll(io.LimitReader(usertext.Decode(r), MaxBytes+1))
 	if err != nil {
 		return "", badinput.Errorf("%s: %w", name, err)

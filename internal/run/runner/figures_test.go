@@ -1,6 +1,7 @@
-package main
+package runner
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
 	"math"
@@ -15,14 +16,19 @@ import (
 
 func within(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
-	if t.Logf("%s: %.2f against %.2f", what, got, want); math.Abs(got-want) > tolerance {
+	t.Logf("%s: %.2f against %.2f", what, got, want)
+	if math.Abs(got-want) > tolerance {
 		t.Errorf("%s is more than %v off", what, tolerance)
 	}
 }
 
 func TestHitRatiosOfARealServer(t *testing.T) {
 	t.Parallel()
-	rows, err := csv.NewReader(openFile(t, testenv.Data(t, "postgres", "hit-rates.csv"))).ReadAll()
+	text, err := os.ReadFile(testenv.Data(t, "postgres", "hit-rates.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil || len(rows) < 7 {
 		t.Fatal(err, len(rows))
 	}
@@ -30,7 +36,7 @@ func TestHitRatiosOfARealServer(t *testing.T) {
 	for _, row := range rows[1:] {
 		if row[workload] == "uniform" {
 			want, _ := strconv.ParseFloat(row[hitPercent], 64)
-			got := run(t, "uniform", "pg18", fmt.Sprintf("ratio=%s buffers=%s accesses=400000", row[ratio], row[buffers]))[0]
+			got := results(t, Sim, "uniform", "pg18", fmt.Sprintf("ratio=%s buffers=%s accesses=400000", row[ratio], row[buffers]))[0]
 			within(t, "hit % at ratio "+row[ratio], 100*got.HitRatio, want, 0.5)
 		}
 	}
@@ -40,14 +46,15 @@ func TestHitRatiosOfARealServer(t *testing.T) {
 func TestPublishedHitRatios(t *testing.T) {
 	t.Parallel()
 	for ratio, want := range map[string]float64{"1.25": 94.8, "1.5": 91.9, "2": 87.9, "4": 77.1, "8": 69.7, "11": 67.0, "22": 63.5} {
-		within(t, "hit % at ratio "+ratio, 100*run(t, "uniform", "stock", "index_levels=4 accesses=400000 ratio="+ratio)[0].HitRatio, want, 1)
+		got := results(t, Sim, "uniform", "stock", "index_levels=4 accesses=400000 ratio="+ratio)[0]
+		within(t, "hit % at ratio "+ratio, 100*got.HitRatio, want, 1)
 	}
 }
 
 func TestPublishedIndexShareOfEvictions(t *testing.T) {
 	t.Parallel()
 	share := func(r report.Result) float64 { return 100 * number.Ratio(r.ByKind["index"].Evictions, r.Evictions) }
-	all := run(t, "uniform", "stock,in-place,cooling,cooling-rings", "index_levels=4 ratio=7.3")
+	all := results(t, Sim, "uniform", "stock,in-place,cooling,cooling-rings", "index_levels=4 ratio=7.3")
 	within(t, "stock", share(all[0]), 38.41, 0.5)
 	within(t, "in-place", share(all[1]), 35.06, 0.5)
 	t.Logf("cooling: %.2f; cooling-rings: %.2f", share(all[2]), share(all[3]))
@@ -56,28 +63,29 @@ func TestPublishedIndexShareOfEvictions(t *testing.T) {
 func TestStockThroughputOnR8iIsOfThePublishedOrder(t *testing.T) {
 	t.Parallel()
 	for ratio, want := range map[string]float64{"2": 1_293_871, "8": 1_090_873} {
-		got := run(t, "uniform", "stock", "machine=r8i backends=384 index_levels=4 warmup=300000 accesses=200000 ratio="+ratio)[0]
+		got := results(t, Sim, "uniform", "stock", "machine=r8i backends=384 index_levels=4 warmup=300000 accesses=200000 ratio="+ratio)[0]
 		within(t, "modelled TPS at ratio "+ratio, got.TPS, want, want/10)
 	}
 }
 
 func TestTheCliffArisesFromTheRules(t *testing.T) {
 	t.Parallel()
-	all := run(t, "uniform", "cliff,cooling", "ratio=2 buffers=16384 warmup=524288 accesses=100000")
+	all := results(t, Sim, "uniform", "cliff,cooling", "ratio=2 buffers=16384 warmup=524288 accesses=100000")
 	cliff, cooling := all[0].TicksPerVictim.Mean, all[1].TicksPerVictim.Mean
-	if t.Logf("ticks per victim: cliff %.1f, cooling %.2f", cliff, cooling); cliff < 30*cooling {
+	t.Logf("ticks per victim: cliff %.1f, cooling %.2f", cliff, cooling)
+	if cliff < 30*cooling {
 		t.Error("that is no cliff")
 	}
 }
 
 // A healthy pool takes 2 or 3 ticks a victim.
 func TestCoolingStaysOffTheCliff(t *testing.T) {
-	for _, driver := range []string{"sim", "live"} {
+	for _, driver := range Drivers {
 		for _, settings := range []string{
 			"buffers=16", "buffers=100", "buffers=1000", "buffers=16384", "buffers=65536",
 			"backends=1", "backends=64 ratio=8", "machine=r8i backends=384 buffers=4096",
 		} {
-			if got := run(t, "uniform", "cooling", settings+" accesses=200000", "--driver", driver)[0]; got.TicksPerVictim.Mean > 10 {
+			if got := results(t, driver, "uniform", "cooling", settings+" accesses=200000")[0]; got.TicksPerVictim.Mean > 10 {
 				t.Errorf("%s with %s: %.1f ticks per victim", driver, settings, got.TicksPerVictim.Mean)
 			}
 		}
@@ -86,11 +94,11 @@ func TestCoolingStaysOffTheCliff(t *testing.T) {
 
 func TestBatching(t *testing.T) {
 	t.Parallel()
-	six := run(t, "uniform", "batched", "nodes=6 warmup=100000 accesses=200000")[0]
+	six := results(t, Sim, "uniform", "batched", "nodes=6 warmup=100000 accesses=200000")[0]
 	within(t, "ticks per hand claim", number.Ratio(six.Ticks, six.HandClaims), 32, 0.5)
 
 	for _, scenario := range []string{"uniform", "tpcb"} {
-		all := run(t, scenario, "stock,batched", "backends=1 batch=1 buffers=1000 accesses=100000")
+		all := results(t, Sim, scenario, "stock,batched", "backends=1 batch=1 buffers=1000 accesses=100000")
 		if all[0].Digest != all[1].Digest || all[0].Seconds != all[1].Seconds {
 			t.Errorf("%s: at batch 1, batched gives %s and stock %s", scenario, all[1].Digest, all[0].Digest)
 		}
@@ -101,22 +109,14 @@ func TestBatching(t *testing.T) {
 // raise link.ModelVersion with them.
 func TestTheModelHasNotChanged(t *testing.T) {
 	t.Parallel()
-	for scenario, want := range map[string]string{"sockets": "1fcb8b1fba14ca5f", "hotscan": "257d259d0b103ee3", "vacuum": "c9b12dfb1c0b8c81"} {
+	digests := map[string]string{"sockets": "1fcb8b1fba14ca5f", "hotscan": "257d259d0b103ee3", "vacuum": "c9b12dfb1c0b8c81"}
+	for scenario, want := range digests {
 		const settings = "buffers=500 accesses=20000"
-		if got := run(t, scenario, "cooling", settings)[0].Digest; got != want {
+		if got := results(t, Sim, scenario, "cooling", settings)[0].Digest; got != want {
 			t.Errorf("%s: digest %s, want %s", scenario, got, want)
 		}
-		if run(t, scenario, "cooling", settings, "--seed", "2")[0].Digest == want {
+		if results(t, Sim, scenario, "cooling", settings+" seed=2")[0].Digest == want {
 			t.Errorf("%s: the seed makes no difference", scenario)
 		}
 	}
-}
-
-func openFile(t *testing.T, path string) *os.File {
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { file.Close() })
-	return file
 }

@@ -1,0 +1,101 @@
+package report
+
+import (
+	"encoding/csv"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/textbook"
+	"github.com/coolclock/coolclock/internal/run/state"
+	"github.com/coolclock/coolclock/internal/spec/policy"
+	"github.com/coolclock/coolclock/internal/spec/settings"
+)
+
+// tallyOf counts so many hits and misses of heap pages.
+func tallyOf(hits, misses int) *Tally {
+	var t Tally
+	for i := range hits + misses {
+		t.AddOutcome(engine.Heap, &textbook.Outcome{Hit: i < hits}, nil)
+	}
+	return &t
+}
+
+func resultOf(name string, t *Tally) Result {
+	r := New(policy.Named(name), 8, t, 0, 0)
+	r.Scenario = "=mine"
+	r.SetSettings(new(settings.Defaults()), settings.Modelled)
+	return r
+}
+
+func printed(t *testing.T, format Format, results ...Result) string {
+	var out strings.Builder
+	if err := Print(&out, format, results); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestTalliesAddAndSubtract(t *testing.T) {
+	earlier, later := tallyOf(3, 1), tallyOf(9, 3)
+	during := later.Since(earlier)
+	if *during != *tallyOf(6, 2) || during.HitRatio() != 0.75 {
+		t.Errorf("the difference is %+v", during.Total())
+	}
+	during.Add(earlier)
+	if *during != *later {
+		t.Errorf("the sum is %+v", during.Total())
+	}
+}
+
+// These are the values of version 1, which links and stored results rest on.
+func TestTheDigestOfABufferKeepsItsValue(t *testing.T) {
+	var digest, elsewhere Digest
+	b := state.Buffer{Word: 5, Page: 7, Pins: 2, Level: 3, Flags: state.Used | state.Dirty}
+	digest.AddBuffer(&b)
+	b.LoadedAt, b.Node = 99, 1 // Only a run that is drawn has these.
+	elsewhere.AddBuffer(&b)
+
+	var words Digest
+	words.Add(5, 2<<16|3<<8|3, 7)
+	if digest != words || digest != elsewhere {
+		t.Errorf("the digests are %s, %s and %s", digest, words, elsewhere)
+	}
+}
+
+func TestAFigureWithNoMeaningIsADashOrIsLeftOut(t *testing.T) {
+	stock, lru := resultOf("stock", tallyOf(1500, 500)), resultOf("lru", tallyOf(1, 1))
+	both := printed(t, Table, stock, lru)
+	for _, want := range []string{`accesses +2,000 +2\n`, `hit ratio +75.00% +50.00%\n`, `\nticks +0 +-\n`} {
+		if !regexp.MustCompile(want).MatchString(both) {
+			t.Errorf("the table lacks %q:\n%s", want, both)
+		}
+	}
+	if alone := printed(t, Table, lru) + printed(t, JSON, lru); strings.Contains(alone, "ticks") {
+		t.Errorf("a textbook policy has ticks:\n%s", alone)
+	}
+}
+
+func TestCSVHasAColumnForEachFieldOfAnyResult(t *testing.T) {
+	text := printed(t, CSV, resultOf("lru", tallyOf(1, 1)), resultOf("stock", tallyOf(3, 1)))
+	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"scenario": "'=mine '=mine", "by_kind.heap.hits": "1 3", "ticks": " 0"} {
+		if i := slices.Index(rows[0], name); i < 0 || rows[1][i]+" "+rows[2][i] != want {
+			t.Errorf("the column %s should be %q:\n%s", name, want, text)
+		}
+	}
+}
+
+func TestTheFooterWarnsOnlyOfWhatEveryRunIgnored(t *testing.T) {
+	a, b := resultOf("stock", tallyOf(1, 1)), resultOf("lru", tallyOf(1, 1))
+	a.SetIgnored([]settings.Warning{{Setting: "batch", Reason: "none batches"}})
+	b.SetIgnored([]settings.Warning{{Setting: "batch", Reason: "none batches"}, {Setting: "usage_cap", Reason: "none counts"}})
+	if got := Provenance([]Result{a, b}); got != "warning: batch has no effect, since none batches" {
+		t.Errorf("the footer is %q", got)
+	}
+}
