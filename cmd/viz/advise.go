@@ -38,7 +38,7 @@ func (cmd *adviseCommand) Run(c *console) error {
 	}
 	var a *advice.Advice
 	if len(cmd.DSN) == 1 && namesFile(cmd.DSN[0]) {
-		a, err = recordedAdvice(cmd.DSN[0])
+		a, err = adviceInFile(cmd.DSN[0])
 	} else {
 		a, err = c.watchAndAdvise(cmd.DSN, length)
 	}
@@ -61,7 +61,7 @@ func (cmd *adviseCommand) checkOutputs() (err error) {
 			err = safefile.Check(path, cmd.DSN...)
 		}
 	}
-	return err
+	return cmp.Or(err, safefile.CheckApart(cmd.Plot, cmd.Page, cmd.Scenario))
 }
 
 func (cmd *adviseCommand) save(a *advice.Advice) error {
@@ -90,6 +90,9 @@ func (cmd *adviseCommand) print(w io.Writer, a *advice.Advice) error {
 		return err
 	}
 }
+
+// adviceInFile is a variable so that tests of the command's output need not watch a server.
+var adviceInFile = recordedAdvice
 
 func recordedAdvice(path string) (*advice.Advice, error) {
 	recorded, err := readRecordedWatch(path)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,6 +20,9 @@ import (
 )
 
 const defaultProfile = "machine.toml"
+
+// measureMachine is a variable so that tests of the command's output need not wait for it.
+var measureMachine = (*calibrate.Job).Run
 
 type calibrateCommand struct {
 	Out string   `help:"Write the profile here. The default is machine.toml, unless that is another kind of file." placeholder:"FILE"`
@@ -56,19 +60,23 @@ func (cmd *calibrateCommand) Run(c *console) error {
 	}
 	p := newProgress(c.err)
 	job := calibrate.Job{Scenario: sc, Scratch: cmd.Scratch, Version: buildVersion(), Progress: p.tell}
-	outcome, err := job.Run()
-	if p.clear(); err != nil {
+	outcome, err := measureMachine(&job)
+	p.clear()
+	if err != nil {
 		return err
 	}
-	if err := safefile.WriteBytes(cmd.Out, outcome.Profile.TOML()); err != nil {
-		return err
+	profile := outcome.Profile.TOML()
+	unsaved := safefile.WriteBytes(cmd.Out, profile)
+	if unsaved == nil {
+		defer c.say("wrote %s; use it with --set machine=%[1]s, or drop it on the app", cmd.Out)
+	} else {
+		c.say("the profile could not be saved, so here it is:\n\n%s", profile)
 	}
-	defer c.say("wrote %s; use it with --set machine=%[1]s, or drop it on the app", cmd.Out)
 	if outcome.Steady < outcome.Rounds*9/10 {
 		c.say("warning: line transfers changed cost as they were measured, as they do when a hypervisor moves its CPUs; "+
 			"the profile is from the %d most alike of %d rounds", outcome.Steady, outcome.Rounds)
 	}
-	return cmd.print(outcome, c.out)
+	return errors.Join(unsaved, cmd.print(outcome, c.out))
 }
 
 func (cmd *calibrateCommand) print(o *calibrate.Outcome, w io.Writer) error {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 
 	"github.com/coolclock/coolclock"
+	"github.com/coolclock/coolclock/internal/host/interrupt"
 	"github.com/coolclock/coolclock/internal/host/version"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/text/usertext"
@@ -34,17 +34,26 @@ func (c *console) say(format string, args ...any) {
 
 func (c *console) commandLine() string { return "viz " + strings.Join(c.args, " ") }
 
-// interruptible gives a context that ends at Ctrl-C, or when a scheduler or a
-// closing terminal asks the process to go. A second Ctrl-C kills it.
+// interruptible gives a context that ends at Ctrl-C. A second Ctrl-C kills the process.
 func (c *console) interruptible() (context.Context, context.CancelFunc) {
-	const hangUp = syscall.Signal(1) // SIGHUP, which not every platform names
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(hangUp) { // as it is under nohup
-		signals = append(signals, hangUp)
+	return interrupt.Context(c.ctx)
+}
+
+// processConsole is the console of the process itself. A reader that stops early, as head does, is no fault and loses no file.
+func processConsole() *console {
+	interrupt.SurviveClosedPipes()
+	return &console{in: os.Stdin, out: untilClosed{os.Stdout}, err: os.Stderr, ctx: context.Background()}
+}
+
+// untilClosed drops what is written to a pipe that its reader has closed.
+type untilClosed struct{ io.Writer }
+
+func (w untilClosed) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if errors.Is(err, syscall.EPIPE) {
+		return len(p), nil
 	}
-	ctx, stop := signal.NotifyContext(c.ctx, signals...)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	return n, err
 }
 
 // withProgress does long work under a progress line. After Ctrl-C its error is "interrupted", and the hint.

@@ -59,7 +59,7 @@ func (cmd *huntCommand) Run(c *console) error {
 		return err
 	}
 	names := policy.Names(job.Policies[:])
-	path := cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", names[0], names[1], job.Measure)))
+	path := cmd.path(job)
 	var results []huntResult
 	for _, figures := range find.Seeds {
 		address := appPage + link.ForScenario(find.Scenario).String()
@@ -67,6 +67,11 @@ func (cmd *huntCommand) Run(c *console) error {
 	}
 	// The link has the whole scenario, so nothing is lost if the file cannot be written.
 	return errors.Join(safefile.WriteBytes(path, find.Scenario.TOML()), cmd.print(c.out, results))
+}
+
+func (cmd *huntCommand) path(job *hunt.Job) string {
+	names := policy.Names(job.Policies[:])
+	return cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", names[0], names[1], job.Measure)))
 }
 
 func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
@@ -88,12 +93,11 @@ func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
 		return nil, badinput.Errorf("%s cannot do worse than itself; give --policy two different ones", names[0])
 	case cmd.Tries < 1 || cmd.Tries > mostTries:
 		return nil, badinput.Errorf("--tries %d is out of range; use 1 to %d", cmd.Tries, mostTries)
-	case cmd.Out != "":
-		if err := safefile.Check(cmd.Out, cmd.files()...); err != nil {
-			return nil, err
-		}
 	}
 	job := &hunt.Job{Policies: [2]string(names), Measure: cmd.Measure, Tries: cmd.Tries, Seed: cmd.Seed}
+	if err := safefile.Check(cmd.path(job), cmd.files()...); err != nil {
+		return nil, err
+	}
 	job.Change, err = cmd.change(c, nil, "policy", "seed", "reference", "race")
 	return job, err
 }

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -65,7 +64,7 @@ const (
 )
 
 func main() {
-	os.Exit(execute(os.Args[1:], &console{in: os.Stdin, out: os.Stdout, err: os.Stderr, ctx: context.Background()}))
+	os.Exit(execute(os.Args[1:], processConsole()))
 }
 
 func execute(args []string, c *console) int {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
-	"github.com/coolclock/coolclock/internal/experiment/plot"
 	"github.com/coolclock/coolclock/internal/host/safefile"
 	"github.com/coolclock/coolclock/internal/run/replay"
 	"github.com/coolclock/coolclock/internal/run/report"
@@ -66,26 +65,20 @@ func (cmd *replayCommand) Run(c *console) error {
 		return err
 	}
 
-	if err := cmd.dump(outcomes[0].Pool, job.Relations); err != nil {
-		return err
-	}
 	results := make([]report.Result, len(outcomes))
 	for i, o := range outcomes {
 		results[i] = o.Result
 	}
 	if !cmd.wanted() {
-		return c.printResults(cmd.Format, results)
+		unsaved := cmd.dump(outcomes[0].Pool, job.Relations)
+		return errors.Join(unsaved, c.printResults(cmd.Format, results))
 	}
 	curve := job.Curve(outcomes)
+	unsaved := savePlots(curveFigure(job.Name, curve), cmd.Plot)
 	if cmd.Format == report.Table {
-		err = printCurve(c.out, job.Name, curve)
-	} else {
-		err = c.printResults(cmd.Format, results)
+		return errors.Join(unsaved, printCurve(c.out, job.Name, curve))
 	}
-	for _, path := range cmd.Plot {
-		err = errors.Join(err, curveFigure(job.Name, curve).Save(path))
-	}
-	return err
+	return errors.Join(unsaved, c.printResults(cmd.Format, results))
 }
 
 // replayInput opens a replay's trace, once for each pass.
@@ -158,10 +151,8 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 		}
 		cmd.shape(job)
 	}
-	for _, path := range cmd.Plot {
-		if err := plot.Check(path, cmd.Trace); err != nil {
-			return err
-		}
+	if err := checkPlots(cmd.Plot, cmd.Trace, cmd.Start); err != nil {
+		return err
 	}
 	for _, size := range job.Sizes {
 		if job.Start != nil && size != job.Start.Buffers {

@@ -37,17 +37,18 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 	if err := s.prepare(p, c, cmd.Scenario, sc.Settings.Machine, cmd.Start); err != nil {
 		return err
 	}
-	ctx, stop := c.interruptible()
-	defer stop()
+	// Until the pools are built there is nothing to lose, so Ctrl-C is left to end the process at once.
 	p.Open(link.ForScenario(sc))
 	for f := new(frame.Frame); len(f.Panes) == 0; {
 		if f = p.Update(0, 10*time.Millisecond); f.Notice.IsError {
 			return errors.New(f.Notice.Text)
 		}
-		if ctx.Err() != nil {
+		if c.ctx.Err() != nil {
 			return errors.New("interrupted before the run began")
 		}
 	}
+	ctx, stop := c.interruptible()
+	defer stop()
 	var failure error
 	bar := newProgress(c.err)
 	err := s.run(ctx, c, func(f *frame.Frame) bool {

@@ -62,7 +62,8 @@ type sharing struct {
 
 // prepare does what can fail before the run is started. Call close after it, whatever it returns.
 func (s *sharing) prepare(stage server.Stage, c *console, inputs ...string) (err error) {
-	if s.hub = server.NewHub(stage); s.Record != "" {
+	s.hub = server.NewHub(stage)
+	if s.Record != "" {
 		err = safefile.Check(s.Record, inputs...)
 	}
 	if err != nil || s.Serve == "" {
@@ -93,7 +94,13 @@ func (s *sharing) run(ctx context.Context, c *console, goOn func(*frame.Frame) b
 	defer stop()
 	var file *os.File
 	if s.Record != "" {
-		var err error
+		kept, err := safefile.SetAside(s.Record)
+		if err != nil {
+			return fmt.Errorf("cannot keep the old %s: %w; choose another name", s.Record, err)
+		}
+		if kept != "" {
+			c.say("%s was there already, and is now %s", s.Record, kept)
+		}
 		if file, err = os.Create(s.Record); err != nil {
 			return badinput.Errorf("cannot write the recording: %w; choose another place", err)
 		}

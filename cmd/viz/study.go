@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/experiment/plot"
 	"github.com/coolclock/coolclock/internal/experiment/study"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/policy"
@@ -36,11 +35,21 @@ func (*studyCommand) Help() string {
 }
 
 func (cmd *studyCommand) Run(c *console) error {
-	job, closeAll, err := cmd.plan(c)
-	defer closeAll()
+	job, paths, err := cmd.plan(c)
 	if err != nil {
 		return err
 	}
+	for _, path := range paths {
+		file, err := c.open("trace", path)
+		if err != nil {
+			return err
+		}
+		defer func() { file.close() }()
+		if err := cmd.addTrace(job, file, c); err != nil {
+			return err
+		}
+	}
+	job.Traces = append(job.Traces, study.Recorded()...)
 	var answers []study.Answer
 	err = c.withProgress("the answers that were finished are printed", func(ctx context.Context, p *progress) (err error) {
 		job.Progress = p.tell
@@ -50,80 +59,97 @@ func (cmd *studyCommand) Run(c *console) error {
 	if len(answers) == 0 {
 		return err
 	}
-	note := table.Wrap(fmt.Sprintf("Counts are exact, and times are modelled. Traces start from an empty pool. %s, with coolclock %s", c.commandLine(), buildVersion()))
-	err = errors.Join(err, cmd.print(c.out, answers, note))
+	note := table.Wrap(fmt.Sprintf("Counts are exact, and times are modelled. Traces start from an empty pool. %s, with coolclock %s",
+		c.commandLine(), buildVersion()))
 	for _, a := range answers {
-		for _, path := range cmd.Plot {
-			err = errors.Join(err, a.Figure(note).Save(plotName(path, a.Name, job)))
+		if cmd.Plot != nil {
+			err = errors.Join(err, savePlots(a.Figure(note), cmd.plotNames(a.Name, job)))
 		}
 	}
-	return err
+	return errors.Join(err, cmd.print(c.out, answers, note))
 }
 
-func plotName(path, question string, job *study.Job) string {
-	if len(job.Questions) == 1 {
-		return path
+// plotNames gives the files for one question's figure.
+func (cmd *studyCommand) plotNames(question string, job *study.Job) (names []string) {
+	for _, path := range cmd.Plot {
+		if extension := filepath.Ext(path); len(job.Questions) > 1 {
+			path = strings.TrimSuffix(path, extension) + "-" + question + extension
+		}
+		names = append(names, path)
 	}
-	return strings.TrimSuffix(path, filepath.Ext(path)) + "-" + question + filepath.Ext(path)
+	return names
 }
 
-func (cmd *studyCommand) plan(c *console) (job *study.Job, closeAll func(), err error) {
+// sortTopics parts the arguments into questions and the paths of traces.
+func (cmd *studyCommand) sortTopics() (questions []study.Question, paths []string, err error) {
 	var names []string
 	for _, q := range study.Questions {
 		names = append(names, q.Name)
-	}
-	var files []*inputFile
-	job, closeAll = new(study.Job), func() {
-		for _, file := range files {
-			file.close()
+		if slices.Contains(cmd.Topics, q.Name) {
+			questions = append(questions, q)
 		}
 	}
-	options, optionsErr := cmd.traceOptions()
-	sizes, sizesErr := parseSizes(cmd.Buffers)
-	job.Change, err = cmd.change(c, cmd.Seed, "policy")
-	err = cmp.Or(err, optionsErr, sizesErr, cmd.check())
 	for _, topic := range cmd.Topics {
 		_, missing := os.Stat(topic)
 		switch {
-		case err != nil || slices.Contains(names, topic):
+		case slices.Contains(names, topic):
 		case missing != nil && !strings.ContainsAny(topic, `./\`) && topic != "-":
-			err = badinput.Unknown("question", topic, names)
+			return nil, nil, badinput.Unknown("question", topic, names)
 		default:
-			var file *inputFile
-			if file, err = c.open("trace", topic); err == nil {
-				t := study.Trace{Name: file.name, Options: options, Sizes: sizes}
-				if t.Content, err = file.rereadable(); err == nil {
-					_, err = c.readTrace(t.Name, t.Content, options)
-				}
-				files, job.Traces = append(files, file), append(job.Traces, t)
-			}
+			paths = append(paths, topic)
 		}
 	}
-	if job.Questions = slices.DeleteFunc(slices.Clone(study.Questions), func(q study.Question) bool { return !slices.Contains(cmd.Topics, q.Name) }); len(job.Questions) == 0 {
-		job.Questions = study.Questions
+	if questions == nil {
+		questions = study.Questions
 	}
-	if takes := slices.ContainsFunc(job.Questions, func(q study.Question) bool { return q.Traces }); err == nil && !takes && files != nil {
-		err = badinput.Errorf("%s needs backends and a clock, which a trace does not have; leave the trace out, or ask cooler, cap, index or rivals", job.Questions[0].Name)
-	} else if sizes != nil && files == nil {
-		err = cmp.Or(err, badinput.Errorf("--buffers is for trace files; for the scenarios use --set buffers=N"))
-	}
+	return questions, paths, nil
+}
+
+// plan checks the command line, and returns a job with the paths of the traces that are to be added to it.
+func (cmd *studyCommand) plan(c *console) (*study.Job, []string, error) {
+	change, changeErr := cmd.change(c, cmd.Seed, "policy")
+	_, optionsErr := cmd.traceOptions()
+	_, sizesErr := parseSizes(cmd.Buffers)
+	questions, paths, topicsErr := cmd.sortTopics()
 	more, policyErr := policy.Load(cmd.Policy, ".")
-	err = cmp.Or(err, policyErr)
-	job.Questions = study.WithPolicies(job.Questions, more)
-	job.Traces = append(job.Traces, study.Recorded()...)
-	for _, q := range job.Questions {
-		for _, path := range cmd.Plot {
-			err = cmp.Or(err, plot.Check(plotName(path, q.Name, job), append(cmd.files(), cmd.Topics...)...))
-		}
+	if err := cmp.Or(changeErr, optionsErr, sizesErr, cmd.check(), topicsErr, policyErr); err != nil {
+		return nil, nil, err
 	}
-	return job, closeAll, err
+	takesTraces := slices.ContainsFunc(questions, func(q study.Question) bool { return q.Traces })
+	switch {
+	case paths != nil && !takesTraces:
+		return nil, nil, badinput.Errorf("%s needs backends and a clock, which a trace does not have; "+
+			"leave the trace out, or ask cooler, cap, index or rivals", questions[0].Name)
+	case paths == nil && cmd.Buffers != nil:
+		return nil, nil, badinput.Errorf("--buffers is for trace files; for the scenarios use --set buffers=N")
+	}
+	job := &study.Job{Questions: study.WithPolicies(questions, more), Change: change}
+	var plots []string
+	for _, q := range questions {
+		plots = append(plots, cmd.plotNames(q.Name, job)...)
+	}
+	return job, paths, checkPlots(plots, append(cmd.files(), paths...)...)
+}
+
+// addTrace reads a trace through first, so that a fault in it comes before the work.
+func (cmd *studyCommand) addTrace(job *study.Job, file *inputFile, c *console) (err error) {
+	t := study.Trace{Name: file.name}
+	t.Options, _ = cmd.traceOptions()    // plan has checked them.
+	t.Sizes, _ = parseSizes(cmd.Buffers) // It has checked these too.
+	if t.Content, err = file.rereadable(); err != nil {
+		return err
+	}
+	job.Traces = append(job.Traces, t)
+	_, err = c.readTrace(t.Name, t.Content, t.Options)
+	return err
 }
 
 func (cmd *studyCommand) print(w io.Writer, answers []study.Answer, note string) error {
 	var cells []study.Cell
 	var text string
 	for _, a := range answers {
-		cells, text = append(cells, a.Cells()...), text+a.Text()+"\n\n\n"
+		cells = append(cells, a.Cells()...)
+		text += a.Text() + "\n\n\n"
 	}
 	switch cmd.Format {
 	case report.JSON:

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/coolclock/coolclock/internal/experiment/plot"
 	"github.com/coolclock/coolclock/internal/experiment/sweep"
+	"github.com/coolclock/coolclock/internal/host/safefile"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
@@ -48,11 +48,15 @@ func (cmd *sweepCommand) Run(c *console) error {
 	}
 	job.Progress = p.tell
 	ctx, stop := c.interruptible()
-	failure := job.Run(ctx)
+	failure := job.RunPromptly(ctx)
 	interrupted := ctx.Err() != nil
 	stop()
-	if p.clear(); failure != nil {
+	p.clear()
+	if failure != nil {
 		failure = cmd.rescue(job, failure, interrupted, c)
+	}
+	if len(job.Done) > 0 && cmd.Plot != nil {
+		failure = errors.Join(failure, savePlots(job.Figure(job.Done), cmd.Plot))
 	}
 	return errors.Join(failure, cmd.print(job, c))
 }
@@ -86,13 +90,8 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 	for _, axis := range job.Axes {
 		inputs = append(inputs, axis.Values...) // which may be machine profiles
 	}
-	for _, path := range cmd.Plot {
-		if path == cmd.Resume {
-			return nil, badinput.Errorf("%s is both the plot and the journal; give them different names", path)
-		}
-		if err := plot.Check(path, inputs...); err != nil {
-			return nil, err
-		}
+	if err := cmd.checkOutputs(inputs); err != nil {
+		return nil, err
 	}
 	if err := job.Check(); err != nil {
 		return nil, err
@@ -103,11 +102,26 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 			return nil, err
 		}
 		_, err = job.Read(path, file, job.Done)
-		if file.Close(); err != nil {
+		file.Close()
+		if err != nil {
 			return nil, err
 		}
 	}
 	return job, nil
+}
+
+func (cmd *sweepCommand) checkOutputs(inputs []string) error {
+	if cmd.Resume != "" {
+		for _, path := range cmd.Plot {
+			if safefile.CheckApart(path, cmd.Resume) != nil {
+				return badinput.Errorf("%s is both the plot and the journal; give them different names", path)
+			}
+		}
+		if err := safefile.Check(cmd.Resume); err != nil {
+			return err
+		}
+	}
+	return checkPlots(cmd.Plot, inputs...)
 }
 
 // rescue makes sure that the finished runs of a sweep that was cut short are in a journal, and says how to go on.
@@ -135,18 +149,11 @@ func (cmd *sweepCommand) rescue(job *sweep.Job, cause error, interrupted bool, c
 	return fmt.Errorf("%w\n%d finished runs are in %s; add --resume %[3]s to go on", cause, len(job.Done), path)
 }
 
-func (cmd *sweepCommand) print(job *sweep.Job, c *console) (err error) {
+func (cmd *sweepCommand) print(job *sweep.Job, c *console) error {
 	all := job.Sorted(job.Done)
 	c.warnOfPlacement(all)
 	if cmd.Format == report.Table {
-		err = job.Print(c.out, job.Done)
-	} else {
-		err = report.Print(c.out, cmd.Format, all)
+		return job.Print(c.out, job.Done)
 	}
-	for _, path := range cmd.Plot {
-		if len(all) > 0 {
-			err = errors.Join(err, job.Figure(job.Done).Save(path))
-		}
-	}
-	return err
+	return report.Print(c.out, cmd.Format, all)
 }

@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/coolclock/coolclock/internal/host/safefile"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 )
 
@@ -43,16 +45,45 @@ func (cmd *webCommand) write(c *console) error {
 	}
 	// The checkout's own index.html is a template, and is not a built page either.
 	page, err := os.ReadFile(filepath.Join(cmd.Out, "index.html"))
-	if err == nil && (!bytes.Contains(page, []byte(`data-wasm="main.wasm`)) || bytes.Contains(page, []byte("@VERSION@"))) {
-		return badinput.Errorf("%s has an index.html that viz web did not write; choose a folder of its own, such as %s",
-			cmd.Out, filepath.Join(cmd.Out, "coolclock"))
+	hasOurPage := bytes.Contains(page, []byte(`data-wasm="main.wasm`)) && !bytes.Contains(page, []byte("@VERSION@"))
+	if err == nil && !hasOurPage {
+		return cmd.foreign("an index.html")
+	}
+	worker, err := os.ReadFile(filepath.Join(cmd.Out, "sw.js"))
+	if err == nil && !bytes.Contains(worker, []byte(workerMark)) {
+		return cmd.foreign("a sw.js")
+	}
+	if err := os.MkdirAll(cmd.Out, 0o755); err != nil {
+		return badinput.Errorf("cannot write %s: %w; choose another place", cmd.Out, errors.Unwrap(err))
+	}
+	if err := safefile.Check(filepath.Join(cmd.Out, "index.html")); err != nil {
+		return err
 	}
 	s, err := buildSite(c)
-	if err == nil {
-		err = s.Write(cmd.Out)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		c.say("wrote the site to %s; any static host can serve it, under any path", cmd.Out)
+	for name, data := range s {
+		path := filepath.Join(cmd.Out, name)
+		// A file that is the same as ours is from a write that was cut short.
+		if old, err := os.ReadFile(path); err == nil && !hasOurPage && !bytes.Equal(old, data) {
+			return cmd.foreign("a " + name)
+		}
+		if err := safefile.Check(path); err != nil {
+			return err
+		}
 	}
-	return err
+	if err := s.Write(cmd.Out); err != nil {
+		return err
+	}
+	c.say("wrote the site to %s; any static host can serve it, under any path", cmd.Out)
+	return nil
+}
+
+// workerMark is in every version of our service worker.
+const workerMark = "`coolclock ${worker.registration.scope} `"
+
+func (cmd *webCommand) foreign(file string) error {
+	return badinput.Errorf("%s has %s that viz web did not write; choose a folder of its own, such as %s",
+		cmd.Out, file, filepath.Join(cmd.Out, "coolclock"))
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	texttable "github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -30,23 +30,21 @@ func (e *ColumnsError) Error() string {
 	if strings.Join(e.Header, "") != "" {
 		rows = append(rows, e.Header)
 	}
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s. The table starts:\n\n", e.Name, e.Reason)
-	grid := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	var shown [][]string
 	hasSpaces := false
 	for _, row := range append(rows, e.Rows...) {
+		cells := []string{""} // It indents the table.
 		for _, cell := range row[:min(len(row), mostColumns)] {
-			fmt.Fprintf(grid, "\t%.*s", longestCell, strings.Join(strings.Fields(cell), " "))
+			cells = append(cells, fmt.Sprintf("%.*s", longestCell, strings.Join(strings.Fields(cell), " ")))
 			hasSpaces = hasSpaces || hasBlank([]byte(cell))
 		}
-		fmt.Fprintln(grid)
+		shown = append(shown, cells)
 	}
-	_ = grid.Flush() // Memory takes it.
-	out.WriteString(flagsForColumns)
+	message := fmt.Sprintf("%s: %s. The table starts:\n\n%s\n%s", e.Name, e.Reason, texttable.List(shown), flagsForColumns)
 	if hasSpaces {
-		out.WriteString("\n  --separators CHARS  if spaces part the columns too; give the other characters that do")
+		message += "\n  --separators CHARS  if spaces part the columns too; give the other characters that do"
 	}
-	return out.String()
+	return message
 }
 
 const flagsForColumns = `

@@ -44,6 +44,7 @@ func (r *Reader) walDump(t *text) decoder {
 		_, after, found := bytes.Cut(rest, []byte("blkref #"))
 		if !found {
 			rest, err = t.nextLine(record)
+			rest = bytes.ReplaceAll(rest, []byte("\u00a0"), []byte(" ")) // Text that has been through an email may have them.
 			return 0, err
 		}
 		rest = after

@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,7 +17,8 @@ func available() int64 {
 	if kB, ok := numberAfter("/proc/meminfo", "MemAvailable:"); ok {
 		least = kB << 10
 	}
-	for _, file := range cgroupLimits() {
+	groups, _ := os.ReadFile("/proc/self/cgroup") // Without it, the root's limits remain.
+	for _, file := range cgroupLimits(string(groups)) {
 		if limit, ok := numberAfter(file, ""); ok {
 			least = min(least, limit)
 		}
@@ -29,14 +31,22 @@ func available() int64 {
 	return least
 }
 
-// cgroupLimits names the limit files of this process's group and its ancestors.
-func cgroupLimits() []string {
-	files := []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}
-	groups, _ := os.ReadFile("/proc/self/cgroup") // without it, the root's limits remain
-	for line := range strings.Lines(string(groups)) {
-		if group, ok := strings.CutPrefix(strings.TrimSpace(line), "0::"); ok {
-			for ; len(group) > 1; group = path.Dir(group) {
-				files = append(files, path.Join("/sys/fs/cgroup", group, "memory.max"))
+// cgroupLimits names the limit files of a process's groups and their ancestors, under both versions
+// of cgroups. Each line of /proc/self/cgroup is a number, some controllers and a path; version 2 has no controllers.
+func cgroupLimits(groups string) []string {
+	const (
+		rootV1, limitV1 = "/sys/fs/cgroup/memory", "memory.limit_in_bytes"
+		rootV2, limitV2 = "/sys/fs/cgroup", "memory.max"
+	)
+	files := []string{path.Join(rootV1, limitV1), path.Join(rootV2, limitV2)}
+	for line := range strings.Lines(groups) {
+		_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
+		controllers, group, _ := strings.Cut(rest, ":")
+		for ; len(group) > 1; group = path.Dir(group) {
+			if controllers == "" {
+				files = append(files, path.Join(rootV2, group, limitV2))
+			} else if slices.Contains(strings.Split(controllers, ","), "memory") {
+				files = append(files, path.Join(rootV1, group, limitV1))
 			}
 		}
 	}

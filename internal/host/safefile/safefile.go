@@ -3,6 +3,7 @@ package safefile
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,36 +11,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/host/interrupt"
 )
 
-// Check fails if path cannot be an output, or is one of the inputs, among which - is
-// standard input. Call it before the work, so that none is lost.
-func Check(path string, inputs ...string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return badinput.Errorf("cannot write %s: there is no folder %s; make it first", path, filepath.Dir(path))
-	}
-	target, err := os.Stat(path)
-	if err != nil {
-		return nil //nolint:nilerr // a new file replaces nothing
-	}
-	if target.IsDir() {
-		return badinput.Errorf("cannot write %s: it is a folder; name a file", path)
-	}
-	for _, name := range inputs {
-		source, err := os.Stat(name)
-		if name == "-" {
-			source, err = os.Stdin.Stat()
-		}
-		if err == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
-			return badinput.Errorf("%s is an input and would be replaced; choose another name", path)
-		}
-	}
-	return nil
-}
+var errInterrupted = errors.New("interrupted")
 
-// Write fills a temporary file beside path and renames it into place. A device
-// or a pipe, such as /dev/stdout, is written directly.
+// Write fills a temporary file beside path and renames it into place. An old file keeps its permissions, and
+// any symbolic link to it. A device or a pipe, such as /dev/stdout, is written directly.
+// Ctrl-C makes it fail, and leaves nothing behind.
 func Write(path string, fill func(io.Writer) error) error {
 	if err := write(path, fill); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
@@ -57,7 +36,8 @@ func WriteBytes(path string, data []byte) error {
 
 // Unused numbers a file's name until no file has it.
 func Unused(path string) string {
-	stem, extension := strings.TrimSuffix(path, filepath.Ext(path)), filepath.Ext(path)
+	extension := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, extension)
 	for n := 2; ; n++ {
 		if _, err := os.Lstat(path); err != nil {
 			return path
@@ -66,36 +46,96 @@ func Unused(path string) string {
 	}
 }
 
+// SetAside renames a file that is about to be written bit by bit, and returns its new name.
+// That is empty if there is nothing to lose.
+func SetAside(path string) (string, error) {
+	old, err := os.Stat(path)
+	if err != nil || isStream(path, old) || old.Size() == 0 {
+		return "", nil //nolint:nilerr // A new file replaces nothing.
+	}
+	path = resolve(path)
+	kept := Unused(path)
+	return kept, os.Rename(path, kept)
+}
+
+func isStream(path string, info os.FileInfo) bool {
+	return !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")
+}
+
+// resolve follows symbolic links, even to a file that does not exist yet.
+func resolve(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return path
+}
+
 func write(path string, fill func(io.Writer) error) error {
 	mode := os.FileMode(0o644)
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"):
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return err
+	if old, err := os.Stat(path); err == nil {
+		if isStream(path, old) {
+			return writeStream(path, fill)
 		}
-		return errors.Join(fillBuffered(file, fill), file.Close())
-	default: // the old file keeps its permissions, and any link to it
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-		mode = info.Mode().Perm()
+		mode = old.Mode().Perm()
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	path = resolve(path)
+	return withTemporary(path, fill, func(file *os.File) error {
+		if err := errors.Join(file.Chmod(mode), file.Sync(), file.Close()); err != nil {
+			return err
+		}
+		return os.Rename(file.Name(), path)
+	})
+}
+
+func writeStream(path string, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fillBuffered(file, fill), file.Close())
+}
+
+// withTemporary fills a hidden file beside path, and hands it to keep. No signal can end the process while that file exists.
+func withTemporary(path string, fill func(io.Writer) error, keep func(*os.File) error) error {
+	ctx, stop := interrupt.Context(context.Background())
+	defer stop()
+	file, err := os.CreateTemp(filepath.Dir(path), ".coolclock-*")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(file.Chmod(mode), fillBuffered(file, fill), file.Sync(), file.Close()); err != nil {
+	defer file.Close()
+	if err := fillBuffered(interruptible{ctx, file}, fill); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	return keep(file)
 }
 
-func fillBuffered(file *os.File, fill func(io.Writer) error) error {
-	buffered := bufio.NewWriter(file)
+type interruptible struct {
+	ctx  context.Context
+	file *os.File
+}
+
+func (w interruptible) Write(p []byte) (int, error) {
+	if w.ctx.Err() != nil {
+		return 0, errInterrupted
+	}
+	return w.file.Write(p)
+}
+
+func fillBuffered(w io.Writer, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriter(w)
 	if err := fill(buffered); err != nil {
 		return err
 	}

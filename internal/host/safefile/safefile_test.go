@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -21,7 +22,8 @@ func TestAFailedWriteLeavesTheOldFileAndAGoodOneItsLinkAndMode(t *testing.T) {
 			return errors.Join(err, io.ErrShortWrite)
 		})
 		left, _ := os.ReadDir(".")
-		if text, _ := os.ReadFile("real"); !errors.Is(err, io.ErrShortWrite) || string(text) != "old" || len(left) != 2 {
+		text, _ := os.ReadFile("real")
+		if !errors.Is(err, io.ErrShortWrite) || string(text) != "old" || len(left) != 2 {
 			t.Errorf("%s: %v, %.9q, %v", path, err, text, left)
 		}
 	}
@@ -32,5 +34,34 @@ func TestAFailedWriteLeavesTheOldFileAndAGoodOneItsLinkAndMode(t *testing.T) {
 	}
 	if Check("link", "real") == nil || Check("new", "real") != nil || Unused("real") != "real-2" {
 		t.Error("a link to an input must be refused, and a new name not")
+	}
+}
+
+func TestASignalStopsAWriteAndLeavesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	err := Write("out", func(w io.Writer) error {
+		err := syscall.Kill(os.Getpid(), syscall.SIGTERM)
+		for err == nil {
+			_, err = w.Write([]byte{0})
+		}
+		return err
+	})
+	left, _ := os.ReadDir(".")
+	if !errors.Is(err, errInterrupted) || len(left) != 0 {
+		t.Errorf("%v, and %v is left", err, left)
+	}
+}
+
+func TestTwoSpellingsOfOneOutputAreRefused(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("sub", 0o700), os.Symlink(".", "here"), os.Symlink("k.svg", "alias")); err != nil {
+		t.Fatal(err)
+	}
+	for other, isSame := range map[string]bool{
+		"./k.svg": true, "sub/../k.svg": true, "here/k.svg": true, "alias": true, "sub/k.svg": false, "k.png": false, "": false,
+	} {
+		if err := CheckApart("k.svg", other); (err != nil) != isSame {
+			t.Errorf("k.svg and %s: %v", other, err)
+		}
 	}
 }

@@ -77,6 +77,9 @@ func (r *regions) openStore(tell progress.Func) (*pagestore.Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Settings.LivePages == settings.PagesInDirectFile && r.scratch.InMemory() {
+		r.doubt("live.pages=direct measures memory here, since the scratch folder is on tmpfs; name a folder on a disk with --scratch")
+	}
 	pages, err := r.Allocate(pagesRegion, s.Settings.Buffers*pagestore.PageBytes)
 	if err != nil {
 		return nil, err

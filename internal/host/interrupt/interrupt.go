@@ -1,0 +1,30 @@
+// Package interrupt turns the signals that ask a process to go into the end of a context.
+package interrupt
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// Not every platform names these.
+const (
+	hangUp     = syscall.Signal(1)
+	brokenPipe = syscall.Signal(13)
+)
+
+// Context ends at Ctrl-C, or when a scheduler or a closing terminal asks the process to go.
+// A second such signal kills the process.
+func Context(parent context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(hangUp) { // It is ignored under nohup.
+		signals = append(signals, hangUp)
+	}
+	ctx, stop := signal.NotifyContext(parent, signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// SurviveClosedPipes makes a write to a closed standard output or error fail, where it would have killed the process.
+func SurviveClosedPipes() { signal.Notify(make(chan os.Signal, 1), brokenPipe) }
