@@ -84,7 +84,7 @@ func (p Picture) CheckBuffers(i int) error {
 		fromHand := math.Abs(math.Remainder(float64(buf-int(pane.Hand)), float64(count)))
 		underHand := view.IsRing() && fromHand < 2*float64(view.Stride()) || at.Sub(view.Centre(int(pane.Hand))).Len() < 22
 		underMark := pane.Focus >= 0 && at.Sub(view.Centre(int(pane.Focus))).Len() < 28
-		if underHand || underMark || b.Word.Pins() > 0 {
+		if underHand || underMark || p.isNearPin(i, at) || p.isNearCursor(i, buf) {
 			continue
 		}
 		// A quarter of the way to a neighbour is clear of both the dot and the dirty corner.
@@ -108,6 +108,23 @@ func (p Picture) CheckBuffers(i int) error {
 	return nil
 }
 
+// isNearPin reports whether a pin's circle, which may be larger than its cell, could lie over a point.
+func (p Picture) isNearPin(i int, at paint.Point) bool {
+	for buf, b := range p.frame.Panes[i].Buffers {
+		if b.Word.Pins() > 0 && at.Sub(p.screen.Pool(i).Centre(buf)).Len() < 12 {
+			return true
+		}
+	}
+	return false
+}
+
+// isNearCursor reports whether the line to the bgwriter's tag could lie over a buffer, or its place in a lane.
+func (p Picture) isNearCursor(i, buf int) bool {
+	pane, view := p.frame.Panes[i], p.screen.Pool(i)
+	apart := math.Abs(math.Remainder(float64(buf-int(pane.Lead.Cursor)), float64(pane.Size)))
+	return pane.Lead.On && view.IsRing() && apart < 2*float64(view.Stride())
+}
+
 // CheckBatches checks every lane at every position that is clear of an arc's end.
 func (p Picture) CheckBatches(i int) error {
 	pane, view, t := p.frame.Panes[i], p.screen.Pool(i), p.screen.Theme
@@ -121,6 +138,7 @@ func (p Picture) CheckBatches(i int) error {
 				uniform = uniform && colours[near] == colours[position]
 			}
 			at := view.OnLane(node, float64(position)+0.5)
+			uniform = uniform && !view.Tagged(at) && !p.isNearCursor(i, position)
 			if uniform && !p.is(at, colours[position]) {
 				return fmt.Errorf("the lane of node %d at buffer %d, %v, is not %v", node, position, at, colours[position])
 			}

@@ -105,13 +105,18 @@ func (g *Gauges) recent(step int64) (before, after *reading) {
 	return &g.readings[first], after
 }
 
-// isBeforeRestart reports whether the meters began counting after an earlier reading. A live run's
-// counters start again when its warm-up ends, and a run that is fast-forwarded has no clock at first.
+// isBeforeRestart reports whether an earlier reading must not begin a rate that ends at a later one.
+// A live run's counters start again when its warm-up ends. A run that is fast-forwarded counts
+// nothing at first, and its backends then all start at once, so its warm-up is left out as soon as may be.
 func (g *Gauges) isBeforeRestart(earlier, later *reading) bool {
-	if g.setup.Mode == mode.Measured {
-		return earlier.step < g.setup.Warmup() && later.step >= g.setup.Warmup()
+	warmup := g.setup.Warmup()
+	switch {
+	case g.setup.Mode == mode.Measured:
+		return earlier.step < warmup && later.step >= warmup
+	case g.setup.Settings.FastForward.Value:
+		return earlier.Split.Total() == 0 || earlier.step < warmup && later.step >= warmup+2*g.interval
 	}
-	return earlier.Elapsed == 0 && earlier.step > 0
+	return false
 }
 
 // Moment is a pane as it stands at the step shown, which may be behind the run itself.

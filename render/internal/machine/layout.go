@@ -43,7 +43,7 @@ type node struct {
 
 // arrange shares an area out. The hardware gets what the figures leave, but no more than its backends can use.
 func arrange(r paint.Rect, m *frame.Machine) (l layout) {
-	const leastHardware = 84
+	const leastHardware = 72
 	bars := 0
 	if m.Split != nil {
 		bars = 2

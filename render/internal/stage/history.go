@@ -30,7 +30,7 @@ func (*Histories) Animate(time.Duration) bool { return false }
 
 // Draw implements [Picture].
 func (h *Histories) Draw(r paint.Rect) {
-	h.pools.cutKeys(&r, h.keys())
+	h.pools.cutKeys(&r, h.keys(), legibleRing)
 	axis := history.AxisOf(h.pools.Frame)
 	h.pools.drawView(r, paneView{
 		least: paint.Point{200, 110}, shape: 100,

@@ -36,10 +36,11 @@ func (m *Machines) Animate(elapsed time.Duration) (changed bool) {
 
 // Draw implements [Picture].
 func (m *Machines) Draw(r paint.Rect) {
-	m.pools.cutKeys(&r, m.keys())
+	const comfortable = 200
+	m.pools.cutKeys(&r, m.keys(), comfortable*float64(min(len(m.pools.Frame.Panes), 2)))
 	scale := machine.ScaleOf(m.pools.Frame.Panes)
 	m.pools.drawView(r, paneView{
-		least: paint.Point{290, 175}, shape: 2.2,
+		least: paint.Point{290, 160}, shape: 2.2,
 		draw: func(i int, r, spare paint.Rect) { m.drawPane(m.pools.pane(i), r, spare, scale) },
 	})
 }

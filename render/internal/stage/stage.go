@@ -193,8 +193,11 @@ func (s *Stage) drawCharts(grid chartGrid) {
 	s.PointAt("charts", grid.Rect)
 }
 
-// DrawFoldedKeys draws in a column the legend and the frame table, if the stage had no room for them.
+// DrawFoldedKeys draws in a column the legend, the frame table and the algorithm, if the stage had no room for them.
 func (s *Stage) DrawFoldedKeys(c *ui.Column) {
+	if len(s.Frame.Panes) > 0 && s.current().Picture == Picture(s.Steps) && !s.ShowsCurve() {
+		s.Steps.drawFolded(c)
+	}
 	if s.folded.table {
 		c.Space(theme.Gap)
 		s.Table.DrawIn(c)

@@ -21,6 +21,8 @@ type Steps struct {
 	made     [frame.MaxPanes]*frame.Steps
 	views    [frame.MaxPanes]*steps.View
 
+	drawnTools int // how many had room on the stage in this pass
+
 	// tapped is the step that a finger has asked about, in one pane, until the run moves. A finger cannot hover.
 	tapped struct{ pane, step int }
 }
@@ -41,7 +43,8 @@ func (s *Steps) Draw(r paint.Rect) {
 	if f := s.pools.Frame; f.Revision != s.revision {
 		s.revision, s.made, s.tapped.step = f.Revision, [frame.MaxPanes]*frame.Steps{}, -1
 	}
-	s.pools.cutKeys(&r, s.keys())
+	s.views, s.drawnTools = [frame.MaxPanes]*steps.View{}, 0
+	s.pools.cutKeys(&r, s.keys(), legibleRing)
 	s.pools.drawView(r, paneView{
 		least: paint.Point{420, 230}, shape: 3,
 		draw: func(i int, r, spare paint.Rect) { s.drawPane(s.pools.pane(i), r, spare) },
@@ -91,7 +94,7 @@ func (s *Steps) drawPane(p pane, r, spare paint.Rect) {
 		pointed = s.tapped.step
 	}
 	view.Draw(p.UI, pointed)
-	if !p.Posing && (p.index == p.Frame.Active || spare.Empty()) {
+	if !p.Posing && p.index == s.pools.shown {
 		s.drawTools(p, spare)
 	}
 }
@@ -112,18 +115,39 @@ func (s *Steps) answerArrows(p pane, g ui.Gesture) {
 	}
 }
 
-// drawTools draws from the right of a header's row as many buttons as fit.
-func (s *Steps) drawTools(p pane, row paint.Rect) {
+func (s *Steps) tools(p pane) []ui.Tool {
 	lost := ui.Button{ID: "next-lost", Label: "Find a lost CAS"}
 	lost.WhyNot = ui.Because(p.Frame.InTurns, "Nothing races in a run in turns.")
-	tools := []ui.Tool{
+	return []ui.Tool{
 		{Button: ui.Button{ID: "one-step", Label: "One step", Hint: "Take one atomic step"}, Act: s.stepping(p, 1)},
 		{Button: lost, Act: p.Sending(frame.Command{Do: frame.Until, Name: string(frame.LostClaim)})},
 		{Button: ui.Button{ID: "trace", Label: "Save trace", Hint: "A Chrome trace, for Perfetto"}, Act: s.exports.Saving(frame.StepsTrace)},
 	}
-	for len(tools) > 0 && p.ToolsWidth(tools) > row.W+theme.Gap/2 {
+}
+
+// drawTools draws at the right of a header's row as many buttons as fit.
+func (s *Steps) drawTools(p pane, row paint.Rect) {
+	tools := s.tools(p)
+	for len(tools) > 0 && p.ToolsWidth(tools) > row.W+ui.ToolGap {
 		tools = tools[:len(tools)-1]
 	}
-	row = row.CutRight(p.ToolsWidth(tools) - ui.ToolGap)
+	row = row.CutRight(max(p.ToolsWidth(tools)-ui.ToolGap, 0))
 	p.Tools(&row, tools...)
+	s.drawnTools = len(tools)
+}
+
+// drawFolded draws in a column the buttons and the listing of the pane in view, if the stage had no room for them.
+func (s *Steps) drawFolded(c *ui.Column) {
+	view := s.views[s.pools.shown]
+	if view == nil {
+		return
+	}
+	if left := s.tools(s.pools.pane(s.pools.shown))[s.drawnTools:]; len(left) > 0 && !s.pools.Posing {
+		c.Space(theme.Gap)
+		c.Buttons(left...)
+	}
+	if height := view.ListingHeight(); height > 0 {
+		c.Space(theme.Gap)
+		view.DrawListing(c.UI, c.Row(height).Inset(-theme.Gap, 0))
+	}
 }

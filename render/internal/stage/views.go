@@ -68,10 +68,10 @@ func (p *Pools) drawNote(spare paint.Rect, colour paint.Colour, wordings ...stri
 	p.Text(p.FirstFitting(theme.Small, spare.W, wordings...), spare, theme.Small, paint.Right, colour)
 }
 
-// cutKeys draws a legend of its own at the foot of a view, unless the view is short of room.
-func (p *Pools) cutKeys(r *paint.Rect, keys []key) {
+// cutKeys draws a legend of its own at the foot of a view, unless that would leave it less than some height.
+func (p *Pools) cutKeys(r *paint.Rect, keys []key, least float64) {
 	l := legend{Context: p.Context, own: keys}
-	if height := l.height(r.W); len(keys) > 0 && r.H-height >= legibleRing {
+	if height := l.height(r.W); len(keys) > 0 && r.H-height >= least {
 		l.draw(r.CutBottom(height))
 		r.CutBottom(theme.Gap / 2)
 	}

@@ -23,7 +23,7 @@ func (v *View) Draw(u *ui.UI, pointed int) {
 	if pointed < 0 {
 		pointed = len(taken) - 1
 	}
-	v.drawListing(u, pointed)
+	v.drawListing(u, v.listing, pointed)
 	if len(taken) == 0 {
 		lines := u.Wrap(nothingRecorded, theme.Body, min(v.lanes.W-2*theme.Padding, listingWidth))
 		r := paint.Around(v.lanes.Centre(), v.lanes.W, float64(len(lines))*theme.Body.Line())

@@ -15,18 +15,29 @@ const (
 	indentWidth = 12
 	markerSide  = 15
 	mostMarkers = 3
+	twoLines    = 29 // the height from which a line has its function's name under it
 )
 
+// ListingHeight is the room that the listing needs elsewhere, or 0 if it has a place beside the lanes.
+func (v *View) ListingHeight() float64 {
+	if !v.listing.Empty() {
+		return 0
+	}
+	return float64(len(v.steps.Listing))*twoLines + theme.Gap
+}
+
+// DrawListing draws the listing in that room.
+func (v *View) DrawListing(u *ui.UI, r paint.Rect) { v.drawListing(u, r, len(v.steps.Taken)-1) }
+
 // drawListing draws the pseudocode, with the line of one step lit. If there is room, each function's name gets a line of its own.
-func (v *View) drawListing(u *ui.UI, lit int) {
-	const twoLines = 29
-	if v.listing.Empty() {
+func (v *View) drawListing(u *ui.UI, area paint.Rect, lit int) {
+	if area.Empty() {
 		return
 	}
 	listing, t := v.steps.Listing, u.Theme
-	r := v.listing.Inset(theme.Gap/2, theme.Gap/2)
+	r := area.Inset(theme.Gap/2, theme.Gap/2)
 	pitch := min(r.H/float64(len(listing)), twoLines+6)
-	u.Fill(paint.Rect{X: v.listing.X, Y: v.listing.Y, W: v.listing.W, H: pitch*float64(len(listing)) + theme.Gap}, theme.Corner, t.Panel)
+	u.Fill(area.CutTop(pitch*float64(len(listing))+theme.Gap), theme.Corner, t.Panel)
 	for i, line := range listing {
 		row := r.CutTop(pitch)
 		if lit >= 0 && v.steps.Taken[lit].Line == i {
