@@ -100,5 +100,6 @@ func (s *Slice) SweepSince(earlier *Slice) (work Sweep, known bool) {
 	if s.Sweep == nil || earlier.Sweep == nil {
 		return Sweep{}, false
 	}
-	return Sweep{s.Sweep.Ticks - earlier.Sweep.Ticks, s.Sweep.Victims - earlier.Sweep.Victims}, true
+	now, then := s.Sweep, earlier.Sweep
+	return Sweep{now.Ticks - then.Ticks, now.VictimTicks - then.VictimTicks, now.Victims - then.Victims}, true
 }

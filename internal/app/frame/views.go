@@ -27,8 +27,9 @@ const (
 
 // Sweep counts the hand's work since step 0.
 type Sweep struct {
-	Ticks   int64 `json:"ticks"`
-	Victims int64 `json:"victims"`
+	Ticks       int64 `json:"ticks"`
+	VictimTicks int64 `json:"victim_ticks"` // those of the searches that have found a victim
+	Victims     int64 `json:"victims"`
 }
 
 // CellNearHand is the cell of the buffer that lies so far ahead of the hand, or if the offset is negative behind it.

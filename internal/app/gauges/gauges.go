@@ -50,7 +50,7 @@ func New(setup *runner.Setup, policy *engine.Policy) *Gauges {
 // for each buffer, and should span some 24 readings. A short run is read more often, so
 // that it fills the picture, but never so often that reading costs more than running.
 func intervalFor(buffers, steps int64) int64 {
-	const buffersPerAccess, shortest, longest = 8, 8, 1 << 14
+	const buffersPerAccess, shortest, longest = 8, 2, 1 << 14
 	const mostReads, readsPerAccess = 4096, 16
 	usual := min(max(buffers/buffersPerAccess, shortest), longest)
 	affordable := max(min(buffers, mostReads)/readsPerAccess, 1)
@@ -88,7 +88,7 @@ func (g *Gauges) sweep(t *report.Tally) *frame.Sweep {
 	if g.moves == nil {
 		return nil
 	}
-	return &frame.Sweep{Ticks: t.Count(engine.VictimTicks), Victims: t[report.Victims]}
+	return &frame.Sweep{Ticks: t.Count(engine.VictimTicks), VictimTicks: t.Count(engine.VictimTicks), Victims: t[report.Victims]}
 }
 
 // recent is the two readings between which the rates at a step are taken. They are the same one if there is no rate yet.

@@ -15,7 +15,7 @@ func isShare(v float64) bool { return within(v, 0, 1) }
 // validViews checks every index and size that the views will use.
 func validViews(v *frame.Views, p *paneScene) bool {
 	strip := v.AtHand == nil || len(v.AtHand) == frame.StripBehind+frame.StripAhead
-	sweep := v.Sweep == nil || v.Sweep.Ticks >= 0 && v.Sweep.Victims >= 0
+	sweep := v.Sweep == nil || min(v.Sweep.Ticks, v.Sweep.VictimTicks, v.Sweep.Victims) >= 0
 	return strip && sweep && (v.Diagram == nil || validDiagram(v.Diagram, p)) && (v.Machine == nil || validMachine(v.Machine))
 }
 

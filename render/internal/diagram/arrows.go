@@ -10,7 +10,10 @@ import (
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-const clearance = 3 // between an arrow and a state
+const (
+	clearance      = 3 // between an arrow and a state
+	sideDoorLength = 17
+)
 
 // route is an arrow's curve, and the place for its label.
 type route struct {
@@ -62,17 +65,23 @@ func (d *Diagram) swing(a frame.Arrow, side paint.Point) route {
 	if !d.upright {
 		room = d.room - theme.Tiny.Line()
 	}
-	if !d.upright && side != d.side {
+	switch {
+	case side == d.side:
+	case d.upright:
+		room = d.room // to pass outside the labels of the doors
+	default:
 		room = theme.Tiny.Line()
 	}
 	states := math.Abs(float64(a.To - a.From))
-	out := room * (1 - 0.58/states)
+	out := room * (1 - 0.5/states)
 	apart := d.along.Normalize().Mul(math.Copysign(min(d.size.Y()/6, 5), float64(a.To-a.From)))
 	from, to := d.edge(a.From, side).Add(apart), d.edge(a.To, side).Sub(apart.Mul(2-min(states, 2)*1.2))
 	offset := side.Mul(out / bulge)
 	inwards := to.Sub(from).Mul(0.08)
 	r := route{from, from.Add(offset).Add(inwards), to.Add(offset).Sub(inwards), to, from.Add(to).Mul(0.5), paint.Middle}
 	switch {
+	case !d.upright && states == 1 && d.hasLongHit():
+		r.label = r.label.Add(side.Mul(out - theme.Gap - 1)) // inside both curves
 	case !d.upright:
 		r.label = r.label.Add(side.Mul(out + theme.Gap))
 	case side != d.side:
@@ -94,10 +103,7 @@ func (d *Diagram) door(state int, loads bool) route {
 	outwards, across, shift := d.along.Normalize().Mul(-1), d.side, 1.
 	length := float64(doorLength - theme.Padding)
 	if state > 0 {
-		outwards, across = d.side.Mul(-1), d.along.Normalize()
-	}
-	if state > 0 && !d.upright {
-		length = theme.Tiny.Line()
+		outwards, across, length = d.side.Mul(-1), d.along.Normalize(), sideDoorLength
 	}
 	if !loads {
 		shift = -1
@@ -106,6 +112,8 @@ func (d *Diagram) door(state int, loads bool) route {
 	far := near.Add(outwards.Mul(length))
 	if state == 0 {
 		far = far.Add(across.Mul(shift * theme.Gap))
+	} else if d.upright {
+		far = far.Add(across.Mul(shift * 2))
 	}
 	label, align := far.Add(outwards.Mul(theme.Gap+1)), paint.Middle
 	switch {
@@ -139,7 +147,7 @@ func (d *Diagram) drawArrows(u *ui.UI) {
 	var labels []paint.Rect
 	for _, a := range d.arrows {
 		r := d.route(a, middles[a.From])
-		if a.To == a.From-1 && a.Cause != frame.ByHit {
+		if a.To != frame.Outside && a.To == a.From-1 && a.Cause != frame.ByHit {
 			middles[a.From] = true
 		}
 		colour, width, name := u.Theme.Cause(a.Cause), 2., a.Cause.String()

@@ -61,7 +61,7 @@ func New(area paint.Rect, p *frame.Pane, shares []float64) *Diagram {
 	pitch := min((area.W-doorLength-theme.Gap)/(states-0.3), 1.3*widestPitch)
 	d.size = paint.Point{min(widestState*0.8, pitch*0.62), 34}
 	left := area.Centre().X() - (pitch*(states-1)+d.size.X()-doorLength)/2
-	d.first = paint.Point{left + d.size.X()/2, area.Bottom() - d.size.Y()/2 - 2*theme.Tiny.Line()}
+	d.first = paint.Point{left + d.size.X()/2, area.Bottom() - d.size.Y()/2 - 2.8*theme.Tiny.Line()}
 	d.along, d.side = paint.Point{pitch, 0}, paint.Point{0, -1}
 	d.room = d.first.Y() - d.size.Y()/2 - area.Y
 	return d

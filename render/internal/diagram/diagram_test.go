@@ -29,7 +29,7 @@ func TestAnUnusedValueIsNoState(t *testing.T) {
 }
 
 func TestArrowsJoinTheirStatesInsideTheArea(t *testing.T) {
-	for _, area := range []paint.Rect{{W: 190, H: 230}, {W: 430, H: 700}, {W: 280, H: 104}, {W: 800, H: 104}} {
+	for _, area := range []paint.Rect{{W: 190, H: 230}, {W: 430, H: 700}, {W: 280, H: 118}, {W: 800, H: 118}} {
 		d := New(area, hotCool(), shares)
 		for _, a := range d.arrows {
 			r := d.route(a, false)

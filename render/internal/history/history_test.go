@@ -14,9 +14,9 @@ func past(slices, cliffFrom int) *frame.Pane {
 	var sweep frame.Sweep
 	for i := range slices {
 		sweep.Victims += 10
-		sweep.Ticks += 20
+		sweep.VictimTicks += 20
 		if i >= cliffFrom {
-			sweep.Ticks += 480
+			sweep.VictimTicks += 480
 		}
 		rows := frame.RowsOf(p.Size, func(buf int) (cold, scanned bool) { return i < cliffFrom && buf%2 == 0, false })
 		p.History.Add(frame.Slice{Step: int64(100 * i), Rows: rows, Sweep: new(sweep)})

@@ -24,6 +24,10 @@ const (
 // drawTracks draws where each hand and the bgwriter were.
 func (v *View) drawTracks(u *ui.UI, s *Scene, shown []frame.Slice) {
 	stride := max(len(shown)*len(s.Parts)/mostSegments, 1)
+	weight := 1.
+	if s.Parts != nil {
+		weight = 0.55
+	}
 	for i := stride; i < len(shown); i += stride {
 		before, after := &shown[i-stride], &shown[i]
 		opacity, steps := v.trackOpacity(shown, i, s.Size), [2]int64{before.Step, after.Step}
@@ -33,9 +37,9 @@ func (v *View) drawTracks(u *ui.UI, s *Scene, shown []frame.Slice) {
 		for n, part := range after.Hands {
 			old := before.Hands[n]
 			if s.Lead.On && (part.Lead > 0 || old.Lead > 0) {
-				v.drawSegment(u, s.Size, part, steps, old.Cursor, part.Cursor, cursorWidth, u.Theme.Lead.Fade(opacity))
+				v.drawSegment(u, s.Size, part, steps, old.Cursor, part.Cursor, cursorWidth*weight, u.Theme.Lead.Fade(opacity))
 			}
-			v.drawSegment(u, s.Size, part, steps, old.Hand, part.Hand, handWidth, u.Theme.Hand.Fade(opacity))
+			v.drawSegment(u, s.Size, part, steps, old.Hand, part.Hand, handWidth*weight, u.Theme.Hand.Fade(opacity))
 		}
 	}
 }
@@ -77,7 +81,7 @@ func ticksPerVictim(slices []frame.Slice, i int) float64 {
 	if !known || work.Victims <= 0 {
 		return 0
 	}
-	return float64(work.Ticks) / float64(work.Victims)
+	return float64(work.VictimTicks) / float64(work.Victims)
 }
 
 // dearVictim is the number of ticks from which a victim is drawn as trouble. In good health it takes under 5.

@@ -13,7 +13,7 @@ const (
 	leastColumn, widestColumn = 190, 430 // beside the pool
 	leastStripWidth           = 280
 	leastColumnHeight         = 230
-	diagramRow                = 104 // the height of a diagram that lies under the pool
+	diagramRow                = 118 // the height of a diagram that lies under the pool
 
 	// leastShare is how far the pool shrinks to make room for the other parts. One
 	// that is too large for lanes shrinks further for the strip, which alone shows its batches.

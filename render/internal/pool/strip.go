@@ -33,7 +33,7 @@ type Strip struct {
 	pitch         float64 // the width of one
 }
 
-// NewStrip fits a strip into an area. It shows about three batches, and as many more as fit at a legible width.
+// NewStrip fits a strip into an area. It shows four batches, as far as they fit at a legible width.
 func NewStrip(area paint.Rect, p *frame.Pane, nodes int) Strip {
 	const narrowest, widest, batchesShown = 3, 9, 4
 	s := Strip{pane: p, area: area, nodes: nodes}
@@ -122,7 +122,7 @@ func (s *Strip) drawTitle(u *ui.UI) {
 	u.Text(title, row.CutLeft(u.Width(title, theme.SmallStrong)+theme.Gap), theme.SmallStrong, paint.Left, u.Theme.Text)
 	notes := []string{"every buffer, and each node's last ticks", "each node's last ticks"}
 	if s.pane.Batch > 1 {
-		notes = []string{"every buffer, and each node's batches: bright is still to be swept", "batches: bright is still to be swept"}
+		notes = []string{"every buffer, and each node's batches: solid is still to be swept", "batches: solid is still to be swept"}
 	}
 	u.Text(u.FirstFitting(theme.Small, row.W, notes...), row, theme.Small, paint.Left, u.Theme.Muted)
 	u.TextAt("buffers", paint.Point{s.area.X, s.cells.Centre().Y()}, theme.Tiny, paint.Left, u.Theme.Muted)

@@ -6,7 +6,7 @@ import (
 	"github.com/coolclock/coolclock/render/internal/ui"
 )
 
-const welcome = "Watch a buffer pool, built as PostgreSQL's is, choose which page to evict."
+const welcome = "A buffer pool like PostgreSQL's, choosing which page to evict."
 
 // questions are what a visitor asks first. Each opens the page of a lesson whose picture answers it.
 var questions = []struct {

@@ -104,7 +104,8 @@ func (s *Stage) cutCharts(r *paint.Rect) (grid chartGrid) {
 	pointed := s.Point() == "charts"
 
 	// A policy's diagram and the strip at its hand say more than the charts, which the sidebar can hold.
-	crowded := s.Pools.anyPane(func(p *frame.Pane) bool { return p.Diagram != nil || pool.HasStrip(p) }) && r.H < roomForAll
+	hasParts := s.Pools.anyPane(func(p *frame.Pane) bool { return p.Diagram != nil || pool.HasStrip(p) })
+	crowded := hasParts && (r.H < roomForAll || panes > 2)
 	if s.Pools.anyPane(pool.HasStrip) && !pointed {
 		roomBeside = false
 	}

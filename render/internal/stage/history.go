@@ -45,7 +45,11 @@ func (h *Histories) keys() []key {
 			p.Line(paint.Point{r.X + 1, r.Y + 2}, paint.Point{r.Right() - 1, r.Bottom() - 2}, 2, colour)
 		}
 	}
-	keys := []key{{"few to many could be evicted", 3 * swatch, func(r paint.Rect) {
+	coldest := p.Frame.Panes[0].Levels[0]
+	if p.anyPane(func(pane *frame.Pane) bool { return pane.Levels[0] != coldest }) {
+		coldest = "the coldest state"
+	}
+	keys := []key{{"few to many at " + coldest, 3 * swatch, func(r paint.Rect) {
 		const levels = 7
 		for i := range levels {
 			p.Fill(r.Tile(i, levels, 1, 0), 0, history.Colour(t, float64(i)/10, 0))

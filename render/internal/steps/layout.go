@@ -89,6 +89,7 @@ func (v *View) placeSteps(u *ui.UI, mostLanes int) {
 		v.chips = append(v.chips, paint.Rect{X: right - width, W: width})
 		laneEnds[step.Lane] = right - width - gapBefore(step)
 	}
+	v.addQuietLanes()
 	slices.Reverse(v.chips)
 	slices.Sort(v.rows)
 	v.pitch = min(v.track.H/float64(max(len(v.rows), 1)), tallestLane)
@@ -96,6 +97,16 @@ func (v *View) placeSteps(u *ui.UI, mostLanes int) {
 	for i := range v.chips {
 		height := min(v.pitch-4, 24)
 		v.chips[i].Y, v.chips[i].H = v.laneY(taken[v.first+i].Lane)-height/2, height
+	}
+}
+
+// addQuietLanes fills spare room with the processes that moved last before the steps shown.
+func (v *View) addQuietLanes() {
+	const comfortableLane = 28
+	for i := v.first - 1; i >= 0 && float64(len(v.rows)+1)*comfortableLane <= v.track.H; i-- {
+		if lane := v.steps.Taken[i].Lane; !slices.Contains(v.rows, lane) {
+			v.rows = append(v.rows, lane)
+		}
 	}
 }
 
