@@ -31,7 +31,8 @@ func TestEachViewsPixelsAgreeWithTheEngine(t *testing.T) {
 		return picture
 	}
 
-	look("scenario=sockets&buffers=32768&fast_forward=true&warmup=330000&step=340000", "pool", func(p rendertest.Picture, _ *frame.Frame) error {
+	const stackedLink = "scenario=sockets&buffers=32768&fast_forward=true&warmup=330000&step=340000"
+	look(stackedLink, "pool", func(p rendertest.Picture, _ *frame.Frame) error {
 		return errors.Join(p.CheckStack(0), p.CheckFront(0))
 	})
 
@@ -68,4 +69,28 @@ func TestEachViewsPixelsAgreeWithTheEngine(t *testing.T) {
 	race.Send(frame.Command{Do: frame.Until, Name: string(frame.LostClaim)})
 	race.Settle()
 	look(race.Link(), "steps", func(p rendertest.Picture, _ *frame.Frame) error { return p.CheckLostCAS(0) })
+}
+
+// BenchmarkViews gives the Go time of a frame in each view, apart from the engine, while 1,048,576 buffers play.
+func BenchmarkViews(bench *testing.B) {
+	const frames = 40
+	b := open(bench, zoomedOut, "scenario=gigabyte&buffers=1048576&fast_forward=true&warmup=4000000&step=4040000")
+	b.send("{do: 'speed', speed: 4000}") // the fastest at which Steps has steps to draw
+	b.MustEval("() => coolclock.send({do: 'play'})")
+	drawn := func() (frames, ms float64) {
+		s := b.MustEval("() => { const s = coolclock.state(); return [s.frames, s.draw_ms] }").Arr()
+		return s[0].Num(), s[1].Num()
+	}
+	for _, view := range []string{"pool", "machine", "history", "steps"} {
+		b.Mouse.MustMoveTo(b.centre("tab-" + view)).MustClick(proto.InputMouseButtonLeft)
+		b.until(fmt.Sprintf("coolclock.state().view == %q", view))
+		pass := func(frames int) {
+			b.MustEval("async n => { while (n--) await new Promise(requestAnimationFrame) }", frames)
+		}
+		pass(frames / 4) // for new glyphs, and the compiler's second tier
+		firstFrame, firstMs := drawn()
+		pass(frames)
+		lastFrame, lastMs := drawn()
+		bench.ReportMetric((lastMs-firstMs)/(lastFrame-firstFrame), view+"-ms/frame")
+	}
 }

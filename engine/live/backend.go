@@ -13,9 +13,10 @@ import (
 const linePair = 128
 
 type backend struct {
-	engine *engine.Backend
-	client *workload.Client
-	thread int
+	engine  *engine.Backend
+	client  *workload.Client
+	thread  int
+	sampler *sampler // nil unless the run is sampled
 	reporter
 
 	_ [linePair]byte
@@ -31,7 +32,12 @@ type backend struct {
 
 func newBackend(e *engine.Backend, client *workload.Client, thread int) *backend {
 	b := &backend{engine: e, client: client, thread: thread, untimed: 1}
-	b.init(e.Stats(), func(r *report) { e.View(&r.backend) })
+	b.init(e.Stats(), func(r *report) {
+		e.View(&r.backend)
+		if b.sampler != nil {
+			r.sample = b.sampler.total
+		}
+	})
 	return b
 }
 
@@ -90,6 +96,9 @@ func (b *backend) block(access *workload.Access, err error) error {
 // clockTransaction ends a transaction that is timed, or comes before one that is.
 // In a run with work to do, that is every one.
 func (b *backend) clockTransaction(r *Run) {
+	if b.sampler != nil && b.sampler.active {
+		b.sampler.begin(working)
+	}
 	now := r.clock.now()
 	for until := now + r.work; now < until; {
 		now = r.clock.now()

@@ -10,6 +10,7 @@ import (
 type report struct {
 	stats    engine.Stats
 	backend  engine.BackendView
+	sample   Sample
 	bgwriter []engine.BgWriterView
 }
 

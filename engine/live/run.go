@@ -25,6 +25,9 @@ type Config struct {
 	// Threads, if set, places the backends. Without it each is a goroutine, which
 	// runs wherever the Go scheduler puts it.
 	Threads Threads
+
+	// Sample has each backend time the steps of a few of its accesses, for [Run.Sampled].
+	Sample bool
 }
 
 // Threads ties backends to the threads of the operating system.
@@ -51,6 +54,7 @@ type Run struct {
 	chunk        int64
 	rotation     int
 	stalled      bool
+	sampled      bool
 	refused      error // why Add did not take a client
 
 	clock       clock
@@ -81,7 +85,7 @@ func New(c Config) (*Run, error) {
 	if c.Pool == nil || c.Pool.Size() == 0 || len(c.Clients) == 0 {
 		return nil, errors.New("live: a run needs a Pool from engine.New and at least one of Clients")
 	}
-	r := &Run{pool: c.Pool, threads: c.Threads, work: c.Work}
+	r := &Run{pool: c.Pool, threads: c.Threads, work: c.Work, sampled: c.Sample}
 	r.chunk = int64(min(max(c.Pool.Size()/buffersPerChunk, 1), maxChunk))
 	if c.Work <= 0 && c.Pool.Config().Storage == nil {
 		r.untimed = 60 // reading the clock would take a good part of so short a transaction
@@ -130,6 +134,9 @@ func (r *Run) Add(client *workload.Client) {
 	driver := r.driver()
 	driver.Node = client.Node
 	b := newBackend(r.pool.NewBackend(driver), client, thread)
+	if r.sampled {
+		b.sampler = new(sampler)
+	}
 	r.backends, r.reporters = append(r.backends, b), append(r.reporters, &b.reporter)
 }
 

@@ -61,7 +61,7 @@ func (w *worker) work(s *stretch) error {
 		}
 		turn %= len(w.backends)
 		b, n := w.backends[turn], min(w.chunk, w.lease)
-		left, err := b.perform(r, n, s.from)
+		left, err := b.takeTurn(r, n, s.from)
 		w.lease -= n - left
 		if err != nil {
 			return err

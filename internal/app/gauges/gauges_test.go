@@ -88,7 +88,7 @@ func TestTheMachinesRatesAgreeWithTheResult(t *testing.T) {
 func TestALiveMachineHasOnlyWhatWasMeasured(t *testing.T) {
 	views, _ := play(t, runner.Live, "uniform", "cooling", "buffers=2048 backends=3 warmup=2000 accesses=40000 bgwriter.delay=1ms")
 	m := views.Machine
-	if m.Line != nil || m.Doing != nil || m.Split != nil || views.Diagram.Counted || m.TPS <= 0 || len(m.Seats) != 3 {
+	if m.Line != nil || m.Doing != nil || views.Diagram.Counted || m.TPS <= 0 || len(m.Seats) != 3 {
 		t.Errorf("the machine is %+v", m)
 	}
 }

@@ -26,11 +26,13 @@ func (g *Gauges) machine(t runner.Topology, backends []runner.Backend, before, a
 	if after.Elapsed <= before.Elapsed {
 		return m
 	}
-	commits := addServed(m, before, after)
+	addServed(m, before, after)
 	if modelled {
 		addLine(m, before, after)
-		addSplit(m, after.Split.Since(before.Split), commits)
+	} else {
+		before = &g.readings[0] // Samples are few, so the split takes all that are kept.
 	}
+	addSplit(m, after.Split.Since(before.Split), after.SplitCommits-before.SplitCommits)
 	return m
 }
 
@@ -42,7 +44,8 @@ func ActivityOf(s *sim.Status) frame.Activity {
 	return frame.Activity(s.Activity)
 }
 
-func addServed(m *frame.Machine, before, after *reading) (commits int64) {
+func addServed(m *frame.Machine, before, after *reading) {
+	var commits int64
 	seconds := (after.Elapsed - before.Elapsed).Seconds()
 	for i, served := range after.Served {
 		earlier := before.Served[i]
@@ -52,7 +55,6 @@ func addServed(m *frame.Machine, before, after *reading) (commits int64) {
 		commits += own
 	}
 	m.TPS = float64(commits) / seconds
-	return commits
 }
 
 func addLine(m *frame.Machine, before, after *reading) {
@@ -81,7 +83,7 @@ func addLine(m *frame.Machine, before, after *reading) {
 }
 
 func addSplit(m *frame.Machine, spent sim.TimeSplit, commits int64) {
-	if commits == 0 {
+	if commits <= 0 {
 		return
 	}
 	for _, ns := range spent {

@@ -59,7 +59,7 @@ func newLiveDriver(s *Setup, p policy.Policy, clients []*workload.Client, tell p
 	if err := s.restore(d.pool, nil); err != nil {
 		return nil, err
 	}
-	config := live.Config{Pool: d.pool, Clients: clients, Work: v.LiveWork}
+	config := live.Config{Pool: d.pool, Clients: clients, Work: v.LiveWork, Sample: s.options.Watched}
 	if v.LivePin != settings.PinNone {
 		if d.threads, err = newThreads(s); err == nil {
 			config.Threads = d.threads

@@ -28,9 +28,12 @@ type Meters struct {
 	Elapsed time.Duration
 	Served  []sim.Served // by the backends of each of the topology's nodes
 
+	// Split is the time of so many transactions: under sim of all, and under live of a sample, if the run is watched.
+	Split        sim.TimeSplit
+	SplitCommits int64
+
 	// These are kept only under sim, and the flows only if the run is watched.
 	Flows       []Flow
-	Split       sim.TimeSplit
 	HandBusy    time.Duration
 	LineUse     sim.HandLineUse
 	NodeMoves   []int64 // of the hand's cache line, into or out of each node
@@ -75,6 +78,9 @@ func (d *simDriver) meters(t Topology) Meters {
 		Elapsed: d.run.Elapsed(), Served: servedByNode(t, d.run.Served),
 		Split: d.run.TimeSplit(), HandBusy: d.run.HandBusy(), LineUse: d.run.HandLineUse(),
 		NodeMoves: make([]int64, len(t.Nodes)), SocketMoves: make([]int64, len(t.Nodes)),
+	}
+	for _, served := range m.Served {
+		m.SplitCommits += served.Commits
 	}
 	if d.flows != nil {
 		m.Flows = d.flows.flows()
@@ -127,11 +133,18 @@ func nodesOf(homes []numa.Node) (nodes []NodeID) {
 
 func (d *liveDriver) meters(t Topology) Meters {
 	d.run.Observe(&d.activity)
-	return Meters{Elapsed: d.run.Elapsed(), Served: servedByNode(t, func(backend int) sim.Served {
+	m := Meters{Elapsed: d.run.Elapsed()}
+	m.Served = servedByNode(t, func(backend int) sim.Served {
 		stats := d.run.Stats(backend)
 		total := stats.Total()
 		return sim.Served{Hits: total.Hits, Misses: total.Misses(), Commits: stats.Count(engine.Commits)}
-	})}
+	})
+	sample := d.run.Sampled()
+	m.Split[sim.OnWork], m.SplitCommits = sample.Work, sample.Commits
+	for op, spent := range &sample.Steps {
+		m.Split[sim.ActivityOf(engine.Op(op))] += spent
+	}
+	return m
 }
 
 // Scanned is false, since a live run does not note who loads a page.

@@ -25,7 +25,8 @@ func past(slices, cliffFrom int) *frame.Pane {
 }
 
 func TestTheAxisStandsStillUntilThePictureIsFull(t *testing.T) {
-	for slices, want := range map[int]Axis{3: {0, 48_000}, 300: {0, 48_000}, 481: {0, 48_000}, 2001: {152_000, 200_000}} {
+	axes := map[int]Axis{3: {0, 6000}, 100: {0, 12_000}, 300: {0, 48_000}, 481: {0, 48_000}, 2001: {152_000, 200_000}}
+	for slices, want := range axes {
 		f := &frame.Frame{Panes: []*frame.Pane{past(slices, slices)}, Step: int64(100 * (slices - 1)), Steps: 1e9}
 		if got := AxisOf(f); got != want || len(f.Panes[0].History.Slices) > 2*frame.HistorySpan {
 			t.Errorf("after %d slices the axis is %v, want %v", slices, got, want)
@@ -51,5 +52,15 @@ func TestAStretchThatWasNotSeenStaysBlank(t *testing.T) {
 	alpha := func(column int) byte { return m.pixels[column*64*texelBytes+3] }
 	if alpha(50) == 0 || alpha(300) != 0 || alpha(479) == 0 {
 		t.Errorf("the columns have alphas %d, %d and %d", alpha(50), alpha(300), alpha(479))
+	}
+}
+
+func TestTheAxisLeavesOutWhatLiesBeforeASkip(t *testing.T) {
+	p := past(200, 200)
+	for i := range int64(5) {
+		p.History.Add(frame.Slice{Step: 1e6 + 100*i, Rows: p.History.Slices[0].Rows})
+	}
+	if got, want := AxisOf(&frame.Frame{Panes: []*frame.Pane{p}, Step: 1e6 + 400, Steps: 1e9}), (Axis{1e6, 1e6 + 6000}); got != want {
+		t.Errorf("the axis is %v, want %v", got, want)
 	}
 }

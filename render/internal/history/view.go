@@ -23,20 +23,43 @@ const (
 // Axis is the steps that the panes' pictures span.
 type Axis struct{ From, To int64 }
 
+// fewestShown is the slices that the shortest axis spans. It doubles as they come, up to [frame.HistorySpan].
+const fewestShown = frame.HistorySpan / 8
+
 // AxisOf fits an axis to a frame. It stands still until the picture is full, and then follows the run.
 func AxisOf(f *frame.Frame) Axis {
 	h := f.Panes[f.Active].History
 	if h == nil || len(h.Slices) < 2 {
 		return Axis{f.Step, f.Step + 1}
 	}
-	first := min(max(len(h.Slices)-frame.HistorySpan-1, 0), max(h.Until(f.Step)-1, 0))
-	shown := h.Slices[first:min(first+frame.HistorySpan+1, len(h.Slices))]
-	from, last := shown[0].Step, shown[len(shown)-1].Step
-	if len(shown) > frame.HistorySpan {
-		return Axis{from, max(last, f.Step)}
+	now := max(h.Until(f.Step)-1, 0)
+	first := min(max(len(h.Slices)-frame.HistorySpan-1, 0), now)
+	shown := unbroken(h.Slices[first:min(first+frame.HistorySpan+1, len(h.Slices))], now-first)
+	from, last, gaps := shown[0].Step, shown[len(shown)-1].Step, len(shown)-1
+	span := fewestShown
+	for span < min(gaps, frame.HistorySpan) {
+		span *= 2
 	}
-	pace := float64(last-shown[len(shown)/2-1].Step) / float64(len(shown)-len(shown)/2)
-	return Axis{from, max(min(last+int64(pace*float64(frame.HistorySpan+1-len(shown))), f.Steps), last, f.Step, from+1)}
+	end := from + (last-from)*int64(span)/int64(max(gaps, 1))
+	return Axis{from, max(min(end, f.Steps), last, f.Step, from+1)}
+}
+
+// unbroken is the slices around one of them, as far as a break on either side. A break is a
+// stretch that was skipped, as the end of a large pool's warm-up is, and would crowd all else out.
+func unbroken(slices []frame.Slice, around int) []frame.Slice {
+	gap := func(i int) int64 { return slices[i].Step - slices[i-1].Step }
+	isBreak := func(i int) bool {
+		others := max(slices[len(slices)-1].Step-slices[0].Step-gap(i), 1)
+		return len(slices) > 2 && gap(i) > fewestShown*others/int64(len(slices)-2)
+	}
+	first, end := around, around+1
+	for first > 0 && !isBreak(first) {
+		first--
+	}
+	for end < len(slices) && !isBreak(end) {
+		end++
+	}
+	return slices[first:end]
 }
 
 // View is one pane's picture of its past.
@@ -108,7 +131,8 @@ func (v *View) Draw(u *ui.UI, s *Scene) {
 	v.drawAxes(u, s)
 	v.drawMarks(u, s)
 	v.drawRemarks(u, s, shown)
-	if x := v.X(s.Step); s.Step >= v.axis.From && s.Step <= v.axis.To {
+	if s.Step >= v.axis.From && s.Step <= v.axis.To {
+		x := v.X(s.Step)
 		u.Line(paint.Point{x, v.plot.Y}, paint.Point{x, v.bottom()}, 1.5, u.Theme.Accent)
 		u.Triangle(paint.Point{x - 5, v.plot.Y - 6}, paint.Point{x + 5, v.plot.Y - 6}, paint.Point{x, v.plot.Y + 2}, u.Theme.Accent)
 	}

@@ -28,7 +28,8 @@ func (v *View) drawMarks(u *ui.UI, s *Scene) {
 			return
 		}
 		for _, step := range [...]int64{m.From, m.Until} {
-			if x := v.X(step); step >= v.axis.From && step <= v.axis.To {
+			if step >= v.axis.From && step <= v.axis.To {
+				x := v.X(step)
 				u.Dashes(paint.Point{x, v.plot.Y - 3}, paint.Point{x, v.bottom()}, 1.5, colour)
 			}
 		}

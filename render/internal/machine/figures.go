@@ -33,10 +33,10 @@ func percent(share float64) string {
 
 // micros writes nanoseconds as microseconds, without the unit.
 func micros(ns float64) string {
-	if ns < 99_950 {
+	if ns >= 1000 && ns < 9_950 {
 		return fmt.Sprintf("%.1f", ns/1000)
 	}
-	return number.Count(int64(math.Round(ns / 1000)))
+	return number.Brief(ns / 1000)
 }
 
 // users says who keeps the line busy, in full and in short.
@@ -112,15 +112,14 @@ func drawDial(u *ui.UI, r paint.Rect, busy float64) {
 }
 
 // drawSplit draws some of a transaction's activities as one bar, which is full at so many nanoseconds.
-func drawSplit(u *ui.UI, r paint.Rect, split []float64, counts func(frame.Activity) bool, fullNs float64, title string) {
+func drawSplit(u *ui.UI, r paint.Rect, split []float64, counts func(frame.Activity) bool, fullNs float64, titles []string) {
 	if r.Empty() || fullNs <= 0 {
 		return
 	}
 	heading := r.CutTop(theme.Small.Line() + 3)
 	total := micros(sum(split, counts)) + " µs"
 	u.Text(total, heading.CutRight(u.Width(total, theme.SmallStrong)+theme.Gap), theme.SmallStrong, paint.Right, u.Theme.Text)
-	short, _, _ := strings.Cut(title, ",")
-	u.Text(u.FirstFitting(theme.Small, heading.W, title, short, "Line waits"), heading, theme.Small, paint.Left, u.Theme.Text)
+	u.Text(u.FirstFitting(theme.Small, heading.W, titles...), heading, theme.Small, paint.Left, u.Theme.Text)
 
 	u.Fill(r, 3, u.Theme.Track)
 	perNs := r.W / fullNs

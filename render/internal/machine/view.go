@@ -116,8 +116,14 @@ func (v *View) Draw(u *ui.UI, s *Scene) {
 	v.drawBackends(u, s)
 	v.drawLineAtRest(u, s)
 	drawLineFigures(u, l.line, s)
-	drawSplit(u, l.waits, m.Split, frame.Activity.IsOnLine, s.Scale.WaitNs, "Waiting for cache lines, in one transaction")
-	drawSplit(u, l.whole, m.Split, anyActivity, s.Scale.WholeNs, "The whole transaction")
+	waits := []string{"Waiting for cache lines, in one transaction", "Waiting for cache lines", "Line waits"}
+	whole := []string{"The whole transaction"}
+	if m.Line == nil {
+		waits = []string{"Steps on shared memory, in one sampled transaction", "Shared memory, sampled"}
+		whole = []string{"The whole of one sampled transaction", "The whole, sampled"}
+	}
+	drawSplit(u, l.waits, m.Split, frame.Activity.IsOnLine, s.Scale.WaitNs, waits)
+	drawSplit(u, l.whole, m.Split, anyActivity, s.Scale.WholeNs, whole)
 }
 
 func (v *View) drawNode(u *ui.UI, m *frame.Machine, i int) {
@@ -183,7 +189,7 @@ func DrawBackend(u *ui.UI, at paint.Point, radius float64, a frame.Activity) {
 func Activities(panes []*frame.Pane) (list []frame.Activity) {
 	for a := range frame.Idle {
 		spent := func(p *frame.Pane) bool {
-			return p.Machine != nil && p.Machine.Doing != nil && p.Machine.Split != nil && p.Machine.Split[a] > 0
+			return p.Machine != nil && p.Machine.Split != nil && p.Machine.Split[a] > 0
 		}
 		if slices.ContainsFunc(panes, spent) {
 			list = append(list, a)

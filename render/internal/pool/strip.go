@@ -99,8 +99,8 @@ func (s *Strip) Draw(u *ui.UI, scene *Scene) {
 		}
 	}
 	eachBatch(s.pane, u.Theme, func(node int, from, to uint32, colour paint.Colour) {
-		if run := s.run(node, from, to); node < s.nodes {
-			u.Fill(run, 2, colour)
+		if node < s.nodes {
+			u.Fill(s.run(node, from, to), 2, colour)
 		}
 	})
 	x := s.Cell(0).X - 0.5

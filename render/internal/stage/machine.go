@@ -47,15 +47,24 @@ func (m *Machines) Draw(r paint.Rect) {
 
 func (m *Machines) keys() (keys []key) {
 	p := m.pools
+	if p.Frame.Live {
+		return m.liveKeys()
+	}
 	for _, a := range machine.Activities(p.Frame.Panes) {
 		keys = append(keys, key{a.Phrase(), swatch, func(r paint.Rect) { machine.DrawBackend(p.UI, r.Centre(), 4, a) }})
 	}
-	if p.Frame.Live {
-		const note = "a backend; a live run cannot see what it is doing, or its cache lines"
-		return []key{{note, swatch, func(r paint.Rect) { p.Disc(r.Centre(), 4, p.Theme.Muted) }}}
-	}
 	if p.Frame.Nodes > 1 && !p.Narrow {
 		keys = append(keys, key{"width: moves of the line", 1.5 * swatch, func(r paint.Rect) { p.Fill(r.Inset(0, 4.5), 0, p.Theme.Bad) }})
+	}
+	return keys
+}
+
+// liveKeys has plain dots, since nothing can see what each backend of a live run is doing. The colours are the bars'.
+func (m *Machines) liveKeys() []key {
+	p := m.pools
+	keys := []key{{"a backend", swatch, func(r paint.Rect) { p.Disc(r.Centre(), 4, p.Theme.Muted) }}}
+	for _, a := range machine.Activities(p.Frame.Panes) {
+		keys = append(keys, key{a.Phrase(), swatch, func(r paint.Rect) { p.Fill(r, 3, p.Theme.Activity(a)) }})
 	}
 	return keys
 }
