@@ -43,6 +43,8 @@ func newBackend(e *engine.Backend, client *workload.Client, thread int) *backend
 
 // perform makes n accesses, or returns how many it could not. That is because
 // its source has run out, or else it is left blocked.
+//
+// This loop is what a live run measures, so it shares no code with sim's, which would charge a clock.
 func (b *backend) perform(r *Run, n, step int64) (left int64, err error) {
 	e, c := b.engine, &b.working
 	access := b.blocked

@@ -51,7 +51,8 @@ const (
 	inPool // anywhere else inside the engine
 )
 
-// serve is the life of a backend.
+// serve is the life of a timed backend. Only this loop charges each part of an access to a clock of the
+// backend's own, and goes by stages at which a keyframe can take it up again.
 func (a *actor) serve() (err error) {
 	r, b := a.run, a.backend
 	if a.awaitsCore { // as it did when a keyframe was taken

@@ -224,6 +224,7 @@ func (r *Run) playWave() error {
 }
 
 // playAccess makes one whole access, and adds to the turn's usage what the engine's counters will not show.
+// It is apart from the timed backends because it runs with no hook and in no coroutine, which is what makes it fast.
 func (r *Run) playAccess(b *backend, access *workload.Access, used *usage) error {
 	b.status.Access = *access
 	if access.Does&workload.Release != 0 {

@@ -81,7 +81,8 @@ func (r *Run) lastCheck() error {
 	return r.script.Check(r, true)
 }
 
-// serveScripted is the life of a backend in a scripted run.
+// serveScripted is the life of a backend in a scripted run. It is apart from serve because it must
+// spend no time outside the pool: each such step would be one more choice, and multiply the schedules.
 func (a *actor) serveScripted(b *backend) error {
 	for access := b.client.Next(0); access != nil; access = b.client.Next(0) {
 		a.status.Access = *access

@@ -11,6 +11,16 @@ import (
 
 // driver is sim, live or a textbook pool behind one face. Its exported methods
 // are those of a Run.
+//
+// An access itself is in one place: Backend.Pin and Client.Finish for the engine, and
+// [TextbookPool.Play] for the textbook policies. The loop round it differs with what decides
+// the order, and each says why it is its own: sim's timed backends, its turns, its scripts and
+// its fast-forward, live's threads, and replay.
+//
+// When every buffer is pinned, a backend tries again if another process could drop a pin
+// meanwhile, which is so only with a clock. Otherwise the access fails and is counted, as on the
+// server. A trace or a fast-forward that meets such a failure is refused, since it stands for a
+// run in which that access succeeded.
 type driver interface {
 	subject
 
