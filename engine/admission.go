@@ -44,10 +44,10 @@ func (b *Backend) prepare(page Page) {
 func (b *Backend) entrance(req Request) (usage Usage) {
 	a := &b.admission
 	if req.Strategy == Normal { // A ring's pages have no probation, and start in the first state.
-		from, latest := b.recall(hashOf(req.Page))
-		usage = b.pool.heat.returns[from][req.Kind%kinds]
-		if latest {
-			b.adapt(a.queue, from)
+		found := b.recall(hashOf(req.Page))
+		usage = b.pool.heat.returns[found][req.Kind%kinds]
+		if found == recentGhost || found == mainGhost {
+			b.adapt(a.queue, found)
 		}
 	}
 	if a.from != FromNeither {

@@ -1,7 +1,7 @@
 package engine
 
 // builtins are the policies that have names, in the order that lists show them.
-var builtins = mustCheck(pg18, stock, batched, cooling, coolingRings, cliff, inPlace, pg92, kapila, counter64, partitioned, ghost)
+var builtins = mustCheck(pg18, stock, batched, cooling, coolingRings, cliff, inPlace, pg92, kapila, counter64, partitioned, ghost, grace)
 
 func mustCheck(specs ...Spec) []*Policy {
 	policies := make([]*Policy, len(specs))
@@ -130,6 +130,8 @@ var ghost = Spec{
 		Return:       "count 1",
 		LeastPercent: 3,
 		MostPercent:  49,
+		Grow:         4,
+		Shrink:       5,
 	},
 
 	// A ring's own page may have a second pin, as read-ahead gives it, and still be reused.
@@ -137,3 +139,25 @@ var ghost = Spec{
 	RingReuses: []string{"count 0", "count 1"},
 	Pacing:     V8Pacing,
 }
+
+// grace is ghost with a correlation window, so that a statement which pins one page several
+// times in a row does not promote it. docs/grace.md gives its rules, and how they were chosen.
+var grace = ghost.but("grace", "our second proposal: ghost, but a new page's first hits do not count", func(s *Spec) {
+	s.States = []string{"count 0", "count 1", "count 2", "count 3", "new", "probation 0", "probation 1"}
+	s.Load = "new"
+	s.Hit = Moves{"count 0": "count 1", "count 1": "count 2", "count 2": "count 3", "probation 0": "probation 1"}
+	s.RingHit = Moves{"count 0": "count 1", "count 1": "count 2", "count 2": "count 3", "new": "probation 1", "probation 0": "probation 1"}
+	s.Probation = ProbationSpec{
+		First:        "new",
+		Window:       25,
+		Age:          Moves{"new": "probation 0"},
+		Promote:      Moves{"probation 1": "count 1"},
+		Return:       "count 0",
+		ReturnLate:   "new",
+		ReturnMain:   "count 1",
+		LeastPercent: 3,
+		MostPercent:  49,
+		Grow:         2,
+		Shrink:       2,
+	}
+})

@@ -8,9 +8,12 @@ import (
 	"github.com/coolclock/coolclock/engine"
 )
 
-func ghostPool(t *testing.T, buffers int, d engine.Driver) (*engine.Pool, *engine.Backend, func(engine.Page) engine.Usage) {
+// toucher asks for a page, and returns the state that it leaves it in.
+type toucher func(engine.Page) engine.Usage
+
+func ghostPool(t *testing.T, policy string, buffers int, d engine.Driver) (*engine.Pool, *engine.Backend, toucher) {
 	t.Helper()
-	pool, err := engine.New(engine.Config{Buffers: buffers, Policy: engine.PolicyNamed("ghost"), Batch: 32})
+	pool, err := engine.New(engine.Config{Buffers: buffers, Policy: engine.PolicyNamed(policy), Batch: 32})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +30,7 @@ func ghostPool(t *testing.T, buffers int, d engine.Driver) (*engine.Pool, *engin
 
 func TestGhostsPagesEarnTheirPlace(t *testing.T) {
 	var steps []engine.Op
-	pool, _, touch := ghostPool(t, 100, engine.Driver{Hook: func(s engine.Step) { steps = append(steps, s.Op) }})
+	pool, _, touch := ghostPool(t, "ghost", 100, engine.Driver{Hook: func(s engine.Step) { steps = append(steps, s.Op) }})
 	for page := range engine.Page(100) {
 		touch(page)
 	}
@@ -54,11 +57,44 @@ func TestGhostsPagesEarnTheirPlace(t *testing.T) {
 	}
 }
 
+func TestGraceCountsAHitOnlyAfterTheWindow(t *testing.T) {
+	const buffers, window = 1000, 25
+	steps := 0
+	pool, _, touch := ghostPool(t, "grace", buffers, engine.Driver{Hook: func(engine.Step) { steps++ }})
+	next := engine.Page(0)
+	miss := func(pages int) {
+		for range pages {
+			next++
+			touch(next)
+		}
+	}
+	miss(2 * buffers)
+	const burst, reused = 1 << 20, 1<<20 + 1
+	states := pool.Config().Policy.States()
+	got := []string{states[touch(burst)], states[touch(burst)], states[touch(burst)], states[touch(reused)]}
+	miss(window - 1)
+	got = append(got, states[touch(reused)])
+	miss(1)
+	steps = 0
+	got = append(got, states[touch(reused)])
+	if steps != 4 {
+		t.Errorf("a hit takes %d steps, and stock's takes 4", steps)
+	}
+	miss(10) // Both have now come to the end of the FIFO.
+	if pool.GhostOf(burst) != engine.FromProbation {
+		t.Error("the page that was hit only in its window has not been evicted")
+	}
+	got = append(got, states[touch(reused)], states[touch(burst)])
+	if want := []string{"new", "new", "new", "new", "new", "probation 1", "count 2", "count 0"}; !slices.Equal(got, want) {
+		t.Errorf("the states are %q, want %q", got, want)
+	}
+}
+
 func TestNoSearchOfGhostsIsLong(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(48) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		buffers := 2 + r.IntN(1<<(2+seed%12))
-		pool, b, touch := ghostPool(t, buffers, engine.Driver{})
+		pool, b, touch := ghostPool(t, []string{"ghost", "grace"}[seed/12%2], buffers, engine.Driver{})
 		for range 30_000 {
 			page := engine.Page(r.IntN(buffers + 1 + int(seed%4)*buffers))
 			for range 1 + r.IntN(int(1+seed%5)) { // so that much is promoted, and the main clock is warm
@@ -74,7 +110,8 @@ func TestNoSearchOfGhostsIsLong(t *testing.T) {
 func TestGhostAddsAtMostEightBytesForABuffer(t *testing.T) {
 	const header = 128 // of the one FIFO that even the smallest pool has
 	for buffers := engine.MinBuffers; buffers <= engine.MaxBuffers; buffers += 1 + buffers/37 {
-		if extra := engine.PolicyNamed("ghost").Extra(buffers); extra > 8*int64(buffers)+header || extra < 4*int64(buffers) {
+		extra := max(engine.PolicyNamed("ghost").Extra(buffers), engine.PolicyNamed("grace").Extra(buffers))
+		if extra > 8*int64(buffers)+header || extra < 4*int64(buffers) {
 			t.Errorf("%d buffers: %d bytes", buffers, extra)
 		}
 	}

@@ -78,23 +78,39 @@ func (a *actor) remember(page Page, from Side) {
 	}
 }
 
-// recall takes a page's ghost out of the table. It is latest if no other from that side has come to its word since.
-func (a *actor) recall(hash uint64) (from Side, latest bool) {
+// ghostSort is what the table knows of a page.
+type ghostSort uint8
+
+const (
+	noGhost     ghostSort = iota
+	recentGhost           // from probation, and no other from there has come to its word since
+	lateGhost             // from probation, before the word's latest
+	mainGhost
+
+	ghostSorts
+)
+
+// recall takes a page's ghost out of the table.
+func (a *actor) recall(hash uint64) ghostSort {
 	g := a.pool.probation.ghosts
 	i := g.indexOf(hash)
 	a.step(OpRecall, ghostLine(i))
 	word := g[i].Load()
-	switch way := wayOf(word, hash); way {
+	way := wayOf(word, hash)
+	switch way {
 	case GhostWays:
-		return FromNeither, false
+		return noGhost
 	case mainWay:
 		g[i].Store(word & probationMask)
 		a.stats.counts[MainReturns]++
-		return FromMain, true
-	default:
-		newer := uint64(1)<<(way*printBits) - 1
-		g[i].Store(word&^probationMask | word&probationMask>>printBits&^newer | word&newer)
-		a.stats.counts[ProbationReturns]++
-		return FromProbation, way == 0
+		return mainGhost
 	}
+	newer := uint64(1)<<(way*printBits) - 1
+	g[i].Store(word&^probationMask | word&probationMask>>printBits&^newer | word&newer)
+	a.stats.counts[ProbationReturns]++
+	if way > 0 {
+		a.stats.counts[LateReturns]++
+		return lateGhost
+	}
+	return recentGhost
 }

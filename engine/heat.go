@@ -36,9 +36,10 @@ type heat struct {
 	cool    transition // a tick
 	visit   transition // by the bgwriter
 	promote transition // at the end of a probation FIFO
+	age     transition // at the end of its window
 
 	load    [kinds]Usage
-	returns [FromMain + 1][kinds]Usage // replaces load beside probation, by the side that the page's ghost came from
+	returns [ghostSorts][kinds]Usage // replaces load beside probation, by what the ghost table knows of the page
 
 	states      stateSet // the values that have names
 	ringReuses  stateSet

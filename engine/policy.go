@@ -47,12 +47,15 @@ const (
 	ByTick
 	ByVisit
 	ByPromotion
+	ByAge
 )
 
 // After is the state that follows u. It is u itself where the cause changes nothing.
 func (p *Policy) After(cause Cause, u Usage) Usage {
 	h := &p.heat
-	tables := [...]*transition{ByHit: &h.hit, ByRingHit: &h.ringHit, ByTick: &h.cool, ByVisit: &h.visit, ByPromotion: &h.promote}
+	tables := [...]*transition{
+		ByHit: &h.hit, ByRingHit: &h.ringHit, ByTick: &h.cool, ByVisit: &h.visit, ByPromotion: &h.promote, ByAge: &h.age,
+	}
 	if int(cause) >= len(tables) || u >= MaxStates {
 		return u
 	}

@@ -24,6 +24,7 @@ type probation struct {
 
 	least, most  uint32 // of a target
 	grow, shrink uint32
+	window       uint32        // the newest entries of a FIFO, after which a page ages; 0 is none
 	joined       atomic.Uint32 // backends
 }
 
@@ -55,12 +56,15 @@ func (s *ProbationSpec) bytes(buffers int) int64 {
 func newProbation(spec *ProbationSpec, buffers int, memory *carver) *probation {
 	queues, share, slots := spec.shape(buffers)
 	percent := func(n int) uint32 { return uint32(max(int64(share)*targetUnit*int64(n)/100, targetUnit)) }
+	step := func(n int) uint32 { return uint32(int64(share) * targetUnit * int64(n) / 1024) }
 	p := &probation{
 		queues: make([]queue, queues), ghosts: carve[atomic.Uint64](memory, ghostWords(buffers)),
 		least: percent(spec.LeastPercent), most: percent(spec.MostPercent),
-		grow: uint32(share), // In the units of a target, that is 1/256 of the share.
+		grow: step(spec.Grow), shrink: step(spec.Shrink),
 	}
-	p.shrink = p.grow + p.grow/4
+	if spec.Window > 0 {
+		p.window = uint32(max(int64(share)*int64(spec.Window)/1000, 1))
+	}
 	for i := range p.queues {
 		q := &p.queues[i]
 		q.index, q.slots = int32(i), carve[atomic.Uint32](memory, slots)
@@ -110,6 +114,26 @@ func (a *actor) push(q *queue, buf Buffer) {
 	tail := q.tail.Add(1) - 1
 	a.step(OpPutNewest, newestLines+q.index)
 	a.release(Buffer(q.slot(tail).Swap(uint32(buf+1))) - 1)
+	if window := a.pool.probation.window; window > 0 {
+		a.age(Buffer(q.slot(tail-window).Load()) - 1)
+	}
+}
+
+// age applies the policy's table to the page whose entry a push has just moved out of the window.
+// If the entry is stale, another page ages early, which costs at most one wrong promotion.
+func (a *actor) age(buf Buffer) {
+	if buf == noBuffer {
+		return
+	}
+	d := &a.pool.descriptors[buf]
+	a.step(OpAge, int32(buf))
+	for {
+		s := a.awaitHeader(buf)
+		next := s.withUsage(a.pool.heat.age[s.Usage()])
+		if next == s || d.cas(s, next) {
+			return
+		}
+	}
 }
 
 // enqueue adds a buffer to a FIFO. If that already has limit entries, its oldest overflows into the main clock.
@@ -137,12 +161,12 @@ func (a *actor) release(buf Buffer) {
 }
 
 // adapt moves a FIFO's target towards the side whose latest victims come back.
-func (a *actor) adapt(q *queue, from Side) {
+func (a *actor) adapt(q *queue, found ghostSort) {
 	p := a.pool.probation
 	a.step(OpAdapt, q.index)
 	target := q.target.Load()
 	next := max(target, p.least+p.shrink) - p.shrink
-	if from == FromProbation {
+	if found == recentGhost {
 		next = min(target+p.grow, p.most)
 	}
 	if next != target {

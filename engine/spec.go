@@ -89,14 +89,24 @@ type ProbationSpec struct {
 	// that is not named there is evicted.
 	Promote Moves
 
+	// Window is the share of the pool, in thousandths, that counts as the newest
+	// end of the FIFOs. Age is what happens to a page when it leaves that. With a
+	// first state that hits do not change, this is the correlation window of Clock2Q+.
+	Window int
+	Age    Moves
+
 	// Return replaces Load for a page whose ghost came from probation, unless it is empty.
 	Return string
+	// ReturnLate replaces Return if a later ghost from probation has come to the same word of the table, unless it is empty.
+	ReturnLate string
 	// ReturnMain replaces Load for a page whose ghost came from the main clock, unless it is empty.
 	ReturnMain string
 
-	// LeastPercent and MostPercent bound the share of the pool that is on
-	// probation. It starts at the least, and moves towards the side whose victims come back.
+	// LeastPercent and MostPercent bound the share of the pool that is on probation. It starts at the least.
 	LeastPercent, MostPercent int
+	// Grow is added to that share when probation's latest victim of a word comes back, and
+	// Shrink is taken from it when the main clock's does. Both are in 1,024ths of the pool.
+	Grow, Shrink int
 }
 
 // Source says where a victim is looked for before the hand moves.
@@ -150,6 +160,7 @@ const (
 
 	MaxEvery            = 16
 	MaxProbationPercent = 90
+	MaxProbationStep    = 64 // for Grow and Shrink
 )
 
 // clone returns a copy that shares no list or table with s.
@@ -161,5 +172,6 @@ func (s Spec) clone() Spec {
 	s.Visit = maps.Clone(s.Visit)
 	s.RingReuses = slices.Clone(s.RingReuses)
 	s.Probation.Promote = maps.Clone(s.Probation.Promote)
+	s.Probation.Age = maps.Clone(s.Probation.Age)
 	return s
 }

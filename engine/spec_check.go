@@ -183,7 +183,7 @@ func (p *Policy) compileTables() error {
 
 func (p *Policy) compileProbation() error {
 	s, h := &p.spec, &p.heat
-	h.promote = unchanged
+	h.promote, h.age = unchanged, unchanged
 	if !p.HasProbation() {
 		s.Probation = ProbationSpec{}
 		return nil
@@ -196,12 +196,19 @@ func (p *Policy) compileProbation() error {
 	r := stateReader{states: s.States}
 	first := r.value("probation.first", spec.First)
 	h.promote = r.table("probation.promote", &spec.Promote)
-	for from, name := range [...]string{FromProbation: spec.Return, FromMain: spec.ReturnMain} {
-		h.returns[from] = h.load
-		if name != "" {
-			usage := r.value([...]string{FromProbation: "probation.return", FromMain: "probation.return_main"}[from], name)
-			h.returns[from] = [kinds]Usage{usage, usage, usage, usage}
+	h.age = r.table("probation.age", &spec.Age)
+	loadsAs := func(key, name string) [kinds]Usage {
+		if name == "" {
+			return h.load
 		}
+		usage := r.value(key, name)
+		return [kinds]Usage{usage, usage, usage, usage}
+	}
+	h.returns = [ghostSorts][kinds]Usage{
+		noGhost:     h.load,
+		recentGhost: loadsAs("probation.return", spec.Return),
+		lateGhost:   loadsAs("probation.return_late", cmp.Or(spec.ReturnLate, spec.Return)),
+		mainGhost:   loadsAs("probation.return_main", spec.ReturnMain),
 	}
 	switch {
 	case r.err != nil:
@@ -212,6 +219,15 @@ func (p *Policy) compileProbation() error {
 		return refuse("probation.least_percent", "it is %d; use 1 to %d", spec.LeastPercent, MaxProbationPercent)
 	case spec.MostPercent < spec.LeastPercent || spec.MostPercent > MaxProbationPercent:
 		return refuse("probation.most_percent", "it is %d; use %d to %d", spec.MostPercent, spec.LeastPercent, MaxProbationPercent)
+	case spec.Grow < 0 || spec.Grow > MaxProbationStep:
+		return refuse("probation.grow", "it is %d; use 0 to %d", spec.Grow, MaxProbationStep)
+	case spec.Shrink < 0 || spec.Shrink > MaxProbationStep:
+		return refuse("probation.shrink", "it is %d; use 0 to %d", spec.Shrink, MaxProbationStep)
+	case spec.Window < 0 || spec.Window > 10*spec.LeastPercent:
+		return refuse("probation.window", "it is %d thousandths of the pool, and must fit in the shortest FIFO; use 0 to %d",
+			spec.Window, 10*spec.LeastPercent)
+	case spec.Window == 0 && len(spec.Age) > 0:
+		return refuse("probation.age", "it applies at the end of the window, and there is none; set probation.window, or leave it out")
 	}
 	for u := range h.states.all {
 		if u >= first {
@@ -233,7 +249,10 @@ func (p *Policy) checkTiers() error {
 	tables := []struct {
 		key   string
 		table *transition
-	}{{"hit", &h.hit}, {"ring_hit", &h.ringHit}, {"tick", &h.cool}, {"visit", &h.visit}, {"probation.promote", &h.promote}}
+	}{
+		{"hit", &h.hit}, {"ring_hit", &h.ringHit}, {"tick", &h.cool}, {"visit", &h.visit},
+		{"probation.promote", &h.promote}, {"probation.age", &h.age},
+	}
 	for u := range h.states.all {
 		waiting := h.onProbation.has(u)
 		for _, t := range tables {
@@ -244,6 +263,8 @@ func (p *Policy) checkTiers() error {
 				return refuse(t.key, "%s to %s would put a page on probation with no place in a FIFO; keep it in the main clock", names[u], names[next])
 			case waiting && (t.table == &h.cool || t.table == &h.visit):
 				return refuse(t.key, "%s is on probation, where only hits and the FIFO change a page; leave it out", names[u])
+			case t.table == &h.age && !waiting:
+				return refuse(t.key, "%s is in the main clock, which has no window; leave it out", names[u])
 			case t.table == &h.promote && (!waiting || h.onProbation.has(next)):
 				return refuse(t.key, "%s to %s does not lead from probation into the main clock", names[u], names[next])
 			}

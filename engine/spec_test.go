@@ -45,6 +45,8 @@ func TestARefusalNamesTheKeyToChange(t *testing.T) {
 		{"tick", "ghost", func(s *spec) { s.Tick["probation 1"] = "count 0" }},
 		{"probation.first", "ghost", func(s *spec) { s.Probation.First = "count 0" }},
 		{"probation.promote", "ghost", func(s *spec) { s.Probation.Promote["probation 1"] = "probation 0" }},
+		{"probation.window", "grace", func(s *spec) { s.Probation.Window = 31 }},
+		{"probation.age", "grace", func(s *spec) { s.Probation.Age["count 1"] = "count 0" }},
 		{"probation.most_percent", "ghost", func(s *spec) { s.Probation.MostPercent = 2 }},
 	} {
 		s := engine.PolicyNamed(c.base).Spec()

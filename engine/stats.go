@@ -43,6 +43,8 @@ const (
 	// VictimTicks are the ticks of the searches that have found a victim. Ticks also
 	// has those of searches that failed or are under way, so the mean for a victim is taken from this.
 	VictimTicks
+	// LateReturns are the ProbationReturns whose ghost was not the latest in its word of the table.
+	LateReturns
 
 	counters
 )

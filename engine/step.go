@@ -30,6 +30,7 @@ const (
 	OpStartIO
 	OpEndIO
 	OpOverflow // a CAS that moves a page from probation to the main clock untried
+	OpAge      // a CAS that ends a page's time in the window of a probation FIFO
 )
 
 // Steps on the cache line that holds the hand, its spinlock, the allocation

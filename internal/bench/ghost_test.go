@@ -24,7 +24,12 @@ func scenarioPass(b *testing.B, s *runner.Setup, policy string) func() {
 }
 
 // BenchmarkGhost reports ghost's live throughput as a multiple of in-place's.
-func BenchmarkGhost(b *testing.B) {
+func BenchmarkGhost(b *testing.B) { againstInPlace(b, "ghost") }
+
+// BenchmarkGrace does the same for grace.
+func BenchmarkGrace(b *testing.B) { againstInPlace(b, "grace") }
+
+func againstInPlace(b *testing.B, policy string) {
 	for _, c := range []struct{ scenario, ratio string }{{"uniform", "0.8"}, {"uniform", "2"}, {"uniform", "8"}, {"tpcb", "2"}, {"hotscan", "2"}} {
 		for _, backends := range []string{"1", "2"} {
 			b.Run(fmt.Sprintf("%s/ratio=%s/threads=%s", c.scenario, c.ratio, backends), func(b *testing.B) {
@@ -41,7 +46,7 @@ func BenchmarkGhost(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				quartiles(b, "x-in-place", 1, scenarioPass(b, s, "in-place"), scenarioPass(b, s, "ghost"))
+				quartiles(b, "x-in-place", 1, scenarioPass(b, s, "in-place"), scenarioPass(b, s, policy))
 			})
 		}
 	}

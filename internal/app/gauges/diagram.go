@@ -26,6 +26,7 @@ func movesOf(p *engine.Policy) (moves []frame.Move) {
 	add(0, frame.Outside, frame.ByEviction)
 	follow(engine.ByHit, frame.ByHit)
 	follow(engine.ByVisit, frame.ByVisit)
+	follow(engine.ByAge, frame.ByTick)
 	follow(engine.ByPromotion, frame.ByTick)
 	if !p.HasFallback() { // a fallback's arrows appear while it is being used
 		follow(engine.ByTick, frame.ByTick)

@@ -11,7 +11,7 @@ var words = map[engine.Op]string{
 	engine.OpLockShared: "look up", engine.OpUnlockShared: "release", engine.OpLockExclusive: "lock", engine.OpUnlockExclusive: "unlock",
 
 	engine.OpPin: "pin", engine.OpUnpin: "unpin", engine.OpInspect: "look", engine.OpCool: "cool", engine.OpClaim: "claim",
-	engine.OpVisit: "visit", engine.OpUntag: "evict", engine.OpTag: "tag", engine.OpOverflow: "overflow",
+	engine.OpVisit: "visit", engine.OpUntag: "evict", engine.OpTag: "tag", engine.OpOverflow: "overflow", engine.OpAge: "age",
 	engine.OpLockHeader: "lock header", engine.OpUnlockHeader: "unlock header",
 	engine.OpLockContent: "lock page", engine.OpUnlockContent: "unlock page", engine.OpStartIO: "start I/O", engine.OpEndIO: "end I/O",
 

@@ -82,6 +82,8 @@ func (p *pane) lifeEvent(e *entry, c *bufferChange) string {
 		return fmt.Sprintf("%s loaded by %s", name(after.Page), who)
 	case p.onProbation(before.Level) && !p.onProbation(after.Level):
 		return "entered the main clock at " + p.level(after.Level)
+	case after.Level != before.Level && e.Before.Step.Op == engine.OpAge:
+		return "left the window of its FIFO: " + p.level(after.Level)
 	case after.Level != before.Level && e.Before.Process == sim.BgWriter:
 		return "the bgwriter cooled it to " + p.level(after.Level)
 	case after.Level != before.Level && p.isEngine() && e.Before.Step.Op == engine.OpCool:

@@ -150,6 +150,12 @@ func (p *pane) deedOnBuffer(e *entry, c *bufferChange) string {
 				"The CAS fails, and the sweep moves on"
 		}
 		return "claims " + buffer + " as its victim, with a CAS that adds its pin"
+	case engine.OpAge:
+		if c.before.Level == c.after.Level {
+			return "has pushed " + buffer + " out of the window of its FIFO, which changes nothing at " + p.level(c.after.Level)
+		}
+		return fmt.Sprintf("has pushed %s out of the window of its FIFO, and takes it from %s to %s",
+			buffer, p.level(c.before.Level), p.level(c.after.Level))
 	case engine.OpOverflow:
 		return "moves " + buffer + " to the main clock, since its FIFO has no room for it"
 	case engine.OpLockHeader:

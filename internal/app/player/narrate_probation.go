@@ -33,6 +33,8 @@ func (p *pane) recall(e *entry) string {
 	spec := policy.Spec()
 	loaded := spec.States[policy.Loads(e.Before.Access.Kind)]
 	switch {
+	case e.counts(engine.LateReturns) && spec.Probation.ReturnLate != "":
+		return fmt.Sprintf("finds an old ghost of %s, and will load it as %s", page, spec.Probation.ReturnLate)
 	case e.counts(engine.ProbationReturns):
 		return fmt.Sprintf("finds the ghost of %s, which left probation too soon, and will load it as %s",
 			page, cmp.Or(spec.Probation.Return, loaded))

@@ -80,13 +80,19 @@ func Startable(s *trace.Snapshot, p *engine.Policy) (residents []engine.Resident
 			twice[r.Page] = true
 		}
 		if usage := p.FromCount(r.Usage); usage != r.Usage && note == "" {
-			note = fmt.Sprintf("the snapshot has usage counts; under %s, 0 starts as COOL, 1 as HOT and 2 to 5 as HOT+ref", p.Name())
-			if p.HasProbation() {
-				note = fmt.Sprintf("under %s, every page of the snapshot starts in the main clock, at a count of at most 3", p.Name())
-			}
+			note = startingStates(p)
 		}
 		r.Usage = p.FromCount(r.Usage)
 		residents = append(residents, r)
 	}
 	return residents, note
+}
+
+// startingStates says how a policy reads a snapshot's usage counts.
+func startingStates(p *engine.Policy) string {
+	var states []string
+	for count := range engine.MaxUsage + 1 {
+		states = append(states, p.States()[p.FromCount(count)])
+	}
+	return fmt.Sprintf("the snapshot has usage counts; under %s, 0 to %d start as %s", p.Name(), engine.MaxUsage, strings.Join(states, ", "))
 }

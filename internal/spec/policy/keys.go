@@ -61,16 +61,25 @@ var keys = []key{
 		func(s *spec) *engine.Counting { return &s.Hand.Allocations }),
 
 	stateKey("probation.first", "This state and those after it are on probation.", func(s *spec) *string { return &s.Probation.First }),
+	numberKey("probation.window", "The newest end of the FIFOs, in thousandths of the pool. 0 is none.",
+		0, 10*engine.MaxProbationPercent, func(s *spec) *int { return &s.Probation.Window }),
+	movesKey("probation.age", "What happens to a page when it leaves that window.", func(s *spec) *engine.Moves { return &s.Probation.Age }),
 	movesKey("probation.promote", "What the end of a FIFO does. A page in any other state is evicted.",
 		func(s *spec) *engine.Moves { return &s.Probation.Promote }),
 	stateKey("probation.return", "The state of a page whose ghost came from probation. Without it, load is used.",
 		func(s *spec) *string { return &s.Probation.Return }),
-	stateKey("probation.return_main", "The same for a ghost from the main clock.",
+	stateKey("probation.return_late", "The same if a later ghost shares its word of the table. Without it, return is used.",
+		func(s *spec) *string { return &s.Probation.ReturnLate }),
+	stateKey("probation.return_main", "The state of a page whose ghost came from the main clock. Without it, load is used.",
 		func(s *spec) *string { return &s.Probation.ReturnMain }),
 	numberKey("probation.least_percent", "The least share of the pool that is on probation, and the first.",
 		1, engine.MaxProbationPercent, func(s *spec) *int { return &s.Probation.LeastPercent }),
 	numberKey("probation.most_percent", "The most, to which it grows while its victims come back.",
 		1, engine.MaxProbationPercent, func(s *spec) *int { return &s.Probation.MostPercent }),
+	numberKey("probation.grow", "What that share gains when one of its victims comes back, in 1,024ths of the pool.",
+		0, engine.MaxProbationStep, func(s *spec) *int { return &s.Probation.Grow }),
+	numberKey("probation.shrink", "What it loses when one of the main clock's does.",
+		0, engine.MaxProbationStep, func(s *spec) *int { return &s.Probation.Shrink }),
 }
 
 func keyNamed(name string) *key {
@@ -208,9 +217,12 @@ var statesKey = key{
 			return v.Errorf(`states has %d names, and the 4-bit usage field takes %d to %d; write a list such as ["COOL", "HOT"]`,
 				len(states), engine.MinStates, engine.MaxStates)
 		}
+		sizes := s.Probation
 		*s = spec{
 			Name: s.Name, Summary: s.Summary, States: states, Hand: s.Hand, Victims: s.Victims, Rings: s.Rings, Pacing: s.Pacing,
-			Probation: engine.ProbationSpec{LeastPercent: s.Probation.LeastPercent, MostPercent: s.Probation.MostPercent},
+			Probation: engine.ProbationSpec{
+				Window: sizes.Window, LeastPercent: sizes.LeastPercent, MostPercent: sizes.MostPercent, Grow: sizes.Grow, Shrink: sizes.Shrink,
+			},
 		}
 		return nil
 	},

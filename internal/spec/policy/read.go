@@ -96,7 +96,7 @@ func (d *document) add(prefix string, section *tomlfile.Value) error {
 			return v.Errorf("%s does not belong to [%s]; move it to the top, above the first line in brackets", v.Key, section.Key)
 		default:
 			suggestion := badinput.Suggestion(name, known)
-			return v.Errorf("unknown key %s%s (viz policy ghost prints a file with every key)", usertext.Quote(name), suggestion)
+			return v.Errorf("unknown key %s%s (viz policy grace prints a file with every key)", usertext.Quote(name), suggestion)
 		}
 	}
 	return nil

@@ -56,13 +56,19 @@ func (r *ruleWriter) probation() {
 		r.say("New pages wait in a probation FIFO, whose end promotes a page %s, and evicts any other and keeps a ghost of it.",
 			r.moves(engine.ByPromotion))
 	}
+	if len(s.Age) > 0 {
+		r.say("A page moves %s once %g%% of the pool has joined the FIFO behind it.", r.moves(engine.ByAge), float64(s.Window)/10)
+	}
 	if s.Return != "" {
 		r.say("A miss on such a ghost loads the page as %s.", s.Return)
+	}
+	if s.ReturnLate != "" {
+		r.say("If the ghost is an old one, the page is loaded as %s.", s.ReturnLate)
 	}
 	if s.ReturnMain != "" {
 		r.say("A miss on a ghost from the main clock loads it as %s.", s.ReturnMain)
 	}
-	if s.LeastPercent == s.MostPercent {
+	if s.LeastPercent == s.MostPercent || s.Grow == 0 {
 		r.say("The FIFO holds %d%% of the pool.", s.LeastPercent)
 	} else {
 		r.say("The FIFO holds %d%% to %d%% of the pool, and moves towards the side whose victims come back.", s.LeastPercent, s.MostPercent)
