@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/spec/tomlfile"
@@ -134,9 +136,12 @@ func (r *relationReader) declare(v *tomlfile.Value, name string) error {
 	return nil
 }
 
+// plainName makes two names that look alike equal, whether an editor saved an accent apart from its letter or not.
+func plainName(text string) string { return norm.NFC.String(strings.TrimSpace(text)) }
+
 func nameReader(into *string) tomlfile.Reader {
 	return tomlfile.Scalar("name", func(text string) error {
-		*into = strings.TrimSpace(text)
+		*into = plainName(text)
 		if *into == "" || utf8.RuneCountInString(*into) > longestName || usertext.Printable(text) != text || strings.Contains(text, "\n") {
 			return fmt.Errorf("name cannot be %s; use 1 to %d characters, none of them a control character", usertext.Quote(text), longestName)
 		}

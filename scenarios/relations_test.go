@@ -23,7 +23,8 @@ func ownTablesSample(t testing.TB) string {
 }
 
 func TestOwnTablesAreReadAsDeclared(t *testing.T) {
-	sc, err := scenarios.Parse("f", strings.NewReader(ownTablesSample(t)))
+	text := strings.Replace(ownTablesSample(t), "ö", "o\u0308", 1) // as a Mac may save it
+	sc, err := scenarios.Parse("f", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,9 +58,9 @@ func (s *Scenario) readStatement(v *tomlfile.Value, t *transaction, more ...toml
 func queryReaders(q *workload.Query) tomlfile.Readers {
 	k := &q.Keys
 	return tomlfile.Readers{
-		trimmedReader("relation", &q.Table),
+		referenceReader("relation", &q.Table),
 		choiceReader("does", "kind of statement", &q.Does, workload.Verbs()),
-		trimmedReader("index", &q.Index),
+		referenceReader("index", &q.Index),
 		countReader("rows", &q.Rows),
 		countReader("times", &q.Times),
 		choiceReader("keys", "distribution of keys", &k.Distribution, workload.Distributions()),
@@ -167,9 +167,9 @@ func quotedList[S ~string](names []S) string {
 	return strings.Join(quoted, " or ")
 }
 
-func trimmedReader(key string, into *string) tomlfile.Reader {
+func referenceReader(key string, into *string) tomlfile.Reader {
 	return tomlfile.Scalar(key, func(text string) error {
-		*into = strings.TrimSpace(text)
+		*into = plainName(text)
 		return nil
 	})
 }

@@ -65,6 +65,9 @@ func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *co
 		if s, err := settings.Named(a.name); err == nil && !scope.Takes(s) {
 			c.say("warning: %s has no effect on this kind of run", a.name)
 		}
+		if sc.Ignores(a.name) {
+			c.say("warning: %s has no effect on a scenario that uses only its own relations", a.name)
+		}
 	}
 	return nil
 }

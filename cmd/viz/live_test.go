@@ -78,10 +78,11 @@ func TestCalibratingWritesAProfileThatSimAndLinksTake(t *testing.T) {
 	if err := json.Unmarshal([]byte(out.stdout), &outcome); err != nil || len(outcome.Checks) != 4 {
 		t.Fatalf("%v: %+v", err, out)
 	}
-	for _, c := range outcome.Checks {
-		if c.Measured <= 0 || math.Abs(c.Modelled/c.Measured-1-c.Error) > 1e-6 {
-			t.Errorf("%+v", c)
-		}
+	// The model's side of a check is what a user of the written profile gets.
+	check := outcome.Checks[0]
+	const asChecked = "buffers=512 backends=1 warmup=20480 accesses=400000 batch=32 bgwriter.delay=200ms machine="
+	if tps := run(t, "uniform", check.Policy, asChecked+path)[0].TPS; check.Measured <= 0 || math.Abs(tps/check.Modelled-1) > 1e-6 {
+		t.Errorf("the check is %+v, and the profile gives %v TPS", check, tps)
 	}
 	profile, err := scenarios.LoadMachine(path)
 	if err != nil {

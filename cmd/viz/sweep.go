@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/coolclock/coolclock/internal/experiment/sweep"
 	"github.com/coolclock/coolclock/internal/host/safefile"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
 type sweepCommand struct {
@@ -20,6 +24,7 @@ type sweepCommand struct {
 	Resume   string   `help:"Keep finished runs in this journal, and skip those that it already has." placeholder:"FILE"`
 	Merge    []string `help:"Also take finished runs from these journals, as of other shards." placeholder:"FILE,FILE"`
 	Shard    string   `help:"Make only part I of N, from 1." default:"1/1" placeholder:"I/N"`
+	Site     string   `help:"The address of the app, for the link under the table." env:"COOLCLOCK_SITE" placeholder:"URL"`
 	driverFlag
 	settingFlags
 	formatFlag
@@ -62,7 +67,7 @@ func (cmd *sweepCommand) Run(c *console) error {
 }
 
 func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
-	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check()); err != nil {
+	if err := errors.Join(cmd.driverFlag.check(), cmd.formatFlag.check(), checkSite(cmd.Site)); err != nil {
 		return nil, err
 	}
 	sc, err := runnable(cmd.Scenario)
@@ -124,6 +129,31 @@ func (cmd *sweepCommand) checkOutputs(inputs []string) error {
 	return checkPlots(cmd.Plot, inputs...)
 }
 
+func checkSite(site string) error {
+	address, err := url.Parse(site)
+	if site == "" || err == nil && address.Host != "" && address.Scheme != "" && !strings.ContainsAny(site, "# ") {
+		return nil
+	}
+	return badinput.Errorf("--site %s is not a page's address; write one such as https://example.org/coolclock/, with no # part",
+		usertext.Quote(site))
+}
+
+// repeatable is the command without the flags that concern only this machine's files, and not the figures.
+func repeatable(args []string) []string {
+	local := []string{"--plot", "--resume", "--merge", "--shard", "--scratch", "--site"}
+	words := []string{"viz"}
+	for i := 0; i < len(args); i++ {
+		flag, _, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case !slices.Contains(local, flag):
+			words = append(words, args[i])
+		case !hasValue:
+			i++
+		}
+	}
+	return words
+}
+
 // rescue makes sure that the finished runs of a sweep that was cut short are in a journal, and says how to go on.
 func (cmd *sweepCommand) rescue(job *sweep.Job, cause error, interrupted bool, c *console) error {
 	if interrupted || errors.Is(cause, context.Canceled) {
@@ -153,7 +183,7 @@ func (cmd *sweepCommand) print(job *sweep.Job, c *console) error {
 	all := job.Sorted(job.Done)
 	c.warnOfPlacement(all)
 	if cmd.Format == report.Table {
-		return job.Print(c.out, job.Done)
+		return sweep.Reply{Plan: job.Plan, Command: repeatable(c.args), Site: cmd.Site}.Print(c.out, job.Done)
 	}
 	return report.Print(c.out, cmd.Format, all)
 }

@@ -35,7 +35,8 @@ func TestASweepIsItsRuns(t *testing.T) {
 	}
 	table := viz(sweepOf("--resume", journal)...).stdout
 	for line := range strings.Lines(table) {
-		if len(line) > 80 || !strings.Contains(table, "coolclock "+buildVersion()) {
+		isLink := strings.HasPrefix(line, "viz '#scenario=uniform")
+		if len(line) > 80 && !isLink || strings.Contains(line, journal) || !strings.Contains(table, "coolclock "+buildVersion()) {
 			t.Fatalf("this would not do in an email:\n%s", table)
 		}
 	}
@@ -89,6 +90,7 @@ func TestBadSweeps(t *testing.T) {
 		"has no effect":        {"--vary", "live.pin=spread,none"},
 		"--shard":              {"--shard", "3/2"},
 		"larger than the pool": {"--vary", "batch=1,500"},
+		"a page's address":     {"--site", "example.org"},
 		".svg":                 {"--plot", "a.jpg"},
 	} {
 		if out := viz(slices.Concat(sweepOf(), args)...); out.status != exitBadInput || !strings.Contains(out.stderr, want) || out.stdout != "" {

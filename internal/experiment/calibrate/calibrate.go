@@ -51,18 +51,27 @@ func (j *Job) Run() (*Outcome, error) {
 	}
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), host.Usable()+1))
 	o := &Outcome{Hardware: runner.Hardware(host).String()}
-	o.Profile.Machine = sim.Machine{
-		Sockets: min(host.Sockets(), sim.MaxNodes), Nodes: min(len(host.Homes()), sim.MaxNodes),
-		Prefetch: 8, Page: 3 * time.Microsecond, Write: 8 * time.Microsecond, WALFlush: 100 * time.Microsecond,
-	}
+	o.Profile.Machine = assumedMachine(host.Sockets(), len(host.Homes()))
 	if err := j.measureFetchAdd(host, o); err != nil {
 		return nil, err
 	}
-	if err := j.fitAndCheck(host, o); err != nil {
+	measured, err := j.measure(host, slices.Concat(fitted, checked), o)
+	if err != nil {
+		return nil, err
+	}
+	if err := (modeller{j, modelAccesses}).fitAndCheck(measured, o); err != nil {
 		return nil, err
 	}
 	o.Profile.Title, o.Profile.Source = o.Hardware, j.source(o)
 	return o, nil
+}
+
+// assumedMachine has the costs that are not measured.
+func assumedMachine(sockets, nodes int) sim.Machine {
+	return sim.Machine{
+		Sockets: min(sockets, sim.MaxNodes), Nodes: min(nodes, sim.MaxNodes),
+		Prefetch: 8, Page: 3 * time.Microsecond, Write: 8 * time.Microsecond, WALFlush: 100 * time.Microsecond,
+	}
 }
 
 func nanoseconds(ns, least float64) time.Duration { return time.Duration(math.Round(max(ns, least))) }
@@ -80,7 +89,8 @@ func (j *Job) measureFetchAdd(host *numa.Topology, o *Outcome) error {
 		}
 		what := fmt.Sprintf("fetch-add, contended by %d CPUs", n)
 		if n == 1 {
-			what, m.OwnLine = "fetch-add, uncontended", nanoseconds(ns, 1)
+			what = "fetch-add, uncontended"
+			m.OwnLine = nanoseconds(ns, 1)
 		}
 		o.Readings = append(o.Readings, Reading{what, ns})
 	}
@@ -94,7 +104,8 @@ func (o *Outcome) setTransfers(t transfers) {
 	m := &o.Profile.Machine
 	for d, cost := range []*time.Duration{SameNode: &m.SameNode, SameSocket: &m.SameSocket, OtherSocket: &m.OtherSocket} {
 		if t[d] > 0 {
-			known, o.Readings = t[d], append(o.Readings, Reading{fmt.Sprint("line transfer, ", Distance(d)), t[d]})
+			known = t[d]
+			o.Readings = append(o.Readings, Reading{fmt.Sprint("line transfer, ", Distance(d)), t[d]})
 		}
 		*cost = nanoseconds(known, 1)
 	}
@@ -106,9 +117,9 @@ func (j *Job) source(o *Outcome) string {
 	for _, r := range o.Readings {
 		text += fmt.Sprintf(" %s %s ns;", r.What, number.Brief(r.Ns))
 	}
-	return text + fmt.Sprintf(" a distance that is not listed takes the nearest one's cost. row and read are fitted to one live stock backend "+
-		"with buffers=%d and live.pages=%s, and statement is live.work, so they describe this engine and not a PostgreSQL server. "+
-		"The other figures are assumed.", v.Buffers, v.LivePages)
+	return text + fmt.Sprintf(" a distance that is not listed takes the nearest one's cost. "+
+		"row and read are fitted to one live stock backend with buffers=%d and live.pages=%s, and statement is live.work, "+
+		"so they describe this engine and not a PostgreSQL server. The other figures are assumed.", v.Buffers, v.LivePages)
 }
 
 func (j *Job) tell(doing string) error {

@@ -1,10 +1,8 @@
 package calibrate
 
 import (
-	"slices"
 	"time"
 
-	"github.com/coolclock/coolclock/internal/host/numa"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/settings"
@@ -48,11 +46,17 @@ func (j *Job) scenario(p point, accesses int64) scenarios.Scenario {
 	return sc
 }
 
-func (j *Job) model(p point, profile *scenarios.Profile) (report.Result, error) {
-	if err := j.tell("modelled runs"); err != nil {
+// modeller makes the modelled runs of a job.
+type modeller struct {
+	*Job
+	accesses int64 // in each
+}
+
+func (m modeller) run(p point, profile *scenarios.Profile) (report.Result, error) {
+	if err := m.tell("modelled runs"); err != nil {
 		return report.Result{}, err
 	}
-	sc := j.scenario(p, modelAccesses)
+	sc := m.scenario(p, m.accesses)
 	sc.Settings.Machine, sc.Settings.Nodes = profile.Inline(), settings.Auto[int]{}
 	setup, err := runner.Prepare(sc, runner.Options{Driver: runner.Sim})
 	if err != nil {
@@ -61,34 +65,40 @@ func (j *Job) model(p point, profile *scenarios.Profile) (report.Result, error) 
 	return setup.Complete(p.policy, nil)
 }
 
-// fitAndCheck finds the time for an access and the time for a miss that the line
-// costs leave unexplained, from one backend at two ratios. Most of both is waiting for memory.
-func (j *Job) fitAndCheck(host *numa.Topology, o *Outcome) error {
-	live, err := j.measure(host, slices.Concat(fitted, checked), o)
-	if err != nil {
+// fitAndCheck takes the measured TPS of the fitted points, and then of the checked ones.
+func (m modeller) fitAndCheck(measured []float64, o *Outcome) error {
+	if err := m.fit(measured[:len(fitted)], &o.Profile); err != nil {
 		return err
 	}
-	m := &o.Profile.Machine
-	m.Statement = j.Scenario.Settings.LiveWork
-	var unexplained, missed [2]float64
-	for i, p := range fitted {
-		bare, err := j.model(p, &o.Profile)
-		if err != nil {
-			return err
-		}
-		unexplained[i] = 1e9 * (1/live[i] - 1/bare.TPS) * bare.TPS * bare.Seconds / float64(bare.Accesses)
-		missed[i] = 1 - bare.HitRatio
-	}
-	read := max((unexplained[1]-unexplained[0])/max(missed[1]-missed[0], 0.01), 0)
-	m.Row, m.Read = nanoseconds(unexplained[0]-read*missed[0], 0), nanoseconds(read, 0)
-
 	for i, p := range checked {
-		modelled, err := j.model(p, &o.Profile)
+		modelled, err := m.run(p, &o.Profile)
 		if err != nil {
 			return err
 		}
-		measured := live[len(fitted)+i]
-		o.Checks = append(o.Checks, Check{p.policy, p.threads, measured, modelled.TPS, modelled.TPS/measured - 1})
+		tps := measured[len(fitted)+i]
+		o.Checks = append(o.Checks, Check{p.policy, p.threads, tps, modelled.TPS, modelled.TPS/tps - 1})
 	}
+	return nil
+}
+
+// fit finds the time for an access and the time for a miss that the line costs leave
+// unexplained, from one backend at two ratios. Most of both is waiting for memory.
+func (m modeller) fit(measured []float64, profile *scenarios.Profile) error {
+	const leastDifference = 0.01 // in the share of misses, below which the two ratios would tell nothing apart
+	machine := &profile.Machine
+	machine.Statement = m.Scenario.Settings.LiveWork
+	var unexplainedNs, missShare [2]float64 // for each access
+	for i, p := range fitted {
+		bare, err := m.run(p, profile)
+		if err != nil {
+			return err
+		}
+		transactionsPerAccess := bare.TPS * bare.Seconds / float64(bare.Accesses)
+		unexplainedNs[i] = 1e9 * (1/measured[i] - 1/bare.TPS) * transactionsPerAccess
+		missShare[i] = 1 - bare.HitRatio
+	}
+	readNs := max((unexplainedNs[1]-unexplainedNs[0])/max(missShare[1]-missShare[0], leastDifference), 0)
+	machine.Read = nanoseconds(readNs, 0)
+	machine.Row = nanoseconds(unexplainedNs[0]-readNs*missShare[0], 0)
 	return nil
 }

@@ -32,11 +32,13 @@ func together(cpus []numa.CPU, run func(i int)) error {
 	for i, cpu := range cpus {
 		all.Go(func() {
 			release, err := numa.Pin(cpu)
-			if failures[i] = err; err == nil {
+			if err == nil {
 				defer release()
 			}
+			failures[i] = err
 			ready.Done()
-			if ready.Wait(); errors.Join(failures...) == nil {
+			ready.Wait()
+			if errors.Join(failures...) == nil {
 				run(i)
 			}
 		})
@@ -122,7 +124,8 @@ func fetchAdd(cpus []numa.CPU) (float64, error) {
 				count.Add(1)
 			}
 			if i == 0 && time.Since(began) >= readingTime {
-				if each = append(each, float64(time.Since(began))/float64(count.Load()-from)); len(each) == readings {
+				each = append(each, float64(time.Since(began))/float64(count.Load()-from))
+				if len(each) == readings {
 					over.Store(1)
 				}
 				from, began = count.Load(), time.Now()

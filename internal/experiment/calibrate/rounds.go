@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -72,15 +71,9 @@ func (j *Job) measure(host *numa.Topology, points []point, o *Outcome) ([]float6
 		if err := j.tell(fmt.Sprintf("round %d of %d", n+1, rounds)); err != nil {
 			return nil, err
 		}
-		r := &all[n]
-		var failures [3]error
-		r.before, failures[0] = measureTransfers(picked)
-		for _, c := range contenders {
-			tps, err := c.pass()
-			r.tps, failures[1] = append(r.tps, tps), errors.Join(failures[1], err)
-		}
-		if r.after, failures[2] = measureTransfers(picked); errors.Join(failures[:]...) != nil {
-			return nil, errors.Join(failures[:]...)
+		var err error
+		if all[n], err = measureRound(contenders, picked); err != nil {
+			return nil, err
 		}
 	}
 	steady := usual(all)
@@ -102,6 +95,21 @@ func (j *Job) measure(host *numa.Topology, points []point, o *Outcome) ([]float6
 		tps[i] = over(func(r round) float64 { return r.tps[i] })
 	}
 	return tps, nil
+}
+
+func measureRound(contenders []*contender, picked [distances][][2]numa.CPU) (r round, err error) {
+	if r.before, err = measureTransfers(picked); err != nil {
+		return r, err
+	}
+	for _, c := range contenders {
+		tps, err := c.pass()
+		if err != nil {
+			return r, err
+		}
+		r.tps = append(r.tps, tps)
+	}
+	r.after, err = measureTransfers(picked)
+	return r, err
 }
 
 // usual is the largest set of rounds whose transfers were alike, or all if no two readings are.

@@ -41,15 +41,13 @@ func (p *Plan) Read(name string, r io.Reader, done Results) (headed bool, err er
 		switch {
 		case len(line) == 0:
 		case json.Unmarshal(line, &h) == nil && h.Version > 0: // journals may have been joined with cat
-			if headed = true; h.Version > journalVersion {
-				return false, badinput.Errorf("%s is version %d of the sweep journal, and this viz reads up to %d; use a newer viz", name, h.Version, journalVersion)
+			if err := p.checkHeading(h, name, n); err != nil {
+				return false, err
 			}
-			if h.Plan != p.Fingerprint() {
-				return false, badinput.Errorf("%s:%d: this is the journal of another sweep, %s; repeat that command, or name a new file", name, n, usertext.Printable(h.Command))
-			}
+			headed = true
 		case !headed:
 			return false, badinput.Errorf("%s:%d: this is not the journal of a sweep, and would be spoilt; name a new file", name, n)
-		case errors.Is(json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF):
+		case isCutShort(line):
 		case json.Unmarshal(line, &result) != nil || !p.adopt(result, done):
 			return false, badinput.Errorf("%s:%d: this line is not a run of the sweep; delete it, and the run will be made again", name, n)
 		}
@@ -60,13 +58,32 @@ func (p *Plan) Read(name string, r io.Reader, done Results) (headed bool, err er
 	return headed, nil
 }
 
+func (p *Plan) checkHeading(h heading, name string, line int) error {
+	if h.Version > journalVersion {
+		return badinput.Errorf("%s is version %d of the sweep journal, and this viz reads up to %d; use a newer viz",
+			name, h.Version, journalVersion)
+	}
+	if h.Plan != p.Fingerprint() {
+		return badinput.Errorf("%s:%d: this is the journal of another sweep, %s; repeat that command, or name a new file",
+			name, line, usertext.Printable(h.Command))
+	}
+	return nil
+}
+
+func isCutShort(line []byte) bool {
+	err := json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage))
+	return errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// adopt adds a result to done, and reports whether it is a run of this plan.
 func (p *Plan) adopt(r report.Result, done Results) bool {
 	k := key{repeat: r.Repeat - 1, policy: slices.Index(p.policyNames(), r.Policy)}
 	for _, a := range p.Axes {
 		i := slices.Index(a.Values, r.Vary[a.Key])
-		if k.point = k.point*len(a.Values) + i; i < 0 {
+		if i < 0 {
 			return false
 		}
+		k.point = k.point*len(a.Values) + i
 	}
 	if k.repeat < 0 || k.policy < 0 || len(r.Digest) == 0 || math.Abs(r.HitRatio-number.Ratio(r.Hits, r.Accesses)) > 1e-6 {
 		return false

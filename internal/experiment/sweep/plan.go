@@ -53,7 +53,9 @@ func ParseAxis(text string) (Axis, error) {
 		if slices.Contains(meanings, meaning) {
 			return Axis{}, badinput.Errorf("--vary %s gives %s twice; for more runs of one value use --repeat", a.Key, usertext.Quote(value))
 		}
-		if a.Values, meanings = append(a.Values, value), append(meanings, meaning); len(meanings) > MaxRuns/10 {
+		a.Values = append(a.Values, value)
+		meanings = append(meanings, meaning)
+		if len(meanings) > MaxRuns/10 {
 			return Axis{}, badinput.Errorf("--vary %s has over %d values; give fewer", a.Key, MaxRuns/10)
 		}
 	}
@@ -98,7 +100,11 @@ func (p *Plan) Check() error {
 		if a.Key == "policy" || slices.ContainsFunc(p.Axes[:i], func(b Axis) bool { return b.Key == a.Key }) {
 			return badinput.Errorf("--vary %s is given twice; put all its values in one", a.Key)
 		}
-		if runs *= len(a.Values); runs > MaxRuns {
+		if p.Scenario.Ignores(a.Key) {
+			return badinput.Errorf("%s has no effect on a scenario that uses only its own relations; vary another setting, such as buffers", a.Key)
+		}
+		runs *= len(a.Values)
+		if runs > MaxRuns {
 			break
 		}
 	}

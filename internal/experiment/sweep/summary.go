@@ -47,7 +47,8 @@ func (c *cell) spread(m measure.Measure) (number.Spread, bool) {
 // each policy and each combination of the other axes.
 func (p *Plan) Figure(done Results) *plot.Figure {
 	cells, all := p.cells(done), p.Sorted(done)
-	f := &plot.Figure{Title: p.Scenario.Title, Xs: []string{""}, Note: report.Caption(all) + "\n" + report.Provenance(all) + "\n" + p.method(cells)}
+	note := report.Caption(all) + "\n" + report.Provenance(all) + "\n" + p.method(cells)
+	f := &plot.Figure{Title: p.Scenario.Title, Xs: []string{""}, Note: note}
 	var others []Axis
 	if len(p.Axes) > 0 {
 		f.XTitle, f.Xs, others = p.Axes[0].Key, p.Axes[0].Values, p.Axes[1:]

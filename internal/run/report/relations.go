@@ -38,7 +38,9 @@ func mostMissed(results []Result) []string {
 			misses[name] += counts.Misses
 		}
 	}
-	names := slices.SortedFunc(maps.Keys(misses), func(a, b string) int { return cmp.Or(cmp.Compare(misses[b], misses[a]), cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(misses), func(a, b string) int {
+		return cmp.Or(cmp.Compare(misses[b], misses[a]), cmp.Compare(a, b))
+	})
 	return names[:min(len(names), most)]
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/scenarios"
 )
 
 // RelationNames gives a function that names the run's relations, or nil if its pages belong to none.
@@ -40,4 +41,23 @@ func (d *textbookDriver) byRelation() *engine.RelationStats { return d.pool.ByRe
 func (d *liveDriver) byRelation() *engine.RelationStats {
 	d.run.Observe(&d.activity)
 	return d.activity.Stats.ByRelation()
+}
+
+// LoadSize is how large a scenario's load is.
+type LoadSize struct {
+	Backends  int   // in all groups
+	DataPages int64 // of the tables and indexes at the start; 0 unless the load is generated
+}
+
+// SizeOfLoad runs nothing.
+func SizeOfLoad(sc scenarios.Scenario, o Options) (LoadSize, error) {
+	s, err := outline(sc, o)
+	if err != nil {
+		return LoadSize{}, err
+	}
+	size := LoadSize{Backends: s.Backends()}
+	if s.Mode.Generated() {
+		size.DataPages = s.Plan.Pages()
+	}
+	return size, nil
 }
