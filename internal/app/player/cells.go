@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
@@ -26,6 +27,7 @@ type cells struct {
 	all       []frame.Cell
 	colouring frame.Colouring
 	legend    []policy.Level
+	relations *relationPalette
 	lowered   []engine.Buffer // whose level has dropped since the last frame
 
 	now, ageUnit int64
@@ -33,8 +35,15 @@ type cells struct {
 	outdated     int // how many are still to be looked at
 }
 
-func (c *cells) init(buffers int) {
-	c.colouring, c.ageUnit = frame.ByState, max(int64(buffers)/2, 1)
+func (c *cells) init(setup *runner.Setup) {
+	c.colouring = frame.ByState
+	c.ageUnit = max(int64(setup.Settings.Buffers)/2, 1)
+	c.relations = &relationPalette{setup: setup}
+}
+
+// palette gives the cells of single buffers in any colouring, and keeps no picture.
+func (c *cells) palette(colouring frame.Colouring, step int64) cells {
+	return cells{colouring: colouring, now: step, ageUnit: c.ageUnit, relations: c.relations}
 }
 
 func (c *cells) update(buf engine.Buffer, before, after *frame.Buffer) {
@@ -51,7 +60,9 @@ func (c *cells) of(b *frame.Buffer) (cell frame.Cell) {
 	}
 	shade := b.Level
 	switch c.colouring {
-	case frame.ByState, frame.ByRelation, frame.ByChange: // only a snapshot offers the last two
+	case frame.ByState, frame.ByChange: // only a snapshot offers the second
+	case frame.ByRelation:
+		shade = c.relations.shadeOf(b.Page)
 	case frame.ByKind:
 		shade = uint8(b.Kind)
 	case frame.ByNode:
@@ -88,8 +99,10 @@ func (c *cells) refresh(buffers []frame.Buffer, colouring frame.Colouring, step 
 func (p *pane) shades(colouring frame.Colouring) []frame.Shade {
 	shades := []frame.Shade{{Label: "empty", Scale: frame.ScaleEmpty}}
 	switch colouring {
-	case frame.ByState, frame.ByRelation, frame.ByChange:
+	case frame.ByState, frame.ByChange:
 		return append(shades, p.stateShades()...)
+	case frame.ByRelation:
+		return append(shades, p.cells.relations.shades()...)
 	case frame.ByKind:
 		for kind := range engine.Index + 1 {
 			shades = append(shades, frame.Shade{Label: kind.String(), Short: kind.String(), Scale: frame.ScaleKind, At: float64(kind)})

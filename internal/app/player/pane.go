@@ -59,7 +59,8 @@ type moment struct {
 // newPane is for a run at step 0, or one that has been resumed from a keyframe.
 func newPane(run *runner.Run, setup *runner.Setup, from *keyframe) *pane {
 	p := &pane{run: run, setup: setup, size: setup.Settings.Buffers, behind: true}
-	if p.cells.init(p.size); setup.Mirrored() {
+	p.cells.init(setup)
+	if setup.Mirrored() {
 		p.buffers, p.cells.all = make([]frame.Buffer, p.size), make([]frame.Cell, p.size)
 		p.unread = p.size // it may start full
 	}

@@ -47,7 +47,7 @@ func (p *Player) Show(g *frame.Gaze) *frame.Frame {
 }
 
 func (p *pane) patches(w frame.Window, colouring frame.Colouring, panes int) []frame.Patch {
-	palette := cells{colouring: colouring, now: p.step, ageUnit: p.cells.ageUnit}
+	palette := p.cells.palette(colouring, p.step)
 	return frame.Patches(p.size, w, panes, func(buf int) (frame.Buffer, frame.Cell) {
 		b := p.buffer(engine.Buffer(buf))
 		return b, palette.of(&b)

@@ -88,7 +88,7 @@ func (p *pane) stateName(b *frame.Buffer) string {
 
 // cellsAtHand is what the strip shows, for a viewer who gets only samples of the pool.
 func (p *pane) cellsAtHand(colouring frame.Colouring) []frame.Cell {
-	palette := cells{colouring: colouring, now: p.step, ageUnit: p.cells.ageUnit}
+	palette := p.cells.palette(colouring, p.step)
 	near := make([]frame.Cell, frame.StripBehind+frame.StripAhead)
 	for i := range near {
 		b := p.buffer(engine.Buffer(p.out.NearHand(i - frame.StripBehind)))

@@ -38,7 +38,7 @@ var shortcuts = []shortcut{
 	{"1 … 9", "Answer a lesson's question", []ui.Key{"1", "2", "3", "4", "5", "6", "7", "8", "9"}, answer},
 	{"V", "Go to the stage's next tab", []ui.Key{"v"}, func(s *Screen, _ int) { s.Stage.NextTab() }},
 	{"G", "Ring or grid", []ui.Key{"g"}, func(s *Screen, _ int) { s.View.Grid = !s.View.Grid }},
-	{"C", "Colour by state, kind, node or age", []ui.Key{"c"}, nextColouring},
+	{"C", "Colour by state, kind, node, age or relation", []ui.Key{"c"}, nextColouring},
 	{"T", "Dark or light theme", []ui.Key{"t"}, func(s *Screen, _ int) { s.View.Light = !s.View.Light }},
 	{"P", "Presenter mode", []ui.Key{"p"}, func(s *Screen, _ int) { s.View.Presenter = !s.View.Presenter }},
 	{"F", "Full screen", []ui.Key{"f"}, func(*Screen, int) { bar.ToggleFullscreen() }},
