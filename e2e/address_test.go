@@ -44,6 +44,12 @@ func (b *tab) typeInto(id, text string) {
 	b.press(input.Enter)
 }
 
+// itemCalled is the id of the open menu's item whose label starts with some text.
+func (b *tab) itemCalled(label string) string {
+	const find = `label => [...document.querySelectorAll("[data-id^=item]")].find(e => e.textContent.startsWith(label)).dataset.id`
+	return b.MustEval(find, label).Str()
+}
+
 func wantAll(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -74,12 +80,12 @@ func TestTheAddressFollowsTheApp(t *testing.T) {
 	wantAll(t, b.link(), "do=901:stall&step=901")
 
 	b.press(input.KeyP)
-	b.MustEval(`() => { location.hash = "lesson=belady" }`)
+	b.MustEval(`() => { location.hash = "lesson=belady&page=2" }`)
 	b.until(`coolclock.link().includes("lesson=belady")`)
 	b.settle()
 	b.click("choice1")
 	_, answered := b.address()
-	wantAll(t, answered, "lesson=belady&page=1&answer=2", "theme=light&present=1")
+	wantAll(t, answered, "lesson=belady&page=2&answer=2", "theme=light&present=1")
 	b.navigate(reloading, answered)
 }
 
@@ -112,4 +118,23 @@ func TestEscapeStopsASeekOrAFilmAndLosesNothing(t *testing.T) {
 	if saved, _ := os.ReadDir(folder); len(saved) > 0 || !b.state().Paused {
 		t.Errorf("it has saved %v, or plays on", saved)
 	}
+}
+
+func TestAnEditedPolicyOpensElsewhereWithTheSameDigest(t *testing.T) {
+	b := open(t, device{1400, 1600, 0.2, false}, smallRun+"&policy=in-place")
+	b.click("policyA")
+	b.click(b.itemCalled("Edit this policy"), "policy-hit-COOL", "item1")
+	url, _ := b.address()
+	edited := b.state().Panes
+	if len(edited) != 2 || edited[1].Policy != "in-place-edited" || edited[1].Digest == edited[0].Digest {
+		t.Fatalf("the link is %s", url)
+	}
+	b.must(b.Navigate("about:blank"))
+	native, _ := replayed(t, url)
+	if again := b.visit(url).state().Panes; again[1].Digest != edited[1].Digest || native.Results()[1].Digest != edited[1].Digest {
+		t.Errorf("%s is another run", url)
+	}
+
+	b.pick("mine.toml", []byte("base = 'stock'\nload = 'usage 0'"))
+	b.until(`coolclock.state().policies[2] == "mine" && location.hash.includes("mine~base")`)
 }

@@ -29,8 +29,9 @@ type Frame struct {
 	Edition   int64         // changes with that, and with each intervention
 
 	Scenario, Title, Description string
-	Panes                        []*Pane // none until the first scenario is ready
-	Active                       int     // the pane that atomic steps and the inspector follow
+	Panes                        []*Pane  // none until the first scenario is ready
+	Active                       int      // the pane that atomic steps and the inspector follow
+	PolicyTexts                  []string // for each pane of a run, the text that stands for its policy in a command
 	Names                        Names
 	Nodes                        int
 	Colouring                    Colouring

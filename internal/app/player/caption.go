@@ -8,6 +8,7 @@ import (
 
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/spec/mode"
+	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/usertext"
@@ -47,7 +48,7 @@ func (d *draft) policyCaveat() string {
 	if !sc.IsBuiltin() || sc.IsPrivate() || len(d.changes()) > 0 || slices.ContainsFunc(d.writtenPolicies, isShown) {
 		return ""
 	}
-	return " That was written for " + strings.Join(d.writtenPolicies, " and ") + ", and you have chosen otherwise."
+	return " That was written for " + strings.Join(policy.Names(d.writtenPolicies), " and ") + ", and you have chosen otherwise."
 }
 
 // changes lists the settings that the scenario's words were not written for, as NAME=VALUE.

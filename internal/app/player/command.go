@@ -56,7 +56,9 @@ func (p *Player) Send(c frame.Command) {
 		task.Work = func() error { return err }
 	case frame.OpenScenario, frame.OpenFile:
 		p.jobs.Cancel(job.Stepping)
-		p.transport.playUnlessStill()
+		if !p.timeline.isOpen() || !scenarios.IsPolicy(c.Text) { // A policy joins the run as it is.
+			p.transport.playUnlessStill()
+		}
 		task.Label = "Opening"
 	case frame.DrawCurve:
 		p.transport.playing = false

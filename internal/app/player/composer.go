@@ -124,7 +124,7 @@ func (c *composer) describeScenario() {
 	f, s, sc := &c.frame, c.line.setup, &c.editor.scenario
 	captioned := c.editor.captioned(s)
 	f.Scenario, f.Title, f.Description = sc.Name, captioned.Title, captioned.Description+c.editor.policyCaveat()
-	f.Edition = c.edition
+	f.Edition, f.PolicyTexts = c.edition, sc.Policies
 	f.Names, f.Nodes, f.InTurns = s.Names(), s.Machine.Nodes, s.Mode.InTurns()
 	f.Warmup, f.Steps, f.Endless = s.Warmup(), s.Steps(), s.Settings.Accesses == settings.MaxSteps
 	f.HasTrace, f.Private, f.Curve = sc.Trace != nil, sc.IsPrivate(), nil

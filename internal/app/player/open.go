@@ -71,6 +71,9 @@ func (p *Player) openFile(name, text string) error {
 		}
 		return p.lessons.open(l, link.Pack(text), 0)
 	}
+	if scenarios.IsPolicy(text) {
+		return p.openPolicy(name, text)
+	}
 	if scenarios.IsMachine(text) && p.timeline.isOpen() {
 		return p.openMachine(name, text)
 	}

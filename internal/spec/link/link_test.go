@@ -16,7 +16,7 @@ func TestALinkIsWrittenAsItWasRead(t *testing.T) {
 		"scenario=flood&policy=stock,cooling&seed=1&do=120000:stall&step=130000&model=2",
 		"scenario=uniform&policy=stock,lru&buffers=64&seed=7&step=9&pane=1&atomic=3&play=1&speed=2.5&active=0&select=backend:3" +
 			"&colour=age&model=2&view=history&layout=grid&theme=light&present=1&embed=1&unit=atomic&zoom=1,8:0.5:-1.25&charts=,tps",
-		"scenario=reference&policy=fifo&seed=1&lesson=belady&page=1&answer=2&moved=1&model=2",
+		"scenario=reference&policy=fifo&seed=1&lesson=belady&page=2&answer=2&moved=1&model=2",
 		"scenario=reference&policy=fifo&seed=1&lesson=mine.toml&page=1&lesson_text=" + string(Pack(ownLesson)) + "&model=2",
 	} {
 		l, err := Parse("https://example.org/#" + text)

@@ -11,6 +11,7 @@ const (
 	SharePanel
 	OpenPanel
 	KeysPanel
+	PolicyPanel
 )
 
 // Panels is what the user has opened.

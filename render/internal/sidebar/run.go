@@ -20,6 +20,7 @@ type runPanel struct {
 	settings *settingsPanel
 	curve    curvePanel
 	stage    Leftovers
+	policy   *policyPanel
 }
 
 func (p runPanel) draw(c *ui.Column, area paint.Rect) {
@@ -160,6 +161,11 @@ func (p runPanel) rules(c *ui.Column) {
 		}
 		c.Note(text)
 		p.Describe(ui.ID("rules"+part.PaneName(i)), ui.RoleText, pane.Policy+": "+text)
+		if pane.Structure == nil && p.Frame.Steerable() && !p.View.Embed {
+			c.Space(theme.Gap)
+			edit := ui.Button{ID: ui.ID("edit" + part.PaneName(i)), Label: "Edit these rules", Name: "Edit the rules of " + pane.Policy}
+			c.Buttons(ui.Tool{Button: edit, Act: func() { p.policy.open(i) }})
+		}
 	}
 }
 

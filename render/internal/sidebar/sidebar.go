@@ -36,6 +36,7 @@ type Sidebar struct {
 	census    censusPanel
 	curve     curvePanel
 	settings  *settingsPanel
+	policy    *policyPanel
 	share     sharePanel
 	open      openPanel
 	shortcuts []Shortcut
@@ -46,8 +47,9 @@ func New(c *part.Context, panels *part.Panels, exports *part.Exports, services p
 	s := &Sidebar{Context: c, panels: panels, shortcuts: keys}
 	s.Lesson = &Lesson{Context: c, panels: panels}
 	s.settings = &settingsPanel{Context: c}
+	s.policy = &policyPanel{Context: c, panels: panels, exports: exports}
 	s.curve = curvePanel{c, panels, exports}
-	s.run = runPanel{c, s.Lesson, s.settings, s.curve, stage}
+	s.run = runPanel{c, s.Lesson, s.settings, s.curve, stage, s.policy}
 	s.census = censusPanel{Context: c, stage: stage}
 	s.share = sharePanel{c, panels, exports}
 	s.open = openPanel{Context: c, panels: panels, exports: exports, services: services}
@@ -99,6 +101,7 @@ func (s *Sidebar) Draw(r paint.Rect, forBanners float64) (banners paint.Rect) {
 	if opened {
 		s.shown = *s.panels
 		s.ScrollToTop(scrollID)
+		s.policy.restart()
 	}
 	s.Scroll(r, scrollID, theme.Padding, func(c *ui.Column) { s.drawPanel(c, r) })
 	if opened && s.shown != (part.Panels{}) && s.ByKeyboard() {
@@ -122,6 +125,9 @@ func (s *Sidebar) drawPanel(c *ui.Column, area paint.Rect) {
 	case open == part.SettingsPanel:
 		heading(c, "Settings", s.panels.Close)
 		s.settings.draw(c)
+	case open == part.PolicyPanel:
+		heading(c, "Your own policy", s.panels.Close)
+		s.policy.draw(c)
 	case open == part.SharePanel:
 		heading(c, "Share", s.panels.Close)
 		s.share.draw(c)

@@ -14,8 +14,9 @@ import (
 // header names a pane, and lets the user change its policy.
 type header struct {
 	*part.Context
-	index int
-	data  *frame.Pane
+	panels *part.Panels
+	index  int
+	data   *frame.Pane
 }
 
 func (h header) name() string { return part.PaneName(h.index) }
@@ -175,6 +176,12 @@ func (h header) setting(pane int, policy string) func() {
 	return h.Sending(frame.Command{Do: frame.SetPolicy, N: int64(pane), Name: policy})
 }
 
+// edit opens the panel that edits a pane's policy.
+func (h header) edit(pane int) {
+	h.Send(frame.Command{Do: frame.Activate, N: int64(pane)})
+	h.panels.Open = part.PolicyPanel
+}
+
 // policyItems is the menu of a pane, which may be one past the last.
 func (h header) policyItems(pane int) (items []ui.Item) {
 	panes := h.Frame.Panes
@@ -188,6 +195,9 @@ func (h header) policyItems(pane int) (items []ui.Item) {
 	for _, p := range h.Frame.Catalogue.Policies {
 		inUse := exists && p.Name == panes[pane].Policy
 		items = append(items, ui.Item{Label: p.Name, Detail: p.Title, Checked: inUse, Choose: h.setting(pane, p.Name)})
+	}
+	if exists && !h.View.Embed {
+		items = append(items, ui.Item{Label: "Edit this policy…", Choose: func() { h.edit(pane) }})
 	}
 	return items
 }

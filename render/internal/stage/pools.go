@@ -222,7 +222,7 @@ func (p *Pools) drawInTurn(r paint.Rect) {
 	}
 }
 
-func (p *Pools) header(i int) header { return header{p.Context, i, p.Frame.Panes[i]} }
+func (p *Pools) header(i int) header { return header{p.Context, p.panels, i, p.Frame.Panes[i]} }
 
 func (p *Pools) pane(i int) pane {
 	return pane{Context: p.Context, panels: p.panels, index: i, data: p.Frame.Panes[i], view: p.views[i], pick: &p.picks[i]}
