@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -22,6 +23,11 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 	p := player.New(cmd.Driver)
 	defer p.Close()
 	p.Options = player.Options{Scratch: cmd.Scratch, Shared: true}
+	for _, a := range set {
+		if a.name != "policy" { // The policies go on to another scenario in any case.
+			p.Given = append(p.Given, a.name+"="+a.value)
+		}
+	}
 	if cmd.Serve != "" && !slices.ContainsFunc(set, func(a assignment) bool { return a.name == "accesses" }) {
 		p.Endless = true
 		sc.RunOn()
@@ -40,7 +46,8 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 	// Until the pools are built there is nothing to lose, so Ctrl-C is left to end the process at once.
 	p.Open(link.ForScenario(sc))
 	for f := new(frame.Frame); len(f.Panes) == 0; {
-		if f = p.Update(0, 10*time.Millisecond); f.Notice.IsError {
+		f = p.Update(0, 10*time.Millisecond)
+		if f.Notice.IsError {
 			return errors.New(f.Notice.Text)
 		}
 		if c.ctx.Err() != nil {
@@ -49,13 +56,39 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 	}
 	ctx, stop := c.interruptible()
 	defer stop()
+	if cmd.Serve != "" {
+		return cmd.serve(ctx, &s, p, c)
+	}
+	return cmd.record(ctx, &s, p, c)
+}
+
+// serve prints the results each time that the run ends, since a viewer may then start it again.
+// It goes on after a fault, which its viewers see and can mend.
+func (cmd *runCommand) serve(ctx context.Context, s *sharing, p *player.Player, c *console) error {
+	var printed bool // The results are out, and the run still stands at its end.
+	var printErr error
+	err := s.run(ctx, c, func(f *frame.Frame) bool {
+		ended := f.Finished && p.Idle()
+		if ended && !printed {
+			printErr = c.printResults(cmd.Format, p.Results())
+			c.say("the run has ended, and is still served; press Ctrl-C to stop")
+		}
+		printed = f.Finished && (ended || printed)
+		return printErr == nil
+	})
+	if printed {
+		return errors.Join(err, printErr)
+	}
+	return errors.Join(err, cmd.printSoFar(p, c))
+}
+
+// record runs to the end, or to the first fault.
+func (cmd *runCommand) record(ctx context.Context, s *sharing, p *player.Player, c *console) error {
 	var failure error
 	bar := newProgress(c.err)
 	err := s.run(ctx, c, func(f *frame.Frame) bool {
-		if cmd.Serve != "" {
-			return true // its viewers see a fault, and can mend it
-		}
-		if bar.bar(float64(f.Step)/float64(f.Steps), "recording"); f.Notice.IsError {
+		bar.bar(float64(f.Step)/float64(f.Steps), "recording")
+		if f.Notice.IsError {
 			failure = errors.New(f.Notice.Text)
 		}
 		if f.Finished || failure != nil {
@@ -63,10 +96,15 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 		}
 		return !f.Finished && failure == nil
 	})
-	if bar.clear(); failure != nil {
+	bar.clear()
+	if failure != nil {
 		return failure
 	}
+	return errors.Join(err, cmd.printSoFar(p, c))
+}
+
+func (cmd *runCommand) printSoFar(p *player.Player, c *console) error {
 	p.Send(frame.Command{Do: frame.Cancel})
 	p.Settle()
-	return errors.Join(err, c.printResults(cmd.Format, p.Results()))
+	return c.printResults(cmd.Format, p.Results())
 }

@@ -20,7 +20,8 @@ func (f *Frame) ChartRecords() [][]string {
 		for _, s := range pane.Samples {
 			record := []string{pane.Policy, strconv.FormatInt(s.Step, 10)}
 			for _, value := range s.Values {
-				if record = append(record, ""); !math.IsNaN(value) {
+				record = append(record, "")
+				if !math.IsNaN(value) {
 					record[len(record)-1] = strconv.FormatFloat(math.Round(value*1e4)/1e4, 'f', -1, 64)
 				}
 			}

@@ -53,7 +53,8 @@ func (w *Window) Sampled(row, column int) int {
 	}
 	buf := major*w.Stride + minor
 	if buf >= w.Size {
-		if buf -= w.height() * w.Stride; buf >= w.Size {
+		buf -= w.height() * w.Stride
+		if buf >= w.Size {
 			return -1
 		}
 	}
@@ -130,13 +131,15 @@ func Patches(size int, w Window, panes int, read func(buf int) (Buffer, Cell)) [
 	patches := make([]Patch, len(windows))
 	for i, w := range windows {
 		p, columns := &patches[i], w.Columns()
-		if p.Window, p.Cells = w, make([]Cell, w.Samples()); w.Block == 1 && len(p.Cells) <= detailed {
+		p.Window, p.Cells = w, make([]Cell, w.Samples())
+		if w.Block == 1 && len(p.Cells) <= detailed {
 			p.Buffers = make([]Buffer, len(p.Cells))
 		}
 		for n := range p.Cells {
 			if buf := w.Sampled(n/columns, n%columns); buf >= 0 {
 				var b Buffer
-				if b, p.Cells[n] = read(buf); p.Buffers != nil {
+				b, p.Cells[n] = read(buf)
+				if p.Buffers != nil {
 					p.Buffers[n] = b
 				}
 			}

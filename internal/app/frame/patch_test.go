@@ -16,7 +16,8 @@ func TestEachSampleLiesInItsOwnSquare(t *testing.T) {
 		draw := func(name string, least, most int) int { return rapid.IntRange(least, most).Draw(t, name) }
 		w.Stride, w.Block = draw("stride", 1, w.Size), draw("block", 1, min(w.Size, 9))
 		w.Major, w.Majors, w.Minor = draw("major", 0, w.height()), draw("majors", 0, w.height()), draw("minor", 0, w.Stride)
-		if w.Minors = draw("minors", 0, w.Stride-w.Minor); !w.Valid() {
+		w.Minors = draw("minors", 0, w.Stride-w.Minor)
+		if !w.Valid() {
 			t.Fatalf("%+v is not valid", w)
 		}
 		patch, missing := Patch{Window: w}, 0

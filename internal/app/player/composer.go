@@ -3,6 +3,7 @@ package player
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
@@ -179,7 +180,10 @@ func settingRows(sc *scenarios.Scenario, s *runner.Setup) (rows []frame.Setting)
 	return rows
 }
 
-func catalogue() *frame.Catalogue {
+// catalogue is made once, since that means reading every scenario and lesson. Nobody changes it.
+var catalogue = sync.OnceValue(readCatalogue)
+
+func readCatalogue() *frame.Catalogue {
 	c := new(frame.Catalogue)
 	for _, name := range scenarios.Names() {
 		if sc, err := scenarios.Builtin(name); err == nil {

@@ -28,7 +28,7 @@ func TestAChangeOfSettingsKeepsTheInterventionsThatApply(t *testing.T) {
 		{tiny + "&ratio=4&do=" + list, "accesses", "1000", "300:stall,400:pin:1/100,500:unpin:1/100", "no longer applies: scan at step 2,500"},
 		{tiny + "&ratio=4&do=" + list, "ratio", "1", "300:stall,2500:scan", "pin at step 400; unpin at step 500"},
 		{tiny + "&do=100:stall,300:scan", "warmup", "1000", "100:stall,1100:scan", "the same distance from the end of the warm-up"},
-		{tiny + "&do=300:stall,400:scan", "reference", "A B C", "", "no longer applies"},
+		{strings.Replace(tiny, "warmup=200", "warmup=0&do=1:stall,2:scan", 1), "reference", "A B C", "1:stall", "scan at step 2"},
 		{"scenario=reference&reference=A+B+C&do=3:touch:100/0,4:touch:100/1", "buffers", "2", "3:touch:100/0,4:touch:100/1", "keeps 2"},
 		{"scenario=reference&reference=A+B+C&do=3:touch:100/0,4:touch:100/1", "reference", "A X C", "3:touch:100/0", "touch at step 4"},
 	} {
@@ -154,7 +154,8 @@ func TestEveryNumberOfACommandIsBounded(t *testing.T) {
 		{Do: frame.Answer}, {Do: frame.Activate}, {Do: frame.SelectBuffer}, {Do: frame.SelectBackend}, {Do: frame.Speed}, {Do: frame.Look},
 		{Do: frame.Step, Name: string(frame.Atomic)}, {Do: frame.Step, Name: string(frame.Eviction)},
 	}
-	for _, start := range []string{"scenario=uniform&buffers=16&backends=2&warmup=0&accesses=40&bgwriter.delay=1ms&step=9", "lesson=belady&page=2"} {
+	const short = "scenario=uniform&buffers=16&backends=2&warmup=0&accesses=40&bgwriter.delay=1ms&step=9"
+	for _, start := range []string{short, "lesson=belady&page=2"} {
 		for _, c := range commands {
 			p := opened(t, start)
 			for _, n := range []int64{math.MaxInt64, math.MinInt64} {

@@ -175,7 +175,8 @@ func (p *pane) nextEntry() (*entry, error) {
 	if p.journal.isRewound() {
 		return p.redo(), nil
 	}
-	if p.sync(); p.journal.size == 0 {
+	p.sync()
+	if p.journal.size == 0 {
 		p.journal.limit, p.journal.began, p.stories = journalEntries, p.step, nil
 		if !p.isEngine() {
 			p.journal.limit = textbookEntries
@@ -199,7 +200,8 @@ func (p *pane) nextEntry() (*entry, error) {
 		p.step, p.offset = p.step+1, 0
 	}
 	e.step = p.step
-	if p.follow(e); reached {
+	p.follow(e)
+	if reached {
 		p.measure()
 	}
 	return e, nil
@@ -216,7 +218,8 @@ func (p *pane) recordBuffers(e *entry) {
 
 func (p *pane) recordTally(e *entry) {
 	before := p.tally
-	if p.run.Tally(&p.tally); p.tally == before {
+	p.run.Tally(&p.tally)
+	if p.tally == before {
 		return
 	}
 	for slot := range before {
@@ -234,7 +237,7 @@ func (p *pane) recordBackends(e *entry) {
 		p.backends[len(p.backends)-1] = p.readBackend(len(p.backends) - 1)
 	}
 	for n, process := range [...]sim.Process{e.Before.Process, e.After.Process} {
-		if i := int(process); i >= 0 && (n == 0 || process != e.Before.Process && p.setup.InTurns()) {
+		if i := int(process); i >= 0 && (n == 0 || process != e.Before.Process && p.setup.Mode.InTurns()) {
 			e.backends = append(e.backends, backendChange{i, p.backends[i]})
 			p.backends[i] = p.readBackend(i)
 		}

@@ -77,15 +77,18 @@ func TestSteppingBackNeedsNoEngineAndOneFrame(t *testing.T) {
 	for _, unit := range frame.Units {
 		must(t, p, seek(4000), step(frame.Eviction, 1))
 		from := everything(p)
-		if must(t, p, step(unit, 57)); everything(p) == from {
+		must(t, p, step(unit, 57))
+		if everything(p) == from {
 			t.Fatalf("57 steps by %s changed nothing", unit)
 		}
 		p.Send(step(unit, -57))
-		if p.Update(0, time.Minute); !p.Idle() || everything(p) != from {
+		p.Update(0, time.Minute)
+		if !p.Idle() || everything(p) != from {
 			t.Errorf("57 steps back by %s did not restore the moment in one frame", unit)
 		}
 	}
-	if must(t, p, seek(4000)); everything(p) != before || p.timeline.panes[0].run != run {
+	must(t, p, seek(4000))
+	if everything(p) != before || p.timeline.panes[0].run != run {
 		t.Error("going back replayed the run, or did not restore it")
 	}
 }
@@ -125,7 +128,8 @@ func TestAChangeInThePastForks(t *testing.T) {
 	if f.Step != 2000 || p.Results()[1].Digest != at2000 || !strings.Contains(p.Link(), "do=2000:scan&") {
 		t.Errorf("the fork is at step %d with link %s", f.Step, p.Link())
 	}
-	if must(t, p, seek(3500)); p.Results()[1].Digest == at3500 || p.Results()[0].ByContext["bulkread"].Reads == 0 {
+	must(t, p, seek(3500))
+	if p.Results()[1].Digest == at3500 || p.Results()[0].ByContext["bulkread"].Reads == 0 {
 		t.Error("the scan changed nothing")
 	}
 }
@@ -150,7 +154,8 @@ func TestInterventions(t *testing.T) {
 		t.Error("a vacuum left nothing to write")
 	}
 
-	cold := slices.IndexFunc(opened(t, plain.Link()).Settle().Panes[0].Buffers, func(b frame.Buffer) bool { return b.Level == 0 && b.Pins == 0 })
+	isCold := func(b frame.Buffer) bool { return b.Level == 0 && b.Pins == 0 }
+	cold := slices.IndexFunc(opened(t, plain.Link()).Settle().Panes[0].Buffers, isCold)
 	p := opened(t, plain.Link())
 	f := must(t, p, frame.Command{Do: frame.SelectBuffer, N: int64(cold)}, do("pin"))
 	page := f.Inspection.Buffer.Page
@@ -158,7 +163,8 @@ func TestInterventions(t *testing.T) {
 		t.Errorf("the pinned buffer became %+v", b)
 	}
 	f = must(t, p, do("unpin"), frame.Command{Do: frame.Until, Name: string(frame.Evicted)})
-	if f.Inspection.Buffer.Is(frame.Used) || !strings.Contains(f.Panes[0].Narration, "evicts") || !strings.Contains(f.Inspection.Life[0].Text, "evicted") {
+	isTold := strings.Contains(f.Panes[0].Narration, "evicts") && strings.Contains(f.Inspection.Life[0].Text, "evicted")
+	if f.Inspection.Buffer.Is(frame.Used) || !isTold {
 		t.Errorf("after unpinning and running to the eviction: %q, %+v", f.Panes[0].Narration, f.Inspection)
 	}
 }
@@ -226,7 +232,8 @@ func TestALongSeekShowsProgressAndCanBeCancelled(t *testing.T) {
 		t.Errorf("progress %+v", f.Busy)
 	}
 	f = must(t, p, frame.Command{Do: frame.Cancel})
-	if results := p.Results(); f.Busy != nil || f.Finished || results[0].Accesses != f.Step-f.Warmup || results[1].Accesses != results[0].Accesses {
+	results := p.Results()
+	if f.Busy != nil || f.Finished || results[0].Accesses != f.Step-f.Warmup || results[1].Accesses != results[0].Accesses {
 		t.Errorf("after cancelling: %+v at step %d", f.Busy, f.Step)
 	}
 	if revision := f.Revision; p.Update(time.Second, time.Second).Revision != revision {
@@ -293,8 +300,12 @@ func TestADamagedLinkNamesTheCauseAndLeavesSomethingToWatch(t *testing.T) {
 func TestARefusedSettingLeavesTheRunAsItWas(t *testing.T) {
 	p := opened(t, "scenario=reference&step=5")
 	before := everything(p)
-	for _, c := range [][3]string{{"reference", " ", "is empty"}, {"reference", "ABCAB", "put spaces"}, {"buffers", "0", "1 to"}, {"in_turns", "false", "only in turns"}} {
-		if p.Send(frame.Command{Do: frame.Set, Name: c[0], Text: c[1]}); !strings.Contains(p.Settle().Notice.Text, c[2]) || everything(p) != before {
+	for _, c := range [][3]string{
+		{"reference", " ", "is empty"}, {"reference", "ABCAB", "put spaces"},
+		{"buffers", "0", "1 to"}, {"in_turns", "false", "only in turns"},
+	} {
+		p.Send(frame.Command{Do: frame.Set, Name: c[0], Text: c[1]})
+		if !strings.Contains(p.Settle().Notice.Text, c[2]) || everything(p) != before {
 			t.Errorf("%s=%s: notice %q", c[0], c[1], p.Settle().Notice.Text)
 		}
 	}
@@ -317,7 +328,8 @@ func TestALiveRunCanBeWatchedAndSteered(t *testing.T) {
 			t.Fatalf("buffer %d is stale", buf)
 		}
 	}
-	if p.Send(step(frame.Access, -1)); !strings.Contains(p.Settle().Notice.Text, "no past") {
+	p.Send(step(frame.Access, -1))
+	if !strings.Contains(p.Settle().Notice.Text, "no past") {
 		t.Error("a live run went back")
 	}
 }

@@ -108,10 +108,9 @@ func (t *tutor) showPage(page int) error {
 	}
 	c.page, c.answered, t.transport.playing = page, false, false
 	c.shown = frame.LessonPage{Name: c.Name, Title: c.Title, Page: page, Pages: len(c.Pages), Chosen: -1, Answer: -1}
-	if lessons := t.lessons; c.builtin {
-		if i := slices.IndexFunc(lessons, func(l frame.Choice) bool { return l.Name == c.Name }) + 1; i < len(lessons) {
-			c.shown.Next, c.shown.NextIs = lessons[i].Name, lessons[i].Title
-		}
+	next := slices.IndexFunc(t.lessons, func(l frame.Choice) bool { return l.Name == c.Name }) + 1
+	if c.builtin && next < len(t.lessons) {
+		c.shown.Next, c.shown.NextIs = t.lessons[next].Name, t.lessons[next].Title
 	}
 	if err := t.playPages(first, page); err != nil {
 		return err

@@ -20,7 +20,8 @@ import (
 
 // full starts one live backend, and waits until its pool has turned over.
 func full(b *testing.B, buffers int, policies string) *rig {
-	r := start(b, runner.Live, fmt.Sprintf("scenario=uniform&policy=%s&backends=1&ratio=8&warmup=0&accesses=1e12&buffers=%d", policies, buffers), loopback)
+	link := fmt.Sprintf("scenario=uniform&policy=%s&backends=1&ratio=8&warmup=0&accesses=1e12&buffers=%d", policies, buffers)
+	r := start(b, runner.Live, link, loopback)
 	for r.step.Load() < 6*int64(buffers) {
 		time.Sleep(100 * time.Millisecond)
 	}

@@ -54,7 +54,8 @@ func (c *connection) offer(h *Hub, revision int64) {
 		return
 	}
 	f, about := h.stage.Show(now.gaze), h.about
-	if about.Control, about.WatchToken, about.Viewers = c.control, c.watchToken, now.viewers; !c.control {
+	about.Control, about.WatchToken, about.Viewers = c.control, c.watchToken, now.viewers
+	if !c.control {
 		f.Notice = frame.Notice{} // it answers someone else's command
 	}
 	c.last = now
@@ -77,7 +78,8 @@ func (c *connection) write(ctx context.Context) {
 			next := time.Now()
 			for _, message := range messages {
 				packed := packer.Pack(message)
-				ok, next = ok && send(packed), next.Add(time.Duration(len(packed))*time.Second/MaxRate)
+				ok = ok && send(packed)
+				next = next.Add(time.Duration(len(packed)) * time.Second / MaxRate)
 			}
 			time.Sleep(time.Until(next))
 			c.busy.Store(false)
@@ -159,7 +161,8 @@ func (c *connection) attend(ctx context.Context, h *Hub) error {
 	defer h.leave(c)
 	for _, work := range []func(context.Context){c.write, c.ping} {
 		go func() {
-			if work(ctx); !errors.Is(ctx.Err(), context.Canceled) {
+			work(ctx)
+			if !errors.Is(ctx.Err(), context.Canceled) {
 				_ = c.conn.CloseNow() // which ends the reading too
 			}
 		}()

@@ -39,7 +39,8 @@ func NewGate(hub *Hub, app http.Handler, host string, at netip.AddrPort) *Gate {
 	if !g.loopback {
 		g.watch = rand.Text()
 		if name, err := os.Hostname(); err == nil {
-			if g.names = append(g.names, strings.ToLower(name)); at.Addr().IsUnspecified() {
+			g.names = append(g.names, strings.ToLower(name))
+			if at.Addr().IsUnspecified() {
 				host = name
 			}
 		}
@@ -67,7 +68,8 @@ func (g *Gate) answersTo(hostPort string) bool {
 func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !g.answersTo(r.Host):
-		http.Error(w, "This server does not answer to that name. Use the link that it printed, or start it with --serve NAME:PORT.", http.StatusForbidden)
+		const refusal = "This server does not answer to that name. Use the link that it printed, or start it with --serve NAME:PORT."
+		http.Error(w, refusal, http.StatusForbidden)
 	case r.URL.Path != "/"+stream.Path:
 		w.Header().Set("X-Frame-Options", "DENY")
 		g.app.ServeHTTP(w, r)

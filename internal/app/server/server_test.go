@@ -102,7 +102,8 @@ func TestOneSteersAndOthersWatch(t *testing.T) {
 	watcher.Send(frame.Command{Do: frame.SelectBuffer, N: 7})
 	await(t, watcher, "its own selection", func(f *frame.Frame) bool { return f.Inspection != nil && f.Inspection.Selection.Index == 7 })
 	owner.Send(frame.Command{Do: frame.Intervene, Name: "backends", N: 3})
-	if f := await(t, owner, "more load", func(f *frame.Frame) bool { return len(f.Panes) == 2 && len(f.Panes[0].Backends) == 5 }); f.Inspection != nil {
+	f = await(t, owner, "more load", func(f *frame.Frame) bool { return len(f.Panes) == 2 && len(f.Panes[0].Backends) == 5 })
+	if f.Inspection != nil {
 		t.Error("the owner has the watcher's selection")
 	}
 	for reason, c := range map[string]frame.Command{
@@ -137,14 +138,17 @@ func TestAViewerSeesTheRunsOwnBuffers(t *testing.T) {
 		for buf, b := range want.Panes[0].Buffers {
 			cell, exact := got.CellAt(buf)
 			detail := got.BufferAt(buf)
-			if b.LoadedAt, b.Node = 0, 0; exact && cell != want.Panes[0].Cells[buf] || detail != nil && (*detail != b || f.Names.Describe(b.Page) != want.Names.Describe(b.Page)) {
+			b.LoadedAt, b.Node = 0, 0
+			wrongDetail := detail != nil && (*detail != b || f.Names.Describe(b.Page) != want.Names.Describe(b.Page))
+			if exact && cell != want.Panes[0].Cells[buf] || wrongDetail {
 				t.Fatalf("buffer %d is %+v, and is seen as %d, %+v", buf, b, cell, detail)
 			}
 			if exact && cell != 0 && (detail != nil) == (w.Block == 1) {
 				used++
 			}
 		}
-		if used < 1000 || got.Hand != want.Panes[0].Hand || !slices.Equal(got.Totals, want.Panes[0].Totals) || got.Backends[2].Batch != want.Panes[0].Backends[2].Batch {
+		own := want.Panes[0]
+		if used < 1000 || got.Hand != own.Hand || !slices.Equal(got.Totals, own.Totals) || got.Backends[2].Batch != own.Backends[2].Batch {
 			t.Errorf("%d buffers in use were seen, the hand at %d, and %v", used, got.Hand, got.Totals)
 		}
 	}
@@ -217,7 +221,10 @@ func TestAViewerWhoStopsHoldsNothingUp(t *testing.T) {
 
 func TestForeignHostsAndOriginsAreRefused(t *testing.T) {
 	const in, out = http.StatusSwitchingProtocols, http.StatusForbidden
-	rigs := map[string]*rig{loopback: start(t, runner.Sim, endless+"&step=1", loopback), public: start(t, runner.Sim, endless+"&step=1", public)}
+	rigs := map[string]*rig{
+		loopback: start(t, runner.Sim, endless+"&step=1", loopback),
+		public:   start(t, runner.Sim, endless+"&step=1", public),
+	}
 	for _, c := range []struct {
 		at, host, origin string
 		want             int
@@ -262,14 +269,16 @@ func TestWrongTokensAndBadMessagesAreRefused(t *testing.T) {
 			_, _, err = conn.Read(ctx)
 		}
 		want := map[bool]websocket.StatusCode{true: websocket.StatusMessageTooBig, false: stream.Refused}[name == "too large"]
-		if cancel(); websocket.CloseStatus(err) != want || len(messages) == 1 && frames > 0 {
+		cancel()
+		if websocket.CloseStatus(err) != want || len(messages) == 1 && frames > 0 {
 			t.Errorf("%s: %d frames, then %v", name, frames, err)
 		}
 	}
 	await(t, connect(t, r.server.URL, "wrong"), "the reason", noticed("token is wrong"))
 
 	// A gaze outside the pool is harmless, and shows the whole of it.
-	conn := r.say(watch, `{"gaze": {"Active": -4, "Selection": {"Kind": 1, "Index": -9}, "Windows": [{"Size": 2048, "Stride": 0, "Block": -1}]}}`)
+	const outside = `{"gaze": {"Active": -4, "Selection": {"Kind": 1, "Index": -9}, "Windows": [{"Size": 2048, "Stride": 0, "Block": -1}]}}`
+	conn := r.say(watch, outside)
 	if _, _, err := conn.Read(t.Context()); err != nil {
 		t.Error(err)
 	}

@@ -84,7 +84,8 @@ func TestALiveRunSurvivesViewersComingAndGoing(t *testing.T) {
 			t.Fatalf("%d goroutines, from %d", runtime.NumGoroutine(), goroutines)
 		}
 	}
-	if t.Logf("the heap went from %d kB to %d", heap>>10, grown>>10); heapInUse() > heap+4<<20 {
+	t.Logf("the heap went from %d kB to %d", heap>>10, grown>>10)
+	if heapInUse() > heap+4<<20 {
 		t.Error("it leaks")
 	}
 }

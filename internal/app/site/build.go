@@ -86,7 +86,8 @@ func (s Site) compile(source fs.FS) error {
 	if err := os.CopyFS(folder, source); err != nil {
 		return err
 	}
-	if _, err := runGo(folder, "build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=-s -w", "-o", program, "./wasm"); err != nil {
+	build := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=-s -w", "-o", program, "./wasm"}
+	if _, err := runGo(folder, build...); err != nil {
 		return err
 	}
 	root, err := runGo(folder, "env", "GOROOT")

@@ -12,7 +12,11 @@ import (
 	"time"
 )
 
-var mediaTypes = map[string]string{".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".wasm": "application/wasm"}
+var mediaTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".wasm": "application/wasm",
+}
 
 // Handler serves the site, with the program compressed for browsers that accept it.
 func (s Site) Handler() http.Handler {

@@ -80,7 +80,8 @@ func (c *Client) keepConnected(ctx context.Context) {
 	for pause := firstRetry; ; pause = min(2*pause, slowestRetry) {
 		began := time.Now()
 		err := c.converse(ctx)
-		if c.publish(nil, err); errors.As(err, new(refusal)) {
+		c.publish(nil, err)
+		if errors.As(err, new(refusal)) {
 			return
 		}
 		if time.Since(began) > slowestRetry {
@@ -123,7 +124,8 @@ func (c *Client) converse(ctx context.Context) error {
 		if err != nil {
 			return errors.Join(context.Cause(ctx), err)
 		}
-		if watchdog.Reset(silence); len(message) == 1 && Kind(message[0]) == Beat {
+		watchdog.Reset(silence)
+		if len(message) == 1 && Kind(message[0]) == Beat {
 			continue
 		}
 		select {
@@ -163,7 +165,10 @@ func (c *Client) Update(_, _ time.Duration) *frame.Frame {
 	}
 	f := c.shown()
 	about := c.about()
-	f.Remote = &frame.Remote{Host: c.address.Page.Host, Link: c.address.With(about.WatchToken), Connected: c.connected, Control: about.Control, Viewers: about.Viewers}
+	f.Remote = &frame.Remote{
+		Host: c.address.Page.Host, Link: c.address.With(about.WatchToken),
+		Connected: c.connected, Control: about.Control, Viewers: about.Viewers,
+	}
 	f.View, f.ViewSets, f.Composing = c.address.View, c.address.ViewSets, time.Since(began)
 	f.ViewSerial = 1
 	if len(f.Panes) > 0 {
@@ -173,7 +178,8 @@ func (c *Client) Update(_, _ time.Duration) *frame.Frame {
 	switch {
 	case c.connected:
 	case errors.As(c.failure, &refused):
-		f.Playing, f.Busy, f.Notice = false, nil, frame.Notice{Text: fmt.Sprintf("Cannot watch %s: %s.", f.Remote.Host, refused.reason), IsError: true}
+		f.Playing, f.Busy = false, nil
+		f.Notice = frame.Notice{Text: fmt.Sprintf("Cannot watch %s: %s.", f.Remote.Host, refused.reason), IsError: true}
 	case len(f.Panes) == 0:
 		f.Busy = &frame.Progress{Label: "Connecting to " + f.Remote.Host, Done: -1}
 	default:
@@ -192,12 +198,15 @@ func (c *Client) receive() {
 			waiting, request.Shown = message, request.Shown+1
 			continue
 		}
-		if waiting = nil; !c.decode(message) {
+		waiting = nil
+		if !c.decode(message) {
 			return
 		}
 	}
-	if epoch := c.frame.Epoch; waiting != nil && c.decode(waiting) {
-		if c.connected, c.changed = true, true; c.frame.Epoch != epoch {
+	epoch := c.frame.Epoch
+	if waiting != nil && c.decode(waiting) {
+		c.connected, c.changed = true, true
+		if c.frame.Epoch != epoch {
 			c.gaze.Selection = frame.Selection{}
 		}
 	}

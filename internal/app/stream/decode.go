@@ -68,7 +68,8 @@ func (d *Decoder) readScene(text []byte) error {
 	if !s.valid() {
 		return errMalformed
 	}
-	if d.scene, d.data = s, nil; s.DataPages > 0 {
+	d.scene, d.data = s, nil
+	if s.DataPages > 0 {
 		d.data = new(workload.GeometryOfSize(s.DataPages, s.IndexLevels))
 	}
 	return nil
@@ -86,18 +87,21 @@ func (d *Decoder) readMoment(r *reader, into *frame.Frame) error {
 	f := frame.Frame{
 		Epoch: s.Epoch, Scenario: s.Scenario, Title: s.Title, Description: s.Description, Nodes: s.Nodes,
 		Colouring: s.Colouring, Basis: s.Basis, Live: s.Live, Endless: s.Endless, Placed: s.Placed, Warmup: s.Warmup, Steps: s.Steps,
-		Marks: s.Marks, Metrics: s.Metrics, Settings: s.Settings, Catalogue: s.Catalogue,
+		Marks: s.Marks, Metrics: s.Metrics, Settings: s.Settings, Catalogue: s.Catalogue, PolicyTexts: s.PolicyTexts,
 
 		Step: m.Step, Offset: m.Offset, Elapsed: m.Elapsed, Active: m.Active, Playing: m.Playing, Finished: m.Finished, Stalled: m.Stalled,
 		Speed: m.Speed, Busy: m.Busy, Notice: m.Notice, Inspection: m.Inspection, Census: m.Census, InTurns: m.Census != nil,
 	}
-	f.Names = frame.Tables{Generated: d.data, Own: func(rel engine.Relation) (string, bool) { return m.Relations[rel], m.Relations[rel] != "" }}
+	ownName := func(rel engine.Relation) (string, bool) { return m.Relations[rel], m.Relations[rel] != "" }
+	f.Names = frame.Tables{Generated: d.data, Own: ownName}
 	for i, pm := range m.Panes {
 		ps := &s.Panes[i]
 		p := &frame.Pane{
-			Policy: ps.Policy, Summary: ps.Summary, Rules: ps.Rules, Unit: "buffer", Size: ps.Size, Batch: ps.Batch, Levels: ps.Levels, Shades: ps.Shades,
-			Focus: pm.Focus, Hand: pm.Hand, HandNode: pm.HandNode, Lead: pm.Lead, Parts: pm.Parts, Probation: pm.Probation, Locked: ps.Locked, Fallbacks: pm.Fallbacks,
-			Headline: pm.Headline, Totals: pm.Totals, Narration: pm.Narration, Views: pm.Views,
+			Policy: ps.Policy, Summary: ps.Summary, Rules: ps.Rules, Unit: "buffer", Size: ps.Size, Batch: ps.Batch,
+			Levels: ps.Levels, Shades: ps.Shades, Locked: ps.Locked,
+
+			Focus: pm.Focus, Hand: pm.Hand, HandNode: pm.HandNode, Lead: pm.Lead, Parts: pm.Parts, Probation: pm.Probation,
+			Fallbacks: pm.Fallbacks, Headline: pm.Headline, Totals: pm.Totals, Narration: pm.Narration, Views: pm.Views,
 		}
 		r.pane(p, s)
 		f.Panes = append(f.Panes, p)

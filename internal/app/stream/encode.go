@@ -36,7 +36,7 @@ func sceneOf(f *frame.Frame, about About) scene {
 	s := scene{
 		About: about, Epoch: f.Epoch, Scenario: f.Scenario, Title: f.Title, Description: f.Description, Nodes: f.Nodes,
 		Colouring: f.Colouring, Basis: f.Basis, Live: f.Live, Endless: f.Endless, Placed: f.Placed, Warmup: f.Warmup, Steps: f.Steps,
-		Marks: f.Marks, Metrics: f.Metrics, Settings: f.Settings, Catalogue: f.Catalogue,
+		Marks: f.Marks, Metrics: f.Metrics, Settings: f.Settings, Catalogue: f.Catalogue, PolicyTexts: f.PolicyTexts,
 	}
 	if names, ok := f.Names.(frame.Tables); ok && names.Generated != nil {
 		s.DataPages, s.IndexLevels = names.Generated.HeapPages()+names.Generated.IndexPages(), names.Generated.IndexLevels()

@@ -81,6 +81,7 @@ type scene struct {
 	Metrics     []frame.Metric   `json:"metrics"`
 	Settings    []frame.Setting  `json:"settings"`
 	Catalogue   *frame.Catalogue `json:"catalogue"`
+	PolicyTexts []string         `json:"policy_texts,omitempty"`
 	Panes       []paneScene      `json:"panes"`
 }
 

@@ -35,7 +35,8 @@ func (r *receiver) shown() *frame.Frame {
 		r.revision, r.changed = r.revision+1, false
 	}
 	f := r.frame
-	if f.Revision = r.revision; r.notice.Text != "" {
+	f.Revision = r.revision
+	if r.notice.Text != "" {
 		f.Notice = r.notice
 	}
 	return &f

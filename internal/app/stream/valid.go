@@ -25,17 +25,25 @@ func (s *scene) valid() bool {
 	if s.Catalogue == nil || !within(s.DataPages, 0, workload.MaxDataPages) || !within(s.IndexLevels, 0, mostOfAny) {
 		return false
 	}
-	return len(s.Panes) == 0 || len(s.Panes) <= frame.MaxPanes && all(s.Panes, paneScene.valid) &&
-		within(s.Nodes, 1, mostOfAny) && within(len(s.Metrics), 1, mostOfAny) && within(s.Steps, 1, mostSteps) && within(s.Warmup, 0, s.Steps) &&
-		all(s.Metrics, func(m frame.Metric) bool { return m.Most == 0 || m.Most == 100 })
+	if len(s.Panes) == 0 {
+		return true
+	}
+	panes := len(s.Panes) <= frame.MaxPanes && all(s.Panes, paneScene.valid) && len(s.PolicyTexts) <= len(s.Panes)
+	metrics := within(len(s.Metrics), 1, mostOfAny) && all(s.Metrics, func(m frame.Metric) bool { return m.Most == 0 || m.Most == 100 })
+	steps := within(s.Steps, 1, mostSteps) && within(s.Warmup, 0, s.Steps)
+	return panes && metrics && steps && within(s.Nodes, 1, mostOfAny)
 }
 
 func (p paneScene) valid() bool {
 	return p.Summary != "" && within(p.Size, 1, engine.MaxBuffers) && within(p.Batch, 0, p.Size) &&
-		within(len(p.Levels), 1, mostOfAny) && within(len(p.Shades), 2, int(frame.CellShade)+1) &&
-		all(p.Shades, func(s frame.Shade) bool {
-			return within(s.At, 0, 1) || s.Scale != frame.ScaleHeat && s.Scale != frame.ScaleAge && s.Scale != frame.ScaleProbation && within(s.At, 0, mostOfAny)
-		})
+		within(len(p.Levels), 1, mostOfAny) && within(len(p.Shades), 2, int(frame.CellShade)+1) && all(p.Shades, validShade)
+}
+
+func validShade(s frame.Shade) bool {
+	if isRamp := s.Scale == frame.ScaleHeat || s.Scale == frame.ScaleAge || s.Scale == frame.ScaleProbation; isRamp {
+		return within(s.At, 0, 1)
+	}
+	return within(s.At, 0, mostOfAny)
 }
 
 func (m *moment) valid(s *scene) bool {
@@ -45,32 +53,42 @@ func (m *moment) valid(s *scene) bool {
 	if len(m.Panes) == 0 {
 		return m.Inspection == nil && m.Active == 0
 	}
-	for i, p := range m.Panes {
-		if !validViews(&p.Views, &s.Panes[i]) {
-			return false
-		}
-		size := engine.Buffer(s.Panes[i].Size)
-		validPart := func(part frame.Part) bool {
-			end := part.First + engine.Buffer(part.Size)
-			return within(part.Size, 1, int(size)) && within(part.First, 0, size-engine.Buffer(part.Size)) &&
-				within(part.Hand, part.First, end-1) && within(part.Cursor, part.First, end) && within(part.Lead, 0, part.Size)
-		}
-		if len(p.Parts) > engine.MaxHands || !all(p.Parts, validPart) || !within(p.Focus, -1, size-1) || !within(p.Hand, -1, size-1) || p.Hand < 0 != (m.Census != nil) || !within(p.HandNode, -1, s.Nodes-1) ||
-			!within(p.Lead.Cursor, 0, size) || !within(p.Lead.Length, 0, int(size)) ||
-			!validProbation(p.Probation, int(size)) || !within(len(p.Headline), 1, mostOfAny) || len(p.Totals) != len(m.Panes[0].Totals) {
+	for i := range m.Panes {
+		if !m.validPane(&m.Panes[i], &s.Panes[i], s.Nodes) {
 			return false
 		}
 	}
-	validRow := func(r frame.CensusRow) bool {
-		return len(r.Panes) == len(m.Panes) && within(r.Shade, 0, int(frame.CellShade)) && all(r.Panes, func(h frame.Holding) bool {
-			return all(append(h.UsageCounts[:], h.Buffers, h.Dirty), func(n int) bool { return within(n, 0, engine.MaxBuffers) })
-		})
-	}
-	if m.Census != nil && (len(m.Census.Relations) > mostOfAny || !all(m.Census.Relations, validRow) || m.Inspection != nil && m.Inspection.Buffer == nil) {
+	if m.Census != nil && !m.validCensus() {
 		return false
 	}
 	return within(m.Active, 0, len(m.Panes)-1) && within(m.Step, 0, s.Steps) && m.Speed > 0 && m.Speed <= frame.FullSpeed &&
 		(m.Inspection == nil || validInspection(m.Inspection, &s.Panes[m.Active], s.Colouring))
+}
+
+func (m *moment) validPane(p *paneMoment, s *paneScene, nodes int) bool {
+	size := engine.Buffer(s.Size)
+	validPart := func(part frame.Part) bool {
+		end := part.First + engine.Buffer(part.Size)
+		return within(part.Size, 1, s.Size) && within(part.First, 0, size-engine.Buffer(part.Size)) &&
+			within(part.Hand, part.First, end-1) && within(part.Cursor, part.First, end) && within(part.Lead, 0, part.Size)
+	}
+	parts := len(p.Parts) <= engine.MaxHands && all(p.Parts, validPart)
+	hasHand, isRun := p.Hand >= 0, m.Census == nil
+	hand := hasHand == isRun && within(p.Hand, -1, size-1) && within(p.HandNode, -1, nodes-1)
+	lead := within(p.Lead.Cursor, 0, size) && within(p.Lead.Length, 0, s.Size)
+	figures := within(len(p.Headline), 1, mostOfAny) && len(p.Totals) == len(m.Panes[0].Totals)
+	return parts && hand && lead && figures && within(p.Focus, -1, size-1) && validProbation(p.Probation, s) && validViews(&p.Views, s)
+}
+
+func (m *moment) validCensus() bool {
+	validHolding := func(h frame.Holding) bool {
+		return all(append(h.UsageCounts[:], h.Buffers, h.Dirty), func(n int) bool { return within(n, 0, engine.MaxBuffers) })
+	}
+	validRow := func(r frame.CensusRow) bool {
+		return len(r.Panes) == len(m.Panes) && within(r.Shade, 0, int(frame.CellShade)) && all(r.Panes, validHolding)
+	}
+	inspectsBackend := m.Inspection != nil && m.Inspection.Buffer == nil
+	return len(m.Census.Relations) <= mostOfAny && all(m.Census.Relations, validRow) && !inspectsBackend
 }
 
 func validInspection(in *frame.Inspection, p *paneScene, colouring frame.Colouring) bool {
@@ -81,8 +99,12 @@ func validInspection(in *frame.Inspection, p *paneScene, colouring frame.Colouri
 	return within(in.Selection.Index, 0, p.Size-1) && level < len(p.Levels) && (colouring != frame.ByState || level+1 < len(p.Shades))
 }
 
-func validProbation(p *frame.Probation, size int) bool {
-	return p == nil || within(len(p.Queues), 1, engine.MaxQueues) && len(p.Oldest) <= frame.MostQueued && len(p.Prints) <= frame.MostGhostWords &&
-		all(p.Queues, func(q engine.QueueView) bool { return within(q.Length, 0, size) && within(q.Target, 1, size) }) &&
-		all(p.Oldest, func(q frame.Queued) bool { return q.Level <= engine.HitTwice })
+func validProbation(p *frame.Probation, s *paneScene) bool {
+	if p == nil {
+		return true
+	}
+	validQueue := func(q engine.QueueView) bool { return within(q.Length, 0, s.Size) && within(q.Target, 1, s.Size) }
+	validEntry := func(q frame.Queued) bool { return q.Level <= engine.HitTwice }
+	return within(len(p.Queues), 1, engine.MaxQueues) && all(p.Queues, validQueue) &&
+		len(p.Oldest) <= frame.MostQueued && all(p.Oldest, validEntry) && len(p.Prints) <= frame.MostGhostWords
 }

@@ -141,7 +141,8 @@ func Until(list []Intervention, step int64) []Intervention {
 // Backends is how many backends with a workload the list adds.
 func Backends(list []Intervention) (n int) {
 	for _, i := range list {
-		if n += i.Count; i.Kind == Scan || i.Kind == Vacuum {
+		n += i.Count
+		if i.Kind == Scan || i.Kind == Vacuum {
 			n++
 		}
 	}
