@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"path/filepath"
+	"strings"
 
 	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/spec/settings"
@@ -11,18 +12,18 @@ import (
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
-// OfTrace plays a trace under stock, on a pool of about a tenth of its pages.
+// OfTrace plays a trace under the policy that viz replay starts from, on a pool of about a tenth of its pages.
 // With no trace, the scenario has no load, and running it is an error.
 func OfTrace(t *dataset.Trace) Scenario {
 	const fewest, most = 4, 1 << 16
-	s := Scenario{Policies: []string{"stock"}, Settings: settings.Defaults()}
+	s := Scenario{Policies: []string{DefaultPolicy}, Settings: settings.Defaults()}
 	if t == nil {
 		return s
 	}
 	s.Name, s.Trace = t.Name, t
 	s.Title = usertext.Printable(filepath.Base(t.Name))
 	s.Description = usertext.Printable(fmt.Sprintf("%s accesses to about %s pages, read as %s.",
-		number.Count(t.Accesses), number.Count(int64(t.Pages)), t.First))
+		number.Count(t.Accesses), number.Count(int64(t.Pages)), strings.Join(append([]string{t.First.String()}, t.First.Notes()...), "; ")))
 
 	v := &s.Settings
 	powerOfTwo := 1 << bits.Len(uint(t.Pages/14))

@@ -49,6 +49,7 @@ func parseSizes(texts []string) (sizes []int, err error) {
 }
 
 func (f *curveFlags) shape(job *replay.Job) {
+	job.ForCurve = true
 	if !f.NoBound && !slices.Contains(job.Policies, replay.Bound) {
 		job.Policies = append(job.Policies, replay.Bound)
 	}
@@ -59,26 +60,45 @@ func (f *curveFlags) shape(job *replay.Job) {
 }
 
 func printCurve(w io.Writer, name string, c *frame.Curve) error {
-	records := c.Records()
-	copy(records[0][2:], c.Policies)
-	for i, size := range c.Sizes {
-		records[i+1][0] = number.Count(int64(size))
+	grid := func(percent func(policy, size int) float64) string {
+		rows := [][]string{append([]string{"buffers", "size"}, c.Policies...)}
+		for n, size := range c.Sizes {
+			row := []string{number.Count(int64(size)), c.Memory(size)}
+			for i := range c.Policies {
+				row = append(row, fmt.Sprintf("%.3f", percent(i, n)))
+			}
+			rows = append(rows, row)
+		}
+		return table.Grid(rows, 2)
 	}
-	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n\n%s\n\n%s", table.Wrap(name+": miss ratio in percent"), table.Grid(records, 2),
-		table.Wrap(c.Note+" coolclock "+buildVersion()))))
+	parts := []string{
+		table.Wrap(name + ": miss ratio in percent"), grid(c.Percent),
+		"The same without first touches of a page", grid(c.RepeatPercent),
+		table.Wrap(c.Note + " coolclock " + buildVersion()),
+	}
+	_, err := fmt.Fprintln(w, usertext.Printable(strings.Join(parts, "\n\n")))
 	return err
 }
 
 func curveFigure(name string, c *frame.Curve) *plot.Figure {
-	chart := plot.Chart{Title: "miss ratio, %", FromZero: true, Points: make([][]plot.Point, len(c.Policies))}
-	f := &plot.Figure{Title: "Miss ratio of " + usertext.Shorten(name), Note: table.Wrap(c.Note), XTitle: "buffers, and their size", Series: c.Policies, Tall: true}
-	for n, size := range c.Sizes {
-		f.Xs, f.Places = append(f.Xs, number.Count(int64(size))+"\n"+number.Size(size)), append(f.Places, math.Log(float64(size)))
-		for i := range c.Policies {
-			y := c.Percent(i, n)
-			chart.Points[i] = append(chart.Points[i], plot.Point{X: n, Y: y, Low: y, High: y})
-		}
+	f := &plot.Figure{
+		Title: "Miss ratio of " + usertext.Shorten(name), Note: table.Wrap(c.Note + " " + c.Warning),
+		XTitle: "buffers, and their size", Series: c.Policies,
 	}
-	f.Charts = []plot.Chart{chart}
+	for _, size := range c.Sizes {
+		f.Xs = append(f.Xs, number.Count(int64(size))+"\n"+c.Memory(size))
+		f.Places = append(f.Places, math.Log(float64(size)))
+	}
+	chart := func(title string, percent func(policy, size int) float64) plot.Chart {
+		points := make([][]plot.Point, len(c.Policies))
+		for i := range points {
+			for n := range c.Sizes {
+				y := percent(i, n)
+				points[i] = append(points[i], plot.Point{X: n, Y: y, Low: y, High: y})
+			}
+		}
+		return plot.Chart{Title: title, FromZero: true, Points: points}
+	}
+	f.Charts = []plot.Chart{chart("miss ratio, %", c.Percent), chart("without first touches, %", c.RepeatPercent)}
 	return f
 }

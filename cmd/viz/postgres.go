@@ -45,7 +45,7 @@ func isRecording(path string) bool {
 	if err != nil {
 		return false
 	}
-	head, _ := io.ReadAll(io.LimitReader(file, 64)) // A file that cannot be read is no recording.
+	head, _ := io.ReadAll(io.LimitReader(file, 1<<20)) // A file that cannot be read is no recording.
 	return stream.IsRecording(string(head))
 }
 

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/coolclock/coolclock/engine"
@@ -74,6 +76,9 @@ func (cmd *replayCommand) Run(c *console) error {
 		return errors.Join(unsaved, c.printResults(cmd.Format, results))
 	}
 	curve := job.Curve(outcomes)
+	if curve.Warning != "" {
+		c.say("warning: %s", curve.Warning)
+	}
 	unsaved := savePlots(curveFigure(job.Name, curve), cmd.Plot)
 	if cmd.Format == report.Table {
 		return errors.Join(unsaved, printCurve(c.out, job.Name, curve))
@@ -146,21 +151,16 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 		job.Sizes = []int{sc.Settings.Buffers}
 	}
 	if cmd.wanted() {
-		if cmd.Start != "" || cmd.Dump != "" || cmd.Hand != 0 {
-			return badinput.Errorf("a curve starts pools of many sizes empty; leave out --start, --hand and --dump")
+		if cmd.Dump != "" || cmd.Hand != 0 && cmd.Start == "" {
+			return badinput.Errorf("a curve has pools of many sizes; leave out --dump, and give --hand only with --start")
 		}
 		cmd.shape(job)
 	}
 	if err := checkPlots(cmd.Plot, cmd.Trace, cmd.Start); err != nil {
 		return err
 	}
-	for _, size := range job.Sizes {
-		if job.Start != nil && size != job.Start.Buffers {
-			return badinput.Errorf("%s has %d buffers, not %d; leave out --buffers or --start", cmd.Start, job.Start.Buffers, size)
-		}
-		if cmd.Hand < 0 || int(cmd.Hand) >= size {
-			return badinput.Errorf("--hand %d is outside the pool; use 0 to %d", cmd.Hand, size-1)
-		}
+	if err := cmd.checkSizes(job); err != nil {
+		return err
 	}
 	if cmd.Dump == "" {
 		return nil
@@ -172,6 +172,29 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 		return badinput.Errorf("--dump writes usage counts, which policy %s does not have; leave it out", job.Policies[0])
 	}
 	return safefile.Check(cmd.Dump, cmd.Trace, cmd.Start)
+}
+
+func (cmd *replayCommand) checkSizes(job *replay.Job) error {
+	const usualPageBytes = 8192
+	options, _ := cmd.traceOptions() // A fault in them is reported when the trace is opened.
+	isSize := func(setting string) bool { return strings.HasPrefix(setting, "buffers") }
+	sizes := slices.Concat(cmd.Buffers, slices.DeleteFunc(slices.Clone(cmd.Set), func(s string) bool { return !isSize(s) }))
+	hasUnit := func(size string) bool { return strings.HasSuffix(strings.ToLower(size), "b") }
+	if cmp.Or(options.PageSize, usualPageBytes) != usualPageBytes && slices.ContainsFunc(sizes, hasUnit) {
+		return badinput.Errorf("a size such as 128MB counts 8 kB for each buffer; with --page-size, give --buffers as counts")
+	}
+	for _, size := range job.Sizes {
+		if job.Start != nil && job.ForCurve {
+			size = job.Start.Buffers // Only that pool takes the hand.
+		}
+		if job.Start != nil && size != job.Start.Buffers {
+			return badinput.Errorf("%s has %d buffers, not %d; leave out --buffers or --start, or add --curve", cmd.Start, job.Start.Buffers, size)
+		}
+		if cmd.Hand < 0 || int(cmd.Hand) >= size {
+			return badinput.Errorf("--hand %d is outside the pool; use 0 to %d", cmd.Hand, size-1)
+		}
+	}
+	return nil
 }
 
 func (cmd *replayCommand) dump(pool *engine.Pool, relations *trace.Relations) error {

@@ -109,7 +109,7 @@ func TestACurveHasTheBoundAndBothUnits(t *testing.T) {
 	lines := strings.Split(out.stdout, "\n")
 	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "128 ") })
 	if _, err := png.Decode(bytes.NewReader(readFile(t, picture))); err != nil || i < 5 ||
-		strings.Join(strings.Fields(lines[i-5]), " ") != "buffers GB lru opt" || strings.Join(strings.Fields(lines[i]), " ") != "128 0.0009766 1.750 1.750" {
+		strings.Join(strings.Fields(lines[i-5]), " ") != "buffers size lru opt" || strings.Join(strings.Fields(lines[i]), " ") != "128 1 MB 1.750 1.750" {
 		t.Errorf("%v: %+v", err, out)
 	}
 	var stdout strings.Builder

@@ -5,6 +5,7 @@
 package trace
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -78,6 +79,9 @@ func (r *Reader) String() string {
 // Notes says what a user should know of the part that has been read: the columns
 // that are not used, the lines that were left out, and what the format hides.
 func (r *Reader) Notes() []string { return slices.Concat(r.notes, r.skipped.notes()) }
+
+// PageBytes is the size of the trace's pages: 8 kB, unless the options gave another.
+func (r *Reader) PageBytes() int64 { return int64(cmp.Or(r.options.PageSize, defaultPageBytes)) }
 
 // HasKinds reports whether the trace says which pages are heap and which are
 // index. If not, every page is [engine.Other].

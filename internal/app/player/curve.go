@@ -18,7 +18,7 @@ func missRatioCurve(sc *scenarios.Scenario, setup *runner.Setup, jobs *job.Queue
 		return nil, badinput.Errorf("a miss-ratio curve needs a trace; open one")
 	}
 	replays := replay.Job{
-		Name: t.Name, Open: t.Open, Relations: t.Relations, Settings: sc.Settings, Alone: true,
+		Name: t.Name, Open: t.Open, Relations: t.Relations, Settings: sc.Settings, Alone: true, ForCurve: true,
 		Sizes: replay.Around(setup.Settings.Buffers, t.Pages),
 	}
 	for _, name := range append(slices.Clone(sc.Policies), replay.Bound) {

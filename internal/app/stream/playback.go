@@ -32,6 +32,10 @@ type Playback struct {
 
 // Play opens a recording at its start.
 func Play(name string, file *io.SectionReader) (*Playback, error) {
+	file, err := unpacked(name, file)
+	if err != nil {
+		return nil, err
+	}
 	moments, spare, err := index(name, file)
 	if err != nil {
 		return nil, err

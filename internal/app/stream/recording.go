@@ -30,9 +30,6 @@ var headerBytes = int64(binary.Size(recordHeader{}))
 // mostRecords is more than a day's.
 const mostRecords = 1 << 20
 
-// IsRecording reports whether a file that starts so is one.
-func IsRecording(head string) bool { return strings.HasPrefix(head, magic) }
-
 // Recorder writes a recording.
 type Recorder struct {
 	w       io.Writer

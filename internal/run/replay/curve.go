@@ -43,14 +43,38 @@ func Between(least, most, points int) (sizes []int) {
 	return slices.Compact(sizes)
 }
 
-// Curve arranges a job's outcomes by policy and size.
+// Curve arranges the outcomes of a job that was for a curve, by policy and size.
 func (j *Job) Curve(outcomes []Outcome) *state.Curve {
-	c := &state.Curve{Sizes: j.Sizes, Policies: policy.Names(j.Policies), Accesses: outcomes[0].Result.Accesses}
+	c := &state.Curve{Sizes: j.Sizes, PageBytes: j.reader.PageBytes(), Policies: policy.Names(j.Policies)}
+	c.Accesses = outcomes[0].Result.Accesses
 	c.Misses = make([][]int64, len(j.Policies))
-	c.Note = fmt.Sprintf("%s accesses, after a warm-up of %s, read as %s.",
-		number.Count(c.Accesses), number.Count(j.Settings.Warmup.Value), j.reader)
+	c.FirstMisses = make([][]int64, len(j.Policies))
 	for i, o := range outcomes {
-		c.Misses[i%len(j.Policies)] = append(c.Misses[i%len(j.Policies)], o.Result.Misses)
+		p := i % len(j.Policies)
+		c.Misses[p] = append(c.Misses[p], o.Result.Misses)
+		c.FirstMisses[p] = append(c.FirstMisses[p], *o.Result.FirstTouchMisses)
 	}
+	c.Note = fmt.Sprintf("%s accesses, after a warm-up of %s, read as %s. ",
+		number.Count(c.Accesses), number.Count(j.Settings.Warmup.Value), j.reader)
+	if j.Start == nil {
+		c.Note += fmt.Sprintf("Each pool starts empty, so first touches miss at any size: %.3g%% of the accesses.", c.FirstPercent(0, 0))
+	} else {
+		c.Note += fmt.Sprintf("Each pool starts from the snapshot of %s: a smaller one with its most used pages, "+
+			"and a larger one with empty buffers besides.", c.Memory(j.Start.Buffers))
+	}
+	c.Warning = j.tooShort(c)
 	return c
+}
+
+// tooShort names the sizes at which over a tenth of the first policy's misses only fill empty buffers.
+func (j *Job) tooShort(c *state.Curve) string {
+	for n, size := range c.Sizes {
+		// The server itself had the empty buffers of a snapshot.
+		isRealStart := j.Start != nil && size <= j.Start.Buffers
+		if fills := j.touches.fills(size); !isRealStart && 10*fills > c.Misses[0][n] {
+			return fmt.Sprintf("The trace is too short for %s and more. There over a tenth of the misses only fill the pool, "+
+				"which a running server has done long ago, so it would miss less. Use a longer trace, with a warmup.", c.Memory(size))
+		}
+	}
+	return ""
 }

@@ -115,11 +115,18 @@ func (p *EnginePool) play(rows []trace.Record) error {
 		if i+3*ahead < len(rows) {
 			p.backend.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
 		}
-		if _, _, err := p.Play(&rows[i]); err != nil {
-			return fmt.Errorf("%d: %w", rows[i].Line, err)
+		if _, err := p.playRow(&rows[i]); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (p *EnginePool) playRow(r *trace.Record) (hit bool, err error) {
+	if _, hit, err = p.Play(r); err != nil {
+		return false, fmt.Errorf("%d: %w", r.Line, err)
+	}
+	return hit, nil
 }
 
 func (p *EnginePool) finish() (*report.Tally, engine.Buffer) {

@@ -38,6 +38,9 @@ type Job struct {
 	Span      func(pages int) []int // gives sizes for a trace of so many pages
 	Settings  settings.Values       // from Defaults
 
+	// ForCurve counts first touches apart, and fits the snapshot to every size and policy.
+	ForCurve bool
+
 	Warn     func(string)  // optional
 	Progress progress.Func // optional
 	// Alone keeps all the work on the caller's goroutine, which is then told of progress after each pool's share of a block.
@@ -45,8 +48,12 @@ type Job struct {
 
 	asked   settings.Values  // before those that are auto were resolved
 	content settings.Content // of the rows so far
+	warned  []string
 	reader  *trace.Reader
 	future  *textbook.NextUses
+
+	touches   *touches              // nil except for a curve
+	firstUses map[engine.Page]int64 // of the snapshot's pages, for opt; 0 if there is none
 }
 
 // Outcome is one finished run.
@@ -66,6 +73,7 @@ func Defaults() settings.Values {
 type anyPool interface {
 	// play's error starts with the row's line.
 	play(rows []trace.Record) error
+	playRow(*trace.Record) (hit bool, err error)
 	// stopPacing leaves the bgwriter to the trace's own rows from now on.
 	stopPacing()
 	resetStats()
@@ -78,6 +86,8 @@ type run struct {
 	anyPool
 	policy   policy.Policy
 	settings settings.Values
+
+	firstMisses int64
 }
 
 // NeedsTwoPasses reports whether the trace is read once before it is played.
@@ -88,7 +98,8 @@ func (j *Job) NeedsTwoPasses() bool {
 func (j *Job) limit() int64 { return j.Settings.Warmup.Value + j.Settings.Accesses }
 
 func (j *Job) warn(text string) {
-	if j.Warn != nil {
+	if j.Warn != nil && !slices.Contains(j.warned, text) {
+		j.warned = append(j.warned, text)
 		j.Warn(text)
 	}
 }
@@ -119,6 +130,9 @@ func (j *Job) Run() (_ []Outcome, err error) {
 	}
 	if j.reader, err = j.Open(); err != nil {
 		return nil, err
+	}
+	if j.ForCurve {
+		j.touches = newTouches(j.Start)
 	}
 	var runs []run
 	var played int64
@@ -169,6 +183,10 @@ func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int6
 	if j.future != nil && played > j.future.Requests() {
 		return 0, badinput.Errorf("%s has grown since it was first read; let its writer finish, or play a copy", j.Name)
 	}
+	stretches, err := j.stretches(block, warm)
+	if err != nil {
+		return 0, err
+	}
 	workers := parallel.Workers(0)
 	if j.Alone {
 		workers = 1
@@ -176,7 +194,7 @@ func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int6
 	// Of several pools that fail, the first in order is blamed, so that the message is the same every time.
 	failures := make([]error, len(runs))
 	err = parallel.Each(context.Background(), len(runs), min(workers, len(runs)), nil, func(i int, _ progress.Func) error {
-		failures[i] = runs[i].playBlock(block, warm)
+		failures[i] = runs[i].playBlock(stretches, j.Start == nil)
 		if j.Alone {
 			return j.tellPlayed(from)
 		}
@@ -188,16 +206,18 @@ func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int6
 	return played, err
 }
 
-// playBlock plays rows, and starts counting anew after the first warm of them unless that is −1.
-func (r *run) playBlock(rows []trace.Record, warm int) error {
-	if warm < 0 {
-		return r.play(rows)
+// playBlock starts counting anew where the warm-up ends.
+func (r *run) playBlock(stretches []stretch, startedEmpty bool) error {
+	for _, s := range stretches {
+		if err := r.playStretch(s, startedEmpty); err != nil {
+			return err
+		}
+		if s.endsWarm {
+			r.resetStats()
+			r.firstMisses = 0
+		}
 	}
-	if err := r.play(rows[:warm]); err != nil {
-		return err
-	}
-	r.resetStats()
-	return r.play(rows[warm:])
+	return nil
 }
 
 func (j *Job) start() ([]run, error) {
@@ -229,7 +249,7 @@ func (j *Job) start() ([]run, error) {
 			if err != nil {
 				return nil, err
 			}
-			runs = append(runs, run{p, policy.Named(name), v})
+			runs = append(runs, run{anyPool: p, policy: policy.Named(name), settings: v})
 		}
 	}
 	return runs, nil
@@ -251,25 +271,33 @@ func (j *Job) newPool(p policy.Policy, v *settings.Values) (anyPool, error) {
 		}
 		return NewEnginePool(pool, j.Start == nil), j.restore(pool)
 	}
-	if j.Start != nil {
+	if j.Start != nil && !j.ForCurve {
 		return nil, badinput.Errorf("a snapshot does not hold the state of policy %s; leave out --start, and set warmup instead", p.Name)
 	}
 	pool, err := runner.NewTextbookPool(p.Under(v.Conventions), v.Buffers, j.future)
-	return &textbookPool{pool}, err
+	if err != nil || j.Start == nil {
+		return &textbookPool{pool}, err
+	}
+	return &textbookPool{pool}, j.preload(&textbookPool{pool}, v.Buffers)
 }
 
 func (j *Job) restore(pool *engine.Pool) error {
 	var residents []engine.Resident
+	hand := j.Hand
 	if j.Start != nil {
 		var note string
-		if residents, note = dataset.Startable(j.Start, pool.Config().Policy); note != "" {
+		residents, note = dataset.Startable(j.startOf(pool.Size()), pool.Config().Policy)
+		if note != "" {
 			j.warn(note)
+		}
+		if pool.Size() != j.Start.Buffers {
+			hand = 0
 		}
 	}
 	for i := range residents {
 		residents[i].Kind = j.Relations.Kind(residents[i].Page.Relation())
 	}
-	if err := pool.Restore(residents, j.Hand); err != nil {
+	if err := pool.Restore(residents, hand); err != nil {
 		return badinput.Errorf("cannot start the pool: %w", err)
 	}
 	return nil
@@ -293,6 +321,9 @@ func (j *Job) finish(runs []run, counted int64) []Outcome {
 		}
 		if j.reader.Format().HasRelations() {
 			result.SetRelations(r.byRelation(), j.nameOf)
+		}
+		if j.ForCurve {
+			result.FirstTouchMisses = &r.firstMisses
 		}
 		outcomes[i].Result = result
 		if p, ok := r.anyPool.(*EnginePool); ok {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/textbook"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/data/dataset"
@@ -60,12 +61,21 @@ func (j *Job) learnFuture() error {
 		return err
 	}
 	j.future = new(textbook.NextUses)
+	if j.Start != nil {
+		j.firstUses = map[engine.Page]int64{}
+		for _, r := range j.Start.Residents {
+			j.firstUses[r.Page] = 0
+		}
+	}
 	var accesses, checked int64
 	return each(reader, !j.Alone, func(block []trace.Record) (bool, error) {
 		for i := 0; i < len(block) && accesses < j.limit(); i++ {
 			if block[i].Op.IsAccess() {
 				j.future.Add(block[i].Page)
 				accesses++
+				if use, isResident := j.firstUses[block[i].Page]; isResident && use == 0 {
+					j.firstUses[block[i].Page] = accesses
+				}
 			}
 		}
 		if accesses > checked+checked/8 {

@@ -19,16 +19,25 @@ func (p *textbookPool) play(rows []trace.Record) error {
 		if i+3*ahead < len(rows) {
 			p.pool.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
 		}
-		r := &rows[i]
-		if r.Op.IsAccess() {
-			if _, err := p.pool.Play(&r.Request, r.Op == trace.Write, r.Op == trace.Pin); err != nil {
-				return fmt.Errorf("%d: %w", r.Line, allPinned(err))
-			}
-		} else if r.Op == trace.Unpin && !p.pool.Unpin(r.Page) {
-			return fmt.Errorf("%d: %w", r.Line, dataset.ErrNotPinned)
+		if _, err := p.playRow(&rows[i]); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (p *textbookPool) playRow(r *trace.Record) (hit bool, err error) {
+	if r.Op == trace.Unpin && !p.pool.Unpin(r.Page) {
+		return false, fmt.Errorf("%d: %w", r.Line, dataset.ErrNotPinned)
+	}
+	if !r.Op.IsAccess() {
+		return false, nil
+	}
+	outcome, err := p.pool.Play(&r.Request, r.Op == trace.Write, r.Op == trace.Pin)
+	if err != nil {
+		return false, fmt.Errorf("%d: %w", r.Line, allPinned(err))
+	}
+	return outcome.Hit, nil
 }
 
 func (p *textbookPool) stopPacing()                            {}

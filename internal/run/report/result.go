@@ -36,6 +36,9 @@ type Result struct {
 	Misses   int64   `json:"misses"`
 	HitRatio float64 `json:"hit_ratio"`
 
+	// FirstTouchMisses are those of the Misses that were a trace's first touch of a page. Only a curve counts them.
+	FirstTouchMisses *int64 `json:"first_touch_misses,omitempty"`
+
 	Evictions      int64 `json:"evictions"`
 	BackendWrites  int64 `json:"backend_writes"`
 	NoBufferErrors int64 `json:"no_buffer_errors"`

@@ -62,8 +62,11 @@ func GB(buffers int) string {
 }
 
 // Size is that size in a unit that suits it.
-func Size(buffers int) string {
-	size, unit := float64(buffers)*8, "kB"
+func Size(buffers int) string { return Bytes(int64(buffers) << 13) }
+
+// Bytes writes an amount of memory in a unit that suits it.
+func Bytes(bytes int64) string {
+	size, unit := float64(bytes)/1024, "kB"
 	for _, larger := range []string{"MB", "GB", "TB"} {
 		if math.Abs(size) >= 1000 {
 			size, unit = size/1024, larger

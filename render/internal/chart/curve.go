@@ -32,6 +32,7 @@ func (c Curve) Draw(r paint.Rect) {
 
 	a := c.grid(r.Inset(0, theme.Gap))
 	c.sizes(a.Rect, foot)
+	c.firstTouches(a)
 	for i, policy := range slices.Backward(curve.Policies) {
 		var last paint.Point
 		for n, size := range curve.Sizes {
@@ -42,6 +43,16 @@ func (c Curve) Draw(r paint.Rect) {
 			c.marker(i, at, c.Colour(policy))
 			last = at
 		}
+	}
+}
+
+// firstTouches shades the part of the miss ratio that no size and no policy can remove.
+func (c Curve) firstTouches(a axes) {
+	top := a.y(c.Frame.Curve.FirstPercent(0, 0))
+	band := paint.Rect{X: a.X, Y: top, W: a.W, H: a.y(0) - top}
+	c.Fill(band, 0, c.Theme.Muted.Fade(0.15))
+	if band.H >= theme.Small.Line() {
+		c.Text("first touches", band.CutBottom(theme.Small.Line()).Inset(theme.Gap, 0), theme.Small, paint.Left, c.Theme.Muted)
 	}
 }
 
@@ -88,7 +99,7 @@ func (c Curve) sizes(plot, foot paint.Rect) {
 		}
 		label := paint.Rect{X: x - sizeLabel/2, Y: foot.Y + theme.Gap/2, W: sizeLabel, H: foot.H}
 		if label.X >= free {
-			c.Text(number.Size(size), label.CutTop(theme.Small.Line()), theme.Small, paint.Middle, t.Text)
+			c.Text(c.Frame.Curve.Memory(size), label.CutTop(theme.Small.Line()), theme.Small, paint.Middle, t.Text)
 			c.Text(number.Count(int64(size)), label.CutTop(theme.Small.Line()), theme.Tiny, paint.Middle, t.Muted)
 			free = label.Right()
 		}

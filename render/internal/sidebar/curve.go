@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
-	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/render/internal/chart"
 	"github.com/coolclock/coolclock/render/internal/paint"
 	"github.com/coolclock/coolclock/render/internal/part"
@@ -41,19 +40,26 @@ func (p curvePanel) draw(c *ui.Column) {
 	}
 	if now := slices.Index(curve.Sizes, p.Frame.Panes[0].Size); now > 0 && now+1 < len(curve.Sizes) {
 		answer := fmt.Sprintf("At %s, %s misses %.3g%% of this trace. Half the pool would miss %.3g%%, and double %.3g%%.",
-			number.Size(curve.Sizes[now]), curve.Policies[0], curve.Percent(0, now), curve.Percent(0, now-1), curve.Percent(0, now+1))
+			curve.Memory(curve.Sizes[now]), curve.Policies[0], curve.Percent(0, now), curve.Percent(0, now-1), curve.Percent(0, now+1))
 		c.Paragraphs(answer, theme.Body, p.Theme.Text)
 		p.Describe("answer", ui.RoleStatus, answer)
 	}
+	if curve.Warning != "" {
+		c.Space(theme.Gap)
+		c.Paragraphs(curve.Warning, theme.Small, p.Theme.Accent)
+		p.Describe("too-short", ui.RoleText, curve.Warning)
+	}
 	c.Section("Misses, in percent")
-	p.figures(c, curve)
+	p.figures(c, curve, curve.Percent)
+	c.Section("Without first touches")
+	p.figures(c, curve, curve.RepeatPercent)
 	c.Space(theme.Gap)
 	c.Buttons(ui.Tool{Button: ui.Button{ID: "curve-csv", Label: "Save as CSV"}, Act: p.exports.Saving(frame.CurveCSV)})
 	c.Space(theme.Gap)
-	c.Note(curve.Note + " Each pool starts empty, so first touches miss at any size. No policy can beat opt.")
+	c.Note(curve.Note + " No policy can beat opt.")
 }
 
-func (p curvePanel) figures(c *ui.Column, curve *frame.Curve) {
+func (p curvePanel) figures(c *ui.Column, curve *frame.Curve, percent func(policy, size int) float64) {
 	const sizeWidth = 58
 	row := func(size string, cell func(policy int) (string, paint.Colour)) {
 		r := c.Row(theme.Body.Line())
@@ -66,6 +72,6 @@ func (p curvePanel) figures(c *ui.Column, curve *frame.Curve) {
 	picture := chart.Curve{Context: p.Context}
 	row("", func(i int) (string, paint.Colour) { return curve.Policies[i], picture.Colour(curve.Policies[i]) })
 	for n, size := range curve.Sizes {
-		row(number.Size(size), func(i int) (string, paint.Colour) { return fmt.Sprintf("%.2f", curve.Percent(i, n)), p.Theme.Text })
+		row(curve.Memory(size), func(i int) (string, paint.Colour) { return fmt.Sprintf("%.2f", percent(i, n)), p.Theme.Text })
 	}
 }
