@@ -86,7 +86,8 @@ func (cmd *calibrateCommand) print(o *calibrate.Outcome, w io.Writer) error {
 	}
 	checks := [][]string{{"policy", "threads", "TPS (measured)", "TPS (modelled)", "error"}}
 	for _, c := range o.Checks {
-		checks = append(checks, []string{c.Policy, fmt.Sprint(c.Threads), number.Brief(c.Measured), number.Brief(c.Modelled), fmt.Sprintf("%+.1f%%", 100*c.Error)})
+		percent := fmt.Sprintf("%+.1f%%", 100*c.Error)
+		checks = append(checks, []string{c.Policy, fmt.Sprint(c.Threads), number.Brief(c.Measured), number.Brief(c.Modelled), percent})
 	}
 	switch cmd.Format {
 	case report.JSON:

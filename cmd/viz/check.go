@@ -74,7 +74,8 @@ func (cmd *checkCommand) Run(c *console) error {
 	case report.CSV:
 		err = report.PrintRows(c.out, all)
 	default:
-		if err = cmd.print(c.out, all); first >= 0 {
+		err = cmd.print(c.out, all)
+		if first >= 0 {
 			all[first].tell(c.out)
 		}
 	}
@@ -113,7 +114,10 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 			return nil, err
 		}
 		for _, p := range sc.Policies {
-			all = append(all, checked{Race: name, Policy: policy.NameOf(p), Preemptions: cmd.Preemptions, scenario: sc, text: p, trial: setup.Trial(policy.Named(p))})
+			all = append(all, checked{
+				Race: name, Policy: policy.NameOf(p), Preemptions: cmd.Preemptions,
+				scenario: sc, text: p, trial: setup.Trial(policy.Named(p)),
+			})
 		}
 	}
 	return all, nil
@@ -140,7 +144,8 @@ func explore(ctx context.Context, all []checked, p *progress) error {
 func (c *checked) explore(ctx context.Context, tried func()) error {
 	const untilItBreaks = 100_000 // atomic steps
 	f, err := c.trial.Explore(ctx, c.Preemptions, tried)
-	if c.Schedules = f.Schedules; f.Violation == nil {
+	c.Schedules = f.Schedules
+	if f.Violation == nil {
 		return err
 	}
 	c.scenario.Policies, c.scenario.Settings.Schedule = []string{c.text}, f.Schedule
@@ -159,14 +164,19 @@ func (cmd *checkCommand) print(w io.Writer, all []checked) error {
 		if i < policies {
 			records = append(records, []string{c.Policy})
 		}
-		if total += c.Schedules; i%policies == 0 {
+		total += c.Schedules
+		if i%policies == 0 {
 			records[0] = append(records[0], usertext.Printable(c.Race))
 		}
+		cell := number.Count(c.Schedules)
+		if c.Violation != "" {
+			cell = "BROKEN"
+		}
 		row := &records[i%policies+1]
-		*row = append(*row, map[bool]string{true: number.Count(c.Schedules), false: "BROKEN"}[c.Violation == ""])
+		*row = append(*row, cell)
 	}
-	_, err := fmt.Fprintf(w, "%s\n\n%s\n", table.Grid(records, 1),
-		table.Wrap(fmt.Sprintf("Schedules with up to %d preemptions, %s in all. coolclock %s", cmd.Preemptions, number.Count(total), buildVersion())))
+	note := fmt.Sprintf("Schedules with up to %d preemptions, %s in all. coolclock %s", cmd.Preemptions, number.Count(total), buildVersion())
+	_, err := fmt.Fprintf(w, "%s\n\n%s\n", table.Grid(records, 1), table.Wrap(note))
 	return err
 }
 
@@ -183,5 +193,6 @@ func (c *checked) tell(w io.Writer) {
 		}
 		fmt.Fprintln(w, table.Wrap(f.Panes[0].Narration))
 	}
-	fmt.Fprintf(w, "\n%s\n\nTo step through it, open this after viz web, or give it to viz:\n%s\n", table.Wrap("Violation: "+c.Violation), c.Link)
+	fmt.Fprintf(w, "\n%s\n\n", table.Wrap("Violation: "+c.Violation))
+	fmt.Fprintf(w, "To step through it, open this after viz web, or give it to viz:\n%s\n", c.Link)
 }

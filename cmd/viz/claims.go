@@ -85,7 +85,8 @@ func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.
 				last = o.Link
 			}
 		}
-		if text += claim.Text(outcomes); last != "" {
+		text += claim.Text(outcomes)
+		if last != "" {
 			text += "\n" + appPage + last + "\n"
 		}
 		text += "\n\n"
@@ -95,7 +96,8 @@ func (cmd *claimsCommand) print(w io.Writer, job *claims.Job, outcomes []claims.
 		changed += " Every run has " + setting + "."
 	}
 	text += table.Wrap(fmt.Sprintf("%s. Ours is the mean of %s, and the spread their range.%s A link opens after viz web, or with viz LINK; "+
-		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s", claims.Summary(outcomes), number.Counted(job.Seeds, "seed"), changed, buildVersion()))
+		"--format json has one for each figure. docs/claims.md gives likely reasons. coolclock %s",
+		claims.Summary(outcomes), number.Counted(job.Seeds, "seed"), changed, buildVersion()))
 	_, err := fmt.Fprintln(w, usertext.Printable(text))
 	return err
 }

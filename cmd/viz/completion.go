@@ -85,7 +85,8 @@ func complete(model *kong.Application, sections []section, line string) (found [
 	}
 	command, commands := model.DefaultCmd, []string(nil)
 	for _, child := range model.Children {
-		if commands = append(commands, child.Name); len(words) > 2 && words[1] == child.Name {
+		commands = append(commands, child.Name)
+		if len(words) > 2 && words[1] == child.Name {
 			command = child
 		}
 	}
@@ -107,7 +108,8 @@ func complete(model *kong.Application, sections []section, line string) (found [
 			}
 		}
 	case len(words) == 2:
-		if offers = commands; word != "" {
+		offers = commands
+		if word != "" {
 			offers = append(offers, listed("", "scenarios", "lessons")...)
 		}
 	case command.Name == "list":
@@ -117,7 +119,10 @@ func complete(model *kong.Application, sections []section, line string) (found [
 	case command.Name == "completion":
 		offers = slices.Collect(maps.Keys(completionScripts))
 	default:
-		offers = listed("", map[string]string{"window": "scenarios", "run": "scenarios", "sweep": "scenarios", "claims": "claims", "check": "races", "study": "questions"}[command.Name])
+		sectionOf := map[string]string{
+			"window": "scenarios", "run": "scenarios", "sweep": "scenarios", "claims": "claims", "check": "races", "study": "questions",
+		}
+		offers = listed("", sectionOf[command.Name])
 	}
 	for _, offer := range offers {
 		if strings.HasPrefix(stem+offer, word) {

@@ -53,7 +53,8 @@ func (f *curveFlags) shape(job *replay.Job) {
 	if !f.NoBound && !slices.Contains(job.Policies, replay.Bound) {
 		job.Policies = append(job.Policies, replay.Bound)
 	}
-	if slices.Sort(job.Sizes); len(job.Sizes) == 1 {
+	slices.Sort(job.Sizes)
+	if len(job.Sizes) == 1 {
 		job.Sizes = replay.Around(job.Sizes[0], engine.MaxBuffers)
 	}
 	job.Sizes = slices.Compact(job.Sizes)

@@ -118,8 +118,10 @@ func (cmd *huntCommand) print(w io.Writer, results []huntResult) error {
 	if first.Score <= 1 {
 		verdict = first.A + " never did worse. The nearest"
 	}
-	note := fmt.Sprintf("%s of %d loads is in %s. The search saw only the first seed. The score is the ratio after adding 1%% of the accesses, or one tick, to both. coolclock %s",
+	note := fmt.Sprintf("%s of %d loads is in %s. The search saw only the first seed. "+
+		"The score is the ratio after adding 1%% of the accesses, or one tick, to both. coolclock %s",
 		verdict, first.Tried, first.File, first.Version)
-	_, err := fmt.Fprintln(w, usertext.Printable(fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), table.Grid(grid, 1), table.Wrap(note), first.Link)))
+	text := fmt.Sprintf("%s\n%s\n\n%s\n\n%s", cmd.Measure.Label(), table.Grid(grid, 1), table.Wrap(note), first.Link)
+	_, err := fmt.Fprintln(w, usertext.Printable(text))
 	return err
 }

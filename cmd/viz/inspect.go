@@ -25,7 +25,7 @@ const findExtension = `DO $$ BEGIN PERFORM set_config('search_path', concat_ws('
 `
 
 func (*inspectCommand) Help() string {
-	return "Example:\n\n  viz inspect --query | psql --csv shop > before.csv\n  viz inspect before.csv after.csv"
+	return "Example:\n\n  viz inspect --query | psql -X --csv shop > before.csv\n  viz inspect before.csv after.csv"
 }
 
 func (cmd *inspectCommand) Run(c *console) error {

@@ -40,7 +40,8 @@ type versionFlag bool
 
 // BeforeReset is kong's hook for a flag that ends the parse, as --help does.
 func (versionFlag) BeforeReset(parser *kong.Kong) error {
-	_, err := fmt.Fprintf(parser.Stdout, "coolclock %s, model %d, %s %s/%s\n", buildVersion(), link.ModelVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	_, err := fmt.Fprintf(parser.Stdout, "coolclock %s, model %d, %s %s/%s\n",
+		buildVersion(), link.ModelVersion, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	parser.Exit(exitOK)
 	return err
 }

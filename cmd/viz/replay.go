@@ -32,7 +32,8 @@ type replayCommand struct {
 }
 
 func (*replayCommand) Help() string {
-	return "Example:\n\n  viz replay accesses.csv.gz --policy stock,in-place --buffers 1000,4000\n  viz replay oltp.lis --policy stock,s3fifo --plot curve.svg"
+	return "Example:\n\n  viz replay accesses.csv.gz --policy stock,in-place --buffers 1000,4000\n" +
+		"  viz replay oltp.lis --policy stock,s3fifo --plot curve.svg"
 }
 
 func (cmd *replayCommand) Run(c *console) error {

@@ -91,7 +91,8 @@ func runnable(argument string) (scenarios.Scenario, error) {
 		return scenarios.Scenario{}, badinput.Errorf("%s is a recording, not a scenario; play it with viz %[1]s, or drop it on the app", argument)
 	}
 	if file := fileAt(argument); file.Content != nil && dataset.IsData(argument, file.Text) {
-		return scenarios.Scenario{}, badinput.Errorf("%s is not a scenario in TOML; play a trace with viz replay, and see a snapshot with viz inspect", argument)
+		return scenarios.Scenario{}, badinput.Errorf("%s is not a scenario in TOML; "+
+			"play a trace with viz replay, and see a snapshot with viz inspect", argument)
 	}
 	l, err := resolve(argument)
 	return l.Scenario, err

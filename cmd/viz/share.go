@@ -112,7 +112,10 @@ func (s *sharing) run(ctx context.Context, c *console, goOn func(*frame.Frame) b
 		s.hub.Record(recorder)
 	}
 	if s.gate != nil {
-		server := &http.Server{Handler: s.gate, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
+		server := &http.Server{
+			Handler: s.gate, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute,
+			BaseContext: func(net.Listener) context.Context { return ctx },
+		}
 		defer server.Close() //nolint:errcheck // nothing is lost
 		go func() {
 			if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {

@@ -72,7 +72,8 @@ func (cmd *studyCommand) Run(c *console) error {
 // plotNames gives the files for one question's figure.
 func (cmd *studyCommand) plotNames(question string, job *study.Job) (names []string) {
 	for _, path := range cmd.Plot {
-		if extension := filepath.Ext(path); len(job.Questions) > 1 {
+		extension := filepath.Ext(path)
+		if len(job.Questions) > 1 {
 			path = strings.TrimSuffix(path, extension) + "-" + question + extension
 		}
 		names = append(names, path)

@@ -122,7 +122,8 @@ func (e *relationEnds) of(rel engine.Relation) uint32 {
 // place gives a record its page. The probe does not say which block a new page becomes, so that is taken
 // to be the one after the highest so far. An insert has usually just looked at its relation's last page.
 func (r *Reader) place(record *Record, page engine.Page) {
-	if rel := page.Relation(); page.Block() == newBlock {
+	rel := page.Relation()
+	if page.Block() == newBlock {
 		page = engine.PageOf(rel, max(r.ends.of(rel), r.relations.snapshotEnds.of(rel)))
 		record.Intent = engine.Extend
 	}

@@ -37,7 +37,8 @@ func boot(t *testing.T, runs string) (outcomes []outcome) {
 	viz := testenv.Release(t, "amd64")
 	folder := filepath.Dir(viz)
 	must := func(out []byte, err error) []byte {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		return out
@@ -52,7 +53,8 @@ func boot(t *testing.T, runs string) (outcomes []outcome) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 6*time.Minute)
 	defer cancel()
-	guest := exec.CommandContext(ctx, qemu, append(strings.Fields(machine), "-kernel", kernel, "-append", "console=ttyS0 loglevel=1 panic=-1")...)
+	args := append(strings.Fields(machine), "-kernel", kernel, "-append", "console=ttyS0 loglevel=1 panic=-1")
+	guest := exec.CommandContext(ctx, qemu, args...)
 	guest.Dir = folder
 	console := must(guest.CombinedOutput())
 	for line := range bytes.Lines(console) {
@@ -78,7 +80,10 @@ func TestPlacementOnTwoNodes(t *testing.T) {
 		{"backends=2", "0 2", "interleave:0-1", 0.5, [2]int{1, 1}, true},
 		{"backends=2 live.pin=packed live.memory=partitioned live.huge_pages=false", "0 1", ":1 ", 0.5, [2]int{2, 0}, false},
 		{"backends=6 live.pin=node live.memory=node live.node=1", "2 3", ":1 ", 1, [2]int{0, 6}, true},
-		{"backends=8 buffers=1024 ratio=2 live.pages=memory live.memory=partitioned live.huge_pages=false", "0 1 2 3", ":0 ", 0.5, [2]int{4, 4}, false},
+		{
+			"backends=8 buffers=1024 ratio=2 live.pages=memory live.memory=partitioned live.huge_pages=false",
+			"0 1 2 3", ":0 ", 0.5, [2]int{4, 4}, false,
+		},
 	}
 	var runs string
 	for _, c := range cases {
@@ -96,14 +101,16 @@ func TestPlacementOnTwoNodes(t *testing.T) {
 		if h := r.Hardware; h.Nodes != 2 || h.Sockets != 2 || h.CPUs != 4 || !strings.Contains(h.Distances, "21") {
 			t.Errorf("the hardware is %+v", h)
 		}
-		if !r.Placement.Pinned || strings.Join(o.PinnedTo, " ") != c.pinnedTo || [2]int{r.ByNode["0"].Backends, r.ByNode["1"].Backends} != c.backends {
+		backends := [2]int{r.ByNode["0"].Backends, r.ByNode["1"].Backends}
+		if !r.Placement.Pinned || strings.Join(o.PinnedTo, " ") != c.pinnedTo || backends != c.backends {
 			t.Errorf("%s: threads were on %v, and backends %+v", c.settings, o.PinnedTo, r.ByNode)
 		}
 		if !strings.Contains(maps, c.policy) || !strings.Contains(maps, "N1=") || strings.Contains(maps, "N0=") != (c.onNode1 < 1) {
 			t.Errorf("%s: the kernel's map does not fit", c.settings)
 		}
 		for name, region := range r.Placement.Memory {
-			if !region.Verified || (name == "descriptors" || name == "pages") && (math.Abs(region.Nodes["1"]-c.onNode1) > 0.05 || region.HugePages > 0.5 != c.huge) {
+			isMisplaced := math.Abs(region.Nodes["1"]-c.onNode1) > 0.05 || region.HugePages > 0.5 != c.huge
+			if !region.Verified || (name == "descriptors" || name == "pages") && isMisplaced {
 				t.Errorf("%s: %s are %+v", c.settings, name, region)
 			}
 		}

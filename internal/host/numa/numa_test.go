@@ -72,12 +72,14 @@ func TestReadingMachines(t *testing.T) {
 			"0-7", "2 sockets, 4 cores, 8 of 8 CPUs; 0: 0-1,4-5; 1: 2-3,6-7; 4: "},
 		{"a node with no memory", machine(1, 2, 2).put("0", "sys/devices/system/node/has_memory"),
 			"0-3", "1 sockets, 2 cores, 4 of 4 CPUs; 0: 0,2; 1: 1,3 no memory"},
-		{"offline CPUs", machine(2, 2, 4).put("0,2-4,6", "sys/devices/system/cpu/online"), "0-7", "2 sockets, 3 cores, 5 of 5 CPUs; 0: 0,4; 1: 2-3,6"},
+		{"offline CPUs", machine(2, 2, 4).put("0,2-4,6", "sys/devices/system/cpu/online"),
+			"0-7", "2 sockets, 3 cores, 5 of 5 CPUs; 0: 0,4; 1: 2-3,6"},
 		{"a cpuset", machine(2, 2, 4).put("Name:\tviz\nMems_allowed_list:\t1", "proc/self/status"),
 			"3,6-7", "1 sockets, 2 cores, 3 of 8 CPUs; 0:  no memory; 1: 3,6-7"},
 		{"a quota on a parent group", machine(1, 1, 4).put("0::/a/b", "proc/self/cgroup").put("max 100000", "sys/fs/cgroup/a/b/cpu.max").
 			put("250000 100000", "sys/fs/cgroup/a/cpu.max"), "0-7", "1 sockets, 4 cores, 3 of 8 CPUs; 0: 0-7"},
-		{"a quota under cgroup v1", machine(1, 1, 4).put("4:cpu,cpuacct:/job", "proc/self/cgroup").put("200000", "sys/fs/cgroup/cpu/job/cpu.cfs_quota_us").
+		{"a quota under cgroup v1", machine(1, 1, 4).put("4:cpu,cpuacct:/job", "proc/self/cgroup").
+			put("200000", "sys/fs/cgroup/cpu/job/cpu.cfs_quota_us").
 			put("100000", "sys/fs/cgroup/cpu/job/cpu.cfs_period_us"), "0-7", "1 sockets, 4 cores, 2 of 8 CPUs; 0: 0-7"},
 		{"no sysfs", tree{fstest.MapFS{}}, "2-4", "1 sockets, 3 cores, 3 of 3 CPUs; 0: 2-4"},
 	} {
@@ -111,7 +113,8 @@ func TestSeating(t *testing.T) {
 		var cpus []CPU
 		for i := range c.backends {
 			cpu, home := seats.Next(i % 6)
-			if cpus = append(cpus, cpu); c.homes[home].ID != cpu.Node {
+			cpus = append(cpus, cpu)
+			if c.homes[home].ID != cpu.Node {
 				t.Fatalf("%s: CPU %d is not on home %d", c.pinning, cpu.ID, home)
 			}
 			load[cpu.ID]++

@@ -65,7 +65,8 @@ func bind(memory []byte, mode uintptr, nodes []int) error {
 	for _, node := range nodes {
 		mask[node/64] |= 1 << (node % 64)
 	}
-	if _, _, errno := unix.Syscall6(unix.SYS_MBIND, address(memory), uintptr(len(memory)), mode, uintptr(unsafe.Pointer(&mask)), mostNodes, 0); errno != 0 {
+	_, _, errno := unix.Syscall6(unix.SYS_MBIND, address(memory), uintptr(len(memory)), mode, uintptr(unsafe.Pointer(&mask)), mostNodes, 0)
+	if errno != 0 {
 		return fmt.Errorf("the kernel refused mbind: %w", errno)
 	}
 	return nil
@@ -112,7 +113,8 @@ func (r *Region) Locate() Whereabouts {
 	}
 	counts, astray := map[int]int{}, 0
 	for i, node := range nodes {
-		if counts[int(node)]++; !r.belongs(addresses[i], int(node)) {
+		counts[int(node)]++
+		if !r.belongs(addresses[i], int(node)) {
 			astray++
 		}
 	}

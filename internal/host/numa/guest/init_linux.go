@@ -51,7 +51,8 @@ var (
 func watch(args []string) (o outcome) {
 	var stdout, stderr strings.Builder
 	cmd := exec.Command("/viz", args...)
-	if cmd.Stdout, cmd.Stderr = &stdout, &stderr; cmd.Start() != nil {
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if cmd.Start() != nil {
 		return outcome{Stderr: "viz does not start"}
 	}
 	done := make(chan struct{})
