@@ -52,7 +52,7 @@ const (
 	OpenScenario Verb = "scenario"   // the built-in one in Name
 	OpenLink     Verb = "link"       // Text
 	OpenFile     Verb = "file"       // one called Name, whose contents are Text, or for a recording Content
-	Reread       Verb = "reread"     // the last trace, and those to come, with the flags in Text
+	Reread       Verb = "reread"     // the last trace, with the flags in Text
 	StartFrom    Verb = "start-from" // the snapshot in pane N
 	DrawCurve    Verb = "curve"      // of the trace
 	SetPolicy    Verb = "policy"     // pane N gets policy Name; N may be one past the last; no Name closes the pane

@@ -54,6 +54,9 @@ type Frame struct {
 	Curve    *Curve // of the trace, once it has been asked for
 	Private  bool   // it rests on the user's data, which no link can carry
 
+	Columns    *Columns // nil unless a table waits for its columns to be picked
+	TraceFlags string   // with which the last trace was read
+
 	Step, Warmup, Steps int64
 	Offset              int           // atomic steps past Step in the active pane
 	Elapsed             time.Duration // the active pane's own time, on the Basis

@@ -2,10 +2,8 @@ package source
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/coolclock/coolclock/engine/trace"
@@ -42,16 +40,7 @@ func (s *Switch) read(file frame.Command) error {
 	if trace.IsSnapshot(dataset.Rewound(file.Content)) {
 		return s.readSnapshot(file)
 	}
-	s.lastTrace = file
-	t, err := dataset.ReadTrace(file.Name, file.Content, s.traceOptions, s.loads.Report)
-	if err != nil {
-		if strings.Contains(err.Error(), " --") {
-			err = fmt.Errorf("%w. Such flags go in the last field of Open", err)
-		}
-		return err
-	}
-	s.play(scenarios.OfTrace(t))
-	return nil
+	return s.readTrace(file)
 }
 
 func (s *Switch) play(sc scenarios.Scenario) {
@@ -77,6 +66,9 @@ func (s *Switch) readSnapshot(file frame.Command) error {
 	c, err := census.Take(s.loads.Yield, append(snapshots, next)...)
 	if err == nil {
 		s.ShowCensus(c)
+		if next.MayBeFiltered() {
+			s.notice.Text = usertext.Printable(dataset.FilterWarning(file.Name, next.Snapshot)) + "."
+		}
 	}
 	return err
 }
@@ -102,17 +94,4 @@ func (s *Switch) startFrom(pane int64) error {
 		s.play(sc)
 	}
 	return err
-}
-
-// reread takes options for traces, and tries the last one again.
-func (s *Switch) reread(flags string) error {
-	o, err := trace.ParseOptions(flags)
-	if err != nil {
-		return err
-	}
-	s.traceOptions = o
-	if s.lastTrace.Content != nil {
-		s.enqueue(s.lastTrace)
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ package source
 import (
 	"time"
 
-	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/app/job"
 	"github.com/coolclock/coolclock/internal/app/player"
@@ -29,9 +28,8 @@ type Switch struct {
 	notice  frame.Notice
 	left    *stream.Address // of the server that was last watched
 
-	loads        job.Queue
-	lastTrace    frame.Command
-	traceOptions trace.Options
+	loads job.Queue
+	trace lastTrace
 
 	// Each source counts for itself, so these count the changes across them.
 	seen, counted counters
@@ -124,6 +122,7 @@ func (s *Switch) rejoin() {
 func (s *Switch) Open(c frame.Command) error {
 	address, isAddress := stream.ParseAddress(c.Text)
 	_, remote := s.Source.(*stream.Client)
+	s.trace.columns = nil
 	switch {
 	case c.Do == frame.OpenLink && isAddress && s.options.Reaches(address):
 		s.turnTo(stream.Connect(address, s.options.Wake))
@@ -196,6 +195,7 @@ func (s *Switch) Update(elapsed, budget time.Duration) *frame.Frame {
 	s.seen = counters{f.Revision, f.Epoch, f.ViewSerial}
 	f.Revision, f.Epoch, f.ViewSerial = s.counted.revision, s.counted.epoch, s.counted.view
 	f.Notice = s.noticeOver(f.Notice)
+	f.Columns, f.TraceFlags = s.trace.columns, s.trace.flags
 	return f
 }
 

@@ -13,10 +13,9 @@ import (
 // openPanel opens a file or a link.
 type openPanel struct {
 	*part.Context
-	panels     *part.Panels
-	exports    *part.Exports
-	services   part.Services
-	traceFlags string
+	panels   *part.Panels
+	exports  *part.Exports
+	services part.Services
 }
 
 func (p *openPanel) draw(c *ui.Column) {
@@ -63,7 +62,7 @@ func (p *openPanel) open(text string) {
 
 func (p *openPanel) query(c *ui.Column) {
 	c.Section("Your server's pool")
-	c.Note("Run this query in psql, as a role with pg_monitor, and open its output in any form. " +
+	c.Note("Run this query in psql -X, as a role with pg_monitor, and open its output in any form. " +
 		"The database needs the extension pg_buffercache.")
 	c.Space(theme.Gap)
 	c.Buttons(ui.Tool{Button: ui.Button{ID: "query", Label: "Copy the query"}, Act: func() { p.exports.Copy("The query", trace.Query) }})
@@ -75,11 +74,11 @@ func (p *openPanel) query(c *ui.Column) {
 func (p *openPanel) flags(c *ui.Column) {
 	const label = "Flags for a trace"
 	c.Section(label)
-	if text, done := p.Field(c.Row(theme.Control), "flags", label, p.traceFlags); done && text != p.traceFlags {
-		p.traceFlags = text
+	if text, done := p.Field(c.Row(theme.Control), "flags", label, p.Frame.TraceFlags); done && text != p.Frame.TraceFlags {
 		p.panels.Reset()
 		p.Send(frame.Command{Do: frame.Reread, Text: text})
 	}
 	c.Space(theme.Gap / 2)
-	c.Note("Where a file does not tell: --key lbn, --op none, --split 512 or --as cache2k. The last trace is read again.")
+	c.Note("Where a file does not tell: --key lbn, --where op=get or --split 512, as viz replay takes them. " +
+		"The last trace is read again, and the next starts with none.")
 }

@@ -39,6 +39,7 @@ type Sidebar struct {
 	policy    *policyPanel
 	share     sharePanel
 	open      openPanel
+	columns   columnsPanel
 	shortcuts []Shortcut
 }
 
@@ -51,13 +52,14 @@ func New(c *part.Context, panels *part.Panels, exports *part.Exports, services p
 	s.curve = curvePanel{c, panels, exports}
 	s.run = runPanel{c, s.Lesson, s.settings, s.curve, stage, s.policy}
 	s.census = censusPanel{Context: c, stage: stage}
+	s.columns = columnsPanel{Context: c}
 	s.share = sharePanel{c, panels, exports}
 	s.open = openPanel{Context: c, panels: panels, exports: exports, services: services}
 	return s
 }
 
 func (s *Sidebar) showsLesson() bool {
-	return *s.panels == part.Panels{} && s.Frame.Lesson != nil && len(s.Frame.Panes) > 0
+	return *s.panels == part.Panels{} && s.Frame.Lesson != nil && len(s.Frame.Panes) > 0 && !s.columns.isWanted()
 }
 
 // WantedWidth is the sidebar's width beside the stage, in a room that they share.
@@ -74,7 +76,7 @@ func (s *Sidebar) WantedHeight(room paint.Rect) float64 {
 	switch {
 	case s.showsLesson():
 		return min(max(s.Lesson.fitBelow(room), 0.36*room.H), 0.6*room.H)
-	case *s.panels != part.Panels{}:
+	case *s.panels != part.Panels{}, s.columns.isWanted():
 		return 0.55 * room.H
 	case s.Frame.Inspection != nil:
 		return 0.4 * room.H
@@ -85,7 +87,7 @@ func (s *Sidebar) WantedHeight(room paint.Rect) float64 {
 
 // IsIdle reports whether the sidebar has nothing that the user has asked for.
 func (s *Sidebar) IsIdle() bool {
-	return *s.panels == part.Panels{} && s.Frame.Lesson == nil && s.Frame.Inspection == nil
+	return *s.panels == part.Panels{} && s.Frame.Lesson == nil && s.Frame.Inspection == nil && !s.columns.isWanted()
 }
 
 // Draw draws the sidebar, leaving a gap of some height for banners under what scrolls. It returns that gap.
@@ -121,6 +123,8 @@ func (s *Sidebar) drawPanel(c *ui.Column, area paint.Rect) {
 	case open == part.OpenPanel:
 		heading(c, "Open", s.panels.Close)
 		s.open.draw(c)
+	case open == part.MainPanel && s.columns.isWanted():
+		s.columns.draw(c)
 	case len(s.Frame.Panes) == 0:
 	case open == part.SettingsPanel:
 		heading(c, "Settings", s.panels.Close)
