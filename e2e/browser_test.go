@@ -70,7 +70,8 @@ func TestTheTimelineInABrowser(t *testing.T) {
 	if forward := b.send(`{do: "step", by: 300}`); !start.Paused || forward.Step != 15300 || forward.Panes[1].Digest == start.Panes[1].Digest {
 		t.Fatalf("from %+v to %+v", start, forward)
 	}
-	if back := b.MustEval(`() => { coolclock.send({do: "step", by: -300}); return coolclock.state().panes[1].digest }`).Str(); back != start.Panes[1].Digest {
+	back := b.MustEval(`() => { coolclock.send({do: "step", by: -300}); return coolclock.state().panes[1].digest }`).Str()
+	if back != start.Panes[1].Digest {
 		t.Errorf("300 steps back gave %s, not %s", back, start.Panes[1].Digest)
 	}
 
@@ -91,12 +92,14 @@ func TestTheTimelineInABrowser(t *testing.T) {
 	}
 
 	end := b.send(`{do: "finish"}`)
-	if native, _ := replayed(t, b.link()); !end.Finished || end.Panes[0].Accesses != 30000 || end.Panes[0].Digest != native.Results()[0].Digest {
+	native, _ := replayed(t, b.link())
+	if !end.Finished || end.Panes[0].Accesses != 30000 || end.Panes[0].Digest != native.Results()[0].Digest {
 		t.Errorf("at the end: %+v", end)
 	}
 	eventually(t, func() error {
 		frames := b.state().Frames
-		if b.MustEval("async () => { for (let i = 0; i < 30; i++) await new Promise(requestAnimationFrame) }"); b.state().Frames != frames {
+		b.MustEval("async () => { for (let i = 0; i < 30; i++) await new Promise(requestAnimationFrame) }")
+		if b.state().Frames != frames {
 			return fmt.Errorf("a paused page goes on drawing")
 		}
 		return nil
@@ -116,7 +119,8 @@ func TestALongSeekTakesInputAndStops(t *testing.T) {
 		t.Errorf("after Stop: %+v", s)
 	}
 	b.MustEval(`() => { coolclock.send({do: "speed", speed: 1e9}); coolclock.send({do: "play"}) }`)
-	if b.click("play"); !b.state().Paused {
+	b.click("play")
+	if !b.state().Paused {
 		t.Error("a click at full speed did not pause it")
 	}
 }
@@ -144,10 +148,12 @@ func TestALessonByKeyboardAlone(t *testing.T) {
 	b.tabTo("next")
 	b.press(input.Space)
 	b.tabTo("choice2")
-	if b.press(input.Enter); !strings.HasPrefix(b.text("answer"), "Yes. The answer is: More times") || !strings.Contains(b.text("narration"), "It evicts page") {
+	b.press(input.Enter)
+	if !strings.HasPrefix(b.text("answer"), "Yes. The answer is: More times") || !strings.Contains(b.text("narration"), "It evicts page") {
 		t.Fatalf("answer %q, narration %q", b.text("answer"), b.text("narration"))
 	}
-	if b.press(input.Enter); b.text("next") != "Next lesson" {
+	b.press(input.Enter)
+	if b.text("next") != "Next lesson" {
 		t.Errorf("the last page offers %q", b.text("next"))
 	}
 	b.tabTo("") // the focus can leave the app
@@ -162,10 +168,12 @@ func TestALessonAndAPinchByTouch(t *testing.T) {
 	x, y := b.centre("next")
 	b.Touch.MustStart(&proto.InputTouchPoint{X: x / 2, Y: y - 50}).MustMove(&proto.InputTouchPoint{X: x / 2, Y: y - 150}).MustEnd()
 	b.settle()
-	if b.tap("choice1"); !strings.HasPrefix(b.text("answer"), "Yes.") {
+	b.tap("choice1")
+	if !strings.HasPrefix(b.text("answer"), "Yes.") {
 		t.Fatalf("answer %q", b.text("answer"))
 	}
-	if b.tap("next"); b.text("next") != "Next lesson" {
+	b.tap("next")
+	if b.text("next") != "Next lesson" {
 		t.Fatalf("the last page offers %q", b.text("next"))
 	}
 
@@ -179,7 +187,8 @@ func TestALessonAndAPinchByTouch(t *testing.T) {
 
 func TestBadInputIsExplainedAndStaysText(t *testing.T) {
 	b := open(t, zoomedOut, "scenario=%3Cimg+src%3Dx+onerror%3Dwindow.hacked%3D1%3E")
-	if !strings.Contains(b.text("notice"), `unknown scenario "<img src=x`) || b.MustEval(`() => Boolean(window.hacked || document.querySelector("img"))`).Bool() {
+	becameMarkup := b.MustEval(`() => Boolean(window.hacked || document.querySelector("img"))`).Bool()
+	if !strings.Contains(b.text("notice"), `unknown scenario "<img src=x`) || becameMarkup {
 		t.Errorf("notice %q", b.text("notice"))
 	}
 	b.until("coolclock.state().panes[0].accesses > 0")
@@ -192,7 +201,8 @@ func TestBadInputIsExplainedAndStaysText(t *testing.T) {
 		b.click("set-reference")
 		b.MustEval(`() => document.activeElement.select()`)
 		b.MustInsertText(c.typed)
-		if b.press(input.Enter); !strings.Contains(b.state().Notice, c.notice) {
+		b.press(input.Enter)
+		if !strings.Contains(b.state().Notice, c.notice) {
 			t.Errorf("%q: notice %q", c.typed, b.state().Notice)
 		}
 	}
@@ -217,13 +227,18 @@ func TestSavingAndOpeningFiles(t *testing.T) {
 		})
 		return data
 	}
-	if picture, err := png.Decode(bytes.NewReader(saved("png", "*.png"))); err != nil {
-		t.Error(err)
-	} else if _, f := replayed(t, b.link()); laidOut(t, picture, float64(picture.Bounds().Dx())/float64(laptop.width), f).CheckBuffers(0) != nil {
-		t.Error("the PNG does not show the pool")
+	picture, err := png.Decode(bytes.NewReader(saved("png", "*.png")))
+	b.must(err)
+	_, f := replayed(t, b.link())
+	if err := laidOut(t, picture, float64(picture.Bounds().Dx())/float64(laptop.width), f).CheckBuffers(0); err != nil {
+		t.Error("the PNG does not show the pool:", err)
 	}
-	if film, err := gif.DecodeAll(bytes.NewReader(saved("gif", "*.gif"))); err != nil || len(film.Image) != 40 || b.state().Step <= 12000 {
+	if film, err := gif.DecodeAll(bytes.NewReader(saved("gif", "*.gif"))); err != nil || len(film.Image) != 40 {
 		t.Errorf("the GIF: %v", err)
+	}
+	b.settle()
+	if step := b.state().Step; step != 12000 {
+		t.Errorf("the GIF left the run at step %d", step)
 	}
 	if !bytes.Contains(saved("toml", "*.toml"), []byte("buffers = 256")) {
 		t.Error("the scenario lacks its settings")
@@ -248,12 +263,14 @@ func TestOfflineAndANewVersion(t *testing.T) {
 	for _, name := range []string{"index.html", "sw.js"} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
 		b.must(err)
-		b.must(os.WriteFile(filepath.Join(folder, name), []byte(strings.NewReplacer(old, "second", "<title>", "<title>Second ").Replace(string(text))), 0o600))
+		newer := strings.NewReplacer(old, "second", "<title>", "<title>Second ").Replace(string(text))
+		b.must(os.WriteFile(filepath.Join(folder, name), []byte(newer), 0o600))
 	}
 	b.visit(url + "?again#step=6")
 	b.until(`document.title.startsWith("Second")`)
 	eventually(t, func() error {
-		if kept := b.MustEval("async () => (await caches.keys()).join()").Str(); strings.Contains(kept, old) || !strings.Contains(kept, "second") {
+		kept := b.MustEval("async () => (await caches.keys()).join()").Str()
+		if strings.Contains(kept, old) || !strings.Contains(kept, "second") {
 			return fmt.Errorf("the caches are %s", kept)
 		}
 		return nil
@@ -289,11 +306,12 @@ func TestBeforeTheAppStarts(t *testing.T) {
 	}))
 	t.Cleanup(slow.Close)
 	b := newTab(t, zoomedOut)
-	b.must(proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}.Call(b))
+	b.preferStill()
 	b.must(b.Navigate(slow.URL))
 	b.until(`Math.abs(document.getElementById("progress").value - 0.5) < 0.05`)
 	close(release)
-	if b.settle(); !b.state().Paused {
+	b.settle()
+	if !b.state().Paused {
 		t.Error("with reduced motion it started playing")
 	}
 }

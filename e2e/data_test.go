@@ -26,10 +26,12 @@ func (b *tab) pick(name string, contents []byte) {
 	choose(path)
 }
 
+const snapshotColumns = "bufferid,relfilenode,reltablespace,reldatabase,relforknumber,relblocknumber,isdirty,usagecount,pinning_backends"
+
 // snapshot has a table in so many of its buffers, and an index in the rest.
 func snapshot(buffers, table int) []byte {
 	var out bytes.Buffer
-	out.WriteString("bufferid,relfilenode,reltablespace,reldatabase,relforknumber,relblocknumber,isdirty,usagecount,pinning_backends,relation\n")
+	out.WriteString(snapshotColumns + ",relation\n")
 	for i := range buffers {
 		node, name := 16390, "orders"
 		if i >= table {
@@ -45,7 +47,8 @@ func TestADBAsFilesInABrowser(t *testing.T) {
 	b.pick("before.csv", snapshot(1280, 256))
 	b.until(control("census") + `?.textContent == "<b>orders_pkey, 8 MB · 25% dirty; orders, 2 MB · 25% dirty"`)
 	b.pick("after.csv", snapshot(1280, 896))
-	b.until(control("about") + `?.textContent.includes("640 pages are in both") && ` + control("census") + `.textContent.includes("orders, +5 MB")`)
+	b.until(control("about") + `?.textContent.includes("640 pages are in both")`)
+	b.until(control("census") + `.textContent.includes("orders, +5 MB")`)
 	b.pick("later.csv", snapshot(1280, 896))
 	b.until(control("census") + `?.textContent.includes("orders, still 7 MB")`)
 	b.click("start-from")

@@ -47,7 +47,8 @@ user_pref("webgl.force-enabled", true);
 func newFirefox(t *testing.T) *firefox {
 	profile := t.TempDir()
 	d := newDesktop(t)
-	cmd := exec.Command(testenv.Program(t, "firefox-esr", "firefox"), "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank")
+	program := testenv.Program(t, "firefox-esr", "firefox")
+	cmd := exec.Command(program, "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank")
 	said, err := cmd.StderrPipe()
 	if err != nil || os.WriteFile(filepath.Join(profile, "user.js"), []byte(preferences), 0o600) != nil {
 		t.Fatal("no profile", err)
@@ -99,7 +100,8 @@ func (f *firefox) call(method, params string) bidiResult {
 // eval gives an expression as text.
 func (f *firefox) eval(expression string) string {
 	quoted, _ := json.Marshal("String(" + expression + ")") // a string always marshals
-	return f.call("script.evaluate", fmt.Sprintf(`{"expression": %s, "awaitPromise": false, "target": {"context": %q}}`, quoted, f.context)).Result.Value
+	parameters := fmt.Sprintf(`{"expression": %s, "awaitPromise": false, "target": {"context": %q}}`, quoted, f.context)
+	return f.call("script.evaluate", parameters).Result.Value
 }
 
 func (f *firefox) until(expression string) {
@@ -120,14 +122,18 @@ func TestFirefoxRunsAndDrawsTheEngine(t *testing.T) {
 	server, _ := host(t)
 	f := newFirefox(t)
 	f.call("browsingContext.setViewport", fmt.Sprintf(`{"context": %q, "viewport": {"width": 1100, "height": 700}}`, f.context))
-	f.call("browsingContext.navigate", fmt.Sprintf(`{"context": %q, "url": %q, "wait": "complete"}`, f.context, server.URL+subPath+"#scenario=sockets&buffers=384&backends=3&step=70000"))
+	link := server.URL + subPath + "#scenario=sockets&buffers=384&backends=3&step=70000"
+	f.call("browsingContext.navigate", fmt.Sprintf(`{"context": %q, "url": %q, "wait": "complete"}`, f.context, link))
 	f.until("window.coolclock?.state().step == 70000 && !coolclock.state().busy && " + control("forward"))
 
-	centre := f.eval("(r => `\"x\": ${r.x + r.width / 2 | 0}, \"y\": ${r.y + r.height / 2 | 0}`)(" + control("forward") + ".getBoundingClientRect())")
-	f.act(`{"type": "pointer", "id": "mouse", "actions": [{"type": "pointerMove", ` + centre + `}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
+	box := control("forward") + ".getBoundingClientRect()"
+	centre := f.eval("(r => `\"x\": ${r.x + r.width / 2 | 0}, \"y\": ${r.y + r.height / 2 | 0}`)(" + box + ")")
+	f.act(`{"type": "pointer", "id": "mouse", "actions": [{"type": "pointerMove", ` + centre + `},
+		{"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
 		{"type": "pointerMove", "x": 1, "y": 1}]}`)
 	f.until("coolclock.state().step == 70001")
-	f.act(`{"type": "key", "id": "keys", "actions": [{"type": "keyDown", "value": "\ue014"}, {"type": "keyUp", "value": "\ue014"}]}`) // the right arrow
+	// The key is the right arrow.
+	f.act(`{"type": "key", "id": "keys", "actions": [{"type": "keyDown", "value": "\ue014"}, {"type": "keyUp", "value": "\ue014"}]}`)
 	f.until("coolclock.state().step == 70002")
 
 	p, frame := replayed(t, f.eval("coolclock.link()"))

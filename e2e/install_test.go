@@ -50,7 +50,8 @@ func (d *desktop) serves(viz string, args ...string) (said string) {
 				d.t.Fatal(err)
 			}
 			program, err := io.ReadAll(response.Body)
-			if err = errors.Join(err, response.Body.Close(), cmd.Process.Signal(os.Interrupt)); err != nil || !strings.HasPrefix(string(program), "\x00asm") {
+			err = errors.Join(err, response.Body.Close(), cmd.Process.Signal(os.Interrupt))
+			if err != nil || !strings.HasPrefix(string(program), "\x00asm") {
 				d.t.Fatalf("%v serves %.20q: %v", args, program, err)
 			}
 			return said
@@ -91,15 +92,18 @@ func TestAnInstalledBinaryNeedsNoCheckout(t *testing.T) {
 	checkout := filepath.Join(folder, "coolclock")
 	source, err := os.ReadFile(filepath.Join(testenv.Root(), "source.go"))
 	_, unbuilt := built() // which fetches the browser's modules
-	if err = errors.Join(err, unbuilt, os.CopyFS(checkout, coolclock.Source), os.WriteFile(filepath.Join(checkout, "source.go"), source, 0o600),
+	if err = errors.Join(err, unbuilt, os.CopyFS(checkout, coolclock.Source),
+		os.WriteFile(filepath.Join(checkout, "source.go"), source, 0o600),
 		os.CopyFS(filepath.Join(checkout, "cmd"), os.DirFS(filepath.Join(testenv.Root(), "cmd")))); err != nil {
 		t.Fatal(err)
 	}
 	// Git may use only files, and the other modules come from this machine's cache.
-	d.shell(checkout, `git init -q . && git add . && git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm all
+	d.shell(checkout, `git init -q . && git add . &&
+		git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm all
 		export CGO_ENABLED=0 GOFLAGS='-trimpath -modcacherw'
 		GOBIN="$PWD/../from-checkout" go install ./cmd/viz
-		export GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0="url.file://$PWD.insteadOf" GIT_CONFIG_VALUE_0=https://github.com/coolclock/coolclock
+		export GIT_ALLOW_PROTOCOL=file GIT_CONFIG_COUNT=1
+		export GIT_CONFIG_KEY_0="url.file://$PWD.insteadOf" GIT_CONFIG_VALUE_0=https://github.com/coolclock/coolclock
 		export GOPRIVATE=github.com/coolclock GOSUMDB=off GOPROXY="file://$(go env GOMODCACHE)/cache/download"
 		cd .. && GOMODCACHE="$PWD/modules" GOBIN="$PWD/from-git" go install github.com/coolclock/coolclock/cmd/viz@latest
 		rm -rf coolclock modules`)
@@ -129,10 +133,13 @@ func TestTheLinuxReleasesWorkWhereTheyAreUnpacked(t *testing.T) {
 	}
 	d.shell(elsewhere, "for f in "+dist+"/*.tar.gz; do tar xzf $f; done; cp "+dist+"/viz-* .; unzip -q "+dist+"/coolclock-site.zip; "+
 		"ls coolclock-site/{index.html,main.wasm} coolclock-linux-a{md,rm}64/{LICENSE,docs/app.md}")
-	if said := worksAlone(t, []string{"PATH=/usr/bin:/bin", "XDG_CACHE_HOME=" + t.TempDir()}, filepath.Join(elsewhere, "coolclock-linux-amd64", "viz")); said != "" {
+	bare := []string{"PATH=/usr/bin:/bin", "XDG_CACHE_HOME=" + t.TempDir()}
+	if said := worksAlone(t, bare, filepath.Join(elsewhere, "coolclock-linux-amd64", "viz")); said != "" {
 		t.Errorf("the app should be inside it, and it said %q", said)
 	}
-	for _, viz := range []string{"@/viz-linux-amd64", emulator + " @/viz-linux-arm64", emulator + " -L " + armLibraries + " @/coolclock-linux-arm64/viz"} {
+	for _, viz := range []string{
+		"@/viz-linux-amd64", emulator + " @/viz-linux-arm64", emulator + " -L " + armLibraries + " @/coolclock-linux-arm64/viz",
+	} {
 		d.runsAndReplays(strings.Replace(viz, "@", elsewhere, 1))
 	}
 	digests := d.shell(elsewhere, `for viz in ./viz-linux-amd64 "`+emulator+` ./viz-linux-arm64"; do

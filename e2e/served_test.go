@@ -39,7 +39,8 @@ func serveLive(t *testing.T, args ...string) *served {
 	if err != nil || file.Section(".interp") != nil || file.Section(".dynamic") != nil || file.Close() != nil {
 		t.Fatalf("the binary is not static (%v)", err)
 	}
-	s := &served{Cmd: exec.Command(binary, append([]string{"run", "uniform", "--driver", "live", "--serve", "0", "--set", "backends=1", "--set", "warmup=0"}, args...)...)}
+	usual := []string{"run", "uniform", "--driver", "live", "--serve", "0", "--set", "backends=1", "--set", "warmup=0"}
+	s := &served{Cmd: exec.Command(binary, append(usual, args...)...)}
 	s.Env, s.Stdout = []string{}, &s.output
 	said, err := s.StderrPipe()
 	if err != nil || s.Start() != nil {
@@ -66,7 +67,8 @@ func (s *served) paused(t *testing.T) (f *frame.Frame) {
 		if f = c.Update(0, 0); f.Steerable() && f.Playing && f.Step > 20000 {
 			c.Send(frame.Command{Do: frame.Pause})
 		}
-		if !f.Steerable() || f.Playing || f.Busy != nil || slices.ContainsFunc(f.Panes[0].Buffers, func(b frame.Buffer) bool { return b.Pins > 0 }) {
+		pinned := func(b frame.Buffer) bool { return b.Pins > 0 }
+		if !f.Steerable() || f.Playing || f.Busy != nil || slices.ContainsFunc(f.Panes[0].Buffers, pinned) {
 			return errors.New("the server is not at rest")
 		}
 		return nil

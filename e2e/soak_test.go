@@ -71,7 +71,8 @@ func TestThePageSurvivesARestlessUserAHiddenTabAndALostContext(t *testing.T) {
 		sizes = append(sizes, b.MustEval("() => memory.buffer.byteLength >> 20").Int())
 		b.send(`{do: "link", link: "` + start + `"}`)
 	}
-	if t.Log("MB of memory after each round:", sizes); sizes[len(sizes)-1] > 3*sizes[0] {
+	t.Log("MB of memory after each round:", sizes)
+	if sizes[len(sizes)-1] > 3*sizes[0] {
 		t.Error("it leaks")
 	}
 
@@ -87,9 +88,13 @@ func TestThePageSurvivesARestlessUserAHiddenTabAndALostContext(t *testing.T) {
 	b.send(`{do: "link", link: "` + strings.Replace(start, ",ghost", "", 1) + `"}`)
 	before := b.send(`{do: "seek", step: 7654}`)
 	b.resize(laptop) // Ebitengine reads the density when the page loads, as it is about to
-	b.MustEval(`() => { window.old = true; document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext() }`)
+	b.MustEval(`() => {
+		window.old = true;
+		document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+	}`)
 	b.until("!window.old && window.coolclock")
-	if b.settle(); b.state().Step != 7654 || b.state().Panes[0].Digest != before.Panes[0].Digest {
+	b.settle()
+	if b.state().Step != 7654 || b.state().Panes[0].Digest != before.Panes[0].Digest {
 		t.Errorf("after losing its context the page is at %s", b.link())
 	}
 	b.matchesTheEngine(laptop.density)

@@ -97,7 +97,8 @@ func newTab(t testing.TB, d device, more ...flags.Flag) *tab {
 		l.Cleanup()
 	})
 	b := &tab{browser.MustPage(), t, browser}
-	if b.resize(d); d.touch {
+	b.resize(d)
+	if d.touch {
 		b.must(proto.EmulationSetTouchEmulationEnabled{Enabled: true}.Call(b))
 	}
 	return b
@@ -112,8 +113,15 @@ func open(t testing.TB, d device, fragment string) *tab {
 
 func (b *tab) resize(d device) { b.MustSetViewport(d.width, d.height, d.density, false) }
 
+// preferStill asks for reduced motion, with which the app opens everything paused.
+func (b *tab) preferStill() {
+	reduce := &proto.EmulationMediaFeature{Name: "prefers-reduced-motion", Value: "reduce"}
+	b.must(proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{reduce}}.Call(b))
+}
+
 func (b *tab) must(err error) {
-	if b.t.Helper(); err != nil {
+	b.t.Helper()
+	if err != nil {
 		b.t.Fatal(err)
 	}
 }

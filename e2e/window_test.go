@@ -39,7 +39,8 @@ func TestMain(m *testing.M) {
 	var seen sighting
 	fmt.Println(render.Run(p, render.Options{Drawn: func(f *frame.Frame, _ func() string, took time.Duration) {
 		seen.Frames, seen.Drawing, seen.Idle, seen.Frame = seen.Frames+1, seen.Drawing+took+f.Composing, p.Idle(), *f
-		if seen.Frame.Names = nil; len(f.Panes) > 0 && len(f.Panes[0].Cells) > 1<<16 {
+		seen.Frame.Names = nil
+		if len(f.Panes) > 0 && len(f.Panes[0].Cells) > 1<<16 {
 			seen.Frame.Panes = nil // too large to write every frame
 		}
 		if err := safefile.Write(os.Getenv(asWindow), func(w io.Writer) error { return gob.NewEncoder(w).Encode(seen) }); err != nil {
@@ -64,7 +65,8 @@ type desktop struct {
 
 func (d *desktop) spawn(cmd *exec.Cmd) {
 	d.t.Helper()
-	if cmd.Env = d.env; cmd.Stdout == nil {
+	cmd.Env = d.env
+	if cmd.Stdout == nil {
 		cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
 	}
 	if err := cmd.Start(); err != nil {

@@ -41,7 +41,8 @@ func TestADoubleClickIsOneIntervention(t *testing.T) {
 }
 
 func TestAConventionIsOfferedOnlyWithAPolicyThatItAffects(t *testing.T) {
-	for policies, want := range map[string]string{"fifo": "", "clock": "clock.load_bit unpin_is_use", "fifo,opt,mru": "opt.ties unpin_is_use"} {
+	cases := map[string]string{"fifo": "", "clock": "clock.load_bit unpin_is_use", "fifo,opt,mru": "opt.ties unpin_is_use"}
+	for policies, want := range cases {
 		a := screentest.Start(t, screentest.Laptop, "scenario=reference&policy="+policies)
 		offered := slices.DeleteFunc([]string{"clock.load_bit", "opt.ties", "unpin_is_use"}, func(name string) bool {
 			return !a.Has(ui.ID("set-" + name))
