@@ -17,7 +17,8 @@ import (
 // pack publishes the scratch folder of that name, which holds one more of the same.
 func (r *release) pack(name string, asZip bool) (err error) {
 	var out bytes.Buffer
-	if files := os.DirFS(filepath.Join(r.scratch, name)); asZip {
+	files := os.DirFS(filepath.Join(r.scratch, name))
+	if asZip {
 		w := zip.NewWriter(&out)
 		name, err = name+".zip", errors.Join(w.AddFS(files), w.Close())
 	} else {

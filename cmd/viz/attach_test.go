@@ -75,7 +75,8 @@ func TestAttachSaysHowToGetAccessAndRecords(t *testing.T) {
 	if err != nil || out.status != exitOK || !strings.Contains(out.stdout, "2,048") {
 		t.Fatalf("%v: %+v", err, out)
 	}
-	if f := after(playback, frame.Command{Do: frame.SelectBuffer}); !strings.HasPrefix(f.Inspection.Subtitle, "pg_") || len(f.Census.Relations) == 0 {
+	f := after(playback, frame.Command{Do: frame.SelectBuffer})
+	if !strings.HasPrefix(f.Inspection.Subtitle, "pg_") || len(f.Census.Relations) == 0 {
 		t.Errorf("the recording has %+v", f.Inspection)
 	}
 	if s := summaryOf(t, "inspect", recording); s.Buffers != 2048 || time.Since(s.Taken) > time.Hour {
@@ -113,7 +114,8 @@ func TestEveryFormThatPsqlWritesReadsAlike(t *testing.T) {
 	want := rowsInSQL(p)
 	forms := []string{
 		"", "-t", "-A", "-At", "--csv", "--csv -t", "-x", "-xt", "-xA", "-x --csv", "-A -F ;", "-P border=2", "-P border=2 -t", "-x -P border=2",
-		"-P linestyle=unicode", "-P linestyle=unicode -P border=2 -x", "-P null=(null)", "-P footer=off", "-P title=pool", "-e", "-P format=wrapped", "-P border=0",
+		"-P linestyle=unicode", "-P linestyle=unicode -P border=2 -x", "-P null=(null)", "-P footer=off", "-P title=pool", "-e",
+		"-P format=wrapped", "-P border=0",
 	}
 	for _, query := range []string{"SELECT * FROM pg_buffercache", strings.TrimSuffix(trace.Query, ";")} {
 		outputs := map[string]string{}

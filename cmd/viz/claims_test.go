@@ -18,13 +18,15 @@ func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
 	changed := tempFile(t, "heat.go", strings.Replace(string(readFile(t, heat)), "load:    Cool,", "load:    HotRef,", 1))
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {heat: changed}})
 	args := []string{"claims", "index-eviction", "--seeds", "1", "--set", "backends=8", "--set", "buffers=16384", "--format", "json"}
-	mutant, err := exec.Command("go", append([]string{"run", "-tags", "nowindow", "-overlay", tempFile(t, "overlay.json", string(overlay)), "."}, args...)...).Output()
+	goRun := []string{"run", "-tags", "nowindow", "-overlay", tempFile(t, "overlay.json", string(overlay)), "."}
+	mutant, err := exec.Command("go", append(goRun, args...)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for text, reproduced := range map[string]bool{viz(args...).stdout: true, string(mutant): false} {
 		var outcomes []claims.Outcome
-		if err := json.Unmarshal([]byte(text), &outcomes); err != nil || outcomes[0].Verdict != claims.Reproduced || (outcomes[1].Verdict == claims.Reproduced) != reproduced {
+		err := json.Unmarshal([]byte(text), &outcomes)
+		if err != nil || outcomes[0].Verdict != claims.Reproduced || (outcomes[1].Verdict == claims.Reproduced) != reproduced {
 			t.Errorf("%v: %s", err, text)
 		}
 	}
@@ -32,7 +34,8 @@ func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
 
 func TestAViolationsLinkReplaysInTheApp(t *testing.T) {
 	for _, fault := range []string{"blind-claim", "blind-cooling", "no-recheck", "no-second-lookup", "unlocked-write"} {
-		out := viz("check", "hit-and-claim", "same-miss", "dirty-victim", "all-warm", "--policy", "in-place", "--set", "fault="+fault, "--format", "json")
+		out := viz("check", "hit-and-claim", "same-miss", "dirty-victim", "all-warm", "--policy", "in-place", "--set", "fault="+fault,
+			"--format", "json")
 		var all []checked
 		if err := json.Unmarshal([]byte(out.stdout), &all); err != nil || out.status != exitFailure {
 			t.Fatalf("%s: %+v", fault, out)
@@ -45,12 +48,14 @@ func TestAViolationsLinkReplaysInTheApp(t *testing.T) {
 			if f := shown(t, c.Link); !strings.Contains(f.Notice.Text, first) {
 				t.Errorf("%s opens with %q, for %q", c.Link, f.Notice.Text, first)
 			}
-			if f := shown(t, c.Link, frame.Command{Do: frame.Step, Name: string(frame.Atomic), N: -3}); f.Notice.IsError || f.Panes[0].Narration == "" {
+			f := shown(t, c.Link, frame.Command{Do: frame.Step, Name: string(frame.Atomic), N: -3})
+			if f.Notice.IsError || f.Panes[0].Narration == "" {
 				t.Errorf("stepping back from %s gives %+v", c.Link, f.Notice)
 			}
 		}
 	}
-	if out := viz("check", "same-miss", "--policy", "stock", "--set", "fault=no-second-lookup"); !strings.Contains(out.stdout, "Backend 1 gives buffer") {
+	out := viz("check", "same-miss", "--policy", "stock", "--set", "fault=no-second-lookup")
+	if !strings.Contains(out.stdout, "Backend 1 gives buffer") {
 		t.Errorf("the schedule is not told in words: %+v", out)
 	}
 }

@@ -101,7 +101,8 @@ func asUTF16(text string) string {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	saved := func(text string) []string {
-		return []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), asUTF16(text), strings.TrimSpace(text)}
+		return []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), asUTF16(text),
+			strings.TrimSpace(text)}
 	}
 	const trace = "relfilenode,fork,block,op\n1,0,1,read\n1,0,2,write\n2,0,1,read\n1,0,1,read\n"
 	replayed := func(text string) string {
@@ -164,7 +165,8 @@ func TestFormats(t *testing.T) {
 	if help := viz("help", "replay"); help.status != exitOK || !strings.Contains(help.stdout, "--dump") {
 		t.Errorf("%+v", help)
 	}
-	if list := viz("list").stdout; !strings.Contains(list, "cooling-rings") || !strings.Contains(list, "ring.vacuum") || !strings.Contains(list, "belady") {
+	list := viz("list").stdout
+	if !strings.Contains(list, "cooling-rings") || !strings.Contains(list, "ring.vacuum") || !strings.Contains(list, "belady") {
 		t.Error(list)
 	}
 }

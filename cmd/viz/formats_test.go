@@ -20,7 +20,8 @@ import (
 func TestVersion1OfScenariosAndMachines(t *testing.T) {
 	all := results(t, "run", "testdata/formats/scenario-1.toml")
 	r := all[0]
-	if len(all) != 2 || r.Buffers != 256 || r.Accesses != 8000 || string(r.Settings["nodes"]) != "3" || string(r.Settings["bgwriter.delay"]) != `"2ms"` ||
+	if len(all) != 2 || r.Buffers != 256 || r.Accesses != 8000 || string(r.Settings["nodes"]) != "3" ||
+		string(r.Settings["bgwriter.delay"]) != `"2ms"` ||
 		r.ByContext["bulkread"].Reads == 0 || r.ByContext["bulkwrite"].Extends == 0 || r.ByContext["normal"].Extends == 0 {
 		t.Errorf("%+v", r)
 	}
@@ -30,7 +31,8 @@ func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 	t.Helper()
 	p := player.New(runner.Sim)
 	t.Cleanup(p.Close)
-	if err := (&windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}).load(source.New(p, source.Options{Reaches: isServer}), &console{err: io.Discard}); err != nil {
+	window := &windowCommand{Open: argument, driverFlag: driverFlag{Driver: runner.Sim}}
+	if err := window.load(source.New(p, source.Options{Reaches: isServer}), &console{err: io.Discard}); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range then {
@@ -41,7 +43,8 @@ func shown(t *testing.T, argument string, then ...frame.Command) *frame.Frame {
 }
 
 func TestVersion1OfLessons(t *testing.T) {
-	if f := shown(t, "testdata/formats/lesson-1.toml"); f.Notice.Text != "" || f.Lesson.Pages != 3 || len(f.Lesson.Choices) != 3 || f.Step != 3 {
+	f := shown(t, "testdata/formats/lesson-1.toml")
+	if f.Notice.Text != "" || f.Lesson.Pages != 3 || len(f.Lesson.Choices) != 3 || f.Step != 3 {
 		t.Errorf("%q at step %d: %+v", f.Notice.Text, f.Step, f.Lesson)
 	}
 }
@@ -69,7 +72,8 @@ func TestTheExamplesInTheDocsWork(t *testing.T) {
 		document, _, _ := strings.Cut(rest, "```")
 		return tempFile(t, "example.toml", document)
 	}
-	if r := results(t, "run", example("scenarios.md"), "--set", "accesses=50000")[0]; r.ByContext["bulkread"].Reads == 0 || r.ByContext["vacuum"].Reads == 0 {
+	r := results(t, "run", example("scenarios.md"), "--set", "accesses=50000")[0]
+	if r.ByContext["bulkread"].Reads == 0 || r.ByContext["vacuum"].Reads == 0 {
 		t.Errorf("the phases did not run: %+v", r.ByContext)
 	}
 	if f := shown(t, example("teaching.md"), frame.Command{Do: frame.Answer}); f.Notice.Text != "" || f.Lesson.Answer != 1 {
@@ -97,15 +101,18 @@ func TestANewerVersionOfEachFormatIsRefusedWithTheWayOut(t *testing.T) {
 func TestNoOutputReplacesAnInput(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string][]byte{
-		"s.svg": []byte("buffers = 64"), "t.svg": []byte("relfilenode,block\n1,2\n"), "m.svg": readFile(t, filepath.Join(testenv.Root(), "scenarios/machines/m6i.toml")),
+		"s.svg": []byte("buffers = 64"), "t.svg": []byte("relfilenode,block\n1,2\n"),
+		"m.svg": readFile(t, filepath.Join(testenv.Root(), "scenarios/machines/m6i.toml")),
 	} {
 		if err := os.WriteFile(name, text, 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for _, line := range []string{
-		"run s.svg --record ./s.svg", "run uniform --set machine=m.svg --record m.svg", "sweep s.svg --plot s.svg", "sweep uniform --set machine=m.svg --plot m.svg",
-		"sweep uniform --vary machine=m6i,m.svg --plot m.svg", "replay t.svg --plot t.svg", "replay t.svg --dump t.svg", "study cap t.svg --plot t.svg",
+		"run s.svg --record ./s.svg", "run uniform --set machine=m.svg --record m.svg", "sweep s.svg --plot s.svg",
+		"sweep uniform --set machine=m.svg --plot m.svg",
+		"sweep uniform --vary machine=m6i,m.svg --plot m.svg", "replay t.svg --plot t.svg", "replay t.svg --dump t.svg",
+		"study cap t.svg --plot t.svg",
 		"hunt --policy lru,arc --set machine=m.svg --out m.svg",
 	} {
 		refused(t, "would be replaced", strings.Fields(line)...)

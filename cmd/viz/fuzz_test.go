@@ -49,7 +49,8 @@ func FuzzTOML(f *testing.F) {
 		_, err := scenarios.ParseLesson("f", strings.NewReader(text))
 		blamesInput(t, err)
 		sc, err := scenarios.Parse("f", strings.NewReader(text))
-		if blamesInput(t, err); err != nil {
+		blamesInput(t, err)
+		if err != nil {
 			return
 		}
 		again, err := scenarios.Parse("f", bytes.NewReader(sc.TOML()))
@@ -64,7 +65,8 @@ func FuzzLink(f *testing.F) {
 		"reference=A+%2BB*+-B&lesson=pins&page=2&bgwriter.delay=3us&ratio=0.001&warmup=1")
 	f.Fuzz(func(t *testing.T, text string) {
 		l, err := link.Parse(text)
-		if blamesInput(t, err); err != nil {
+		blamesInput(t, err)
+		if err != nil {
 			return
 		}
 		blamesInput(t, runner.Check(l.Scenario, runner.Options{Driver: runner.Sim, Watched: true}))
@@ -79,13 +81,16 @@ func FuzzProfile(f *testing.F) {
 	seed(f, 400, sample(f, "machine-1.toml"))
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := scenarios.ParseMachine("f", strings.NewReader(text))
-		if blamesInput(t, err); err != nil {
+		blamesInput(t, err)
+		if err != nil {
 			return
 		}
 		if again, err := scenarios.ParseMachine("f", bytes.NewReader(p.TOML())); err != nil || again.Machine != p.Machine {
 			t.Fatalf("%v after saving as\n%s", err, p.TOML())
 		}
-		if out := viz("run", "tpcb", "--set", "machine="+tempFile(t, "m.toml", text), "--set", "buffers=32", "--set", "backends=2", "--set", "accesses=100"); out.status == exitFailure {
+		out := viz("run", "tpcb", "--set", "machine="+tempFile(t, "m.toml", text), "--set", "buffers=32", "--set", "backends=2",
+			"--set", "accesses=100")
+		if out.status == exitFailure {
 			t.Fatal(out.stderr)
 		}
 	})
@@ -96,7 +101,8 @@ func FuzzRecording(f *testing.F) {
 	seed(f, 200, sample(f, "recording-1.rec"))
 	f.Fuzz(func(t *testing.T, text string) {
 		p, err := play([]byte(text))
-		if blamesInput(t, err); err != nil {
+		blamesInput(t, err)
+		if err != nil {
 			return
 		}
 		for _, at := range []float64{1, 0.5, 0} {
@@ -109,7 +115,8 @@ func FuzzRecording(f *testing.F) {
 
 // A viewer with the control token can send any command. None may bring the server down.
 func FuzzCommand(f *testing.F) {
-	seed(f, 40, `{"Do": "policy", "N": 1, "Name": "ghost"}`, `{"Do": "set", "Name": "backends", "Text": "3"}`, `{"Do": "step", "N": 2, "Name": "atomic"}`,
+	seed(f, 40, `{"Do": "policy", "N": 1, "Name": "ghost"}`, `{"Do": "set", "Name": "backends", "Text": "3"}`,
+		`{"Do": "step", "N": 2, "Name": "atomic"}`,
 		`{"Do": "intervene", "Name": "backends", "N": 2}`, `{"Do": "seek", "N": 50}`, `{"Do": "speed", "Value": 2}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var c frame.Command

@@ -22,13 +22,15 @@ func TestGhostAgainstStockOnThePublicTraces(t *testing.T) {
 		var ratios []float64
 		var logs float64
 		for _, row := range rowsOf(t, "expected.csv") {
-			if size, _ := strconv.ParseFloat(row[3], 64); row[4] == "stock" {
+			size, _ := strconv.ParseFloat(row[3], 64)
+			if row[4] == "stock" {
 				both := results(t, "replay", testenv.PublicTrace(t, row[0]), "--policy", "ghost,stock", "--buffers", fmt.Sprint(int(size*c.scale)))
 				ratios, logs = append(ratios, missRatio(both[0], both[1])), logs+math.Log(missRatio(both[0], both[1]))
 			}
 		}
 		mean, worst := math.Exp(logs/float64(len(ratios))), slices.Max(ratios)
-		if t.Logf("at %v times the sizes: geometric mean %.4f, worst %.3f", c.scale, mean, worst); mean > c.mean || worst > c.worst {
+		t.Logf("at %v times the sizes: geometric mean %.4f, worst %.3f", c.scale, mean, worst)
+		if mean > c.mean || worst > c.worst {
 			t.Errorf("want at most %v and %v: %.3f", c.mean, c.worst, ratios)
 		}
 	}
@@ -36,14 +38,17 @@ func TestGhostAgainstStockOnThePublicTraces(t *testing.T) {
 
 func TestGhostAgainstInPlaceOnPgbenchAndHotscan(t *testing.T) {
 	pairs := [][]report.Result{run(t, "hotscan", "ghost,in-place", "")}
-	for name := range strings.FieldsSeq("select-uniform-eighth select-uniform-half select-zipf-eighth select-zipf-half select-zipfperm-half tpcb-eighth") {
+	const recordings = "select-uniform-eighth select-uniform-half select-zipf-eighth select-zipf-half select-zipfperm-half tpcb-eighth"
+	for name := range strings.FieldsSeq(recordings) {
 		size := map[bool]string{true: "9570", false: "2392"}[strings.HasSuffix(name, "half")]
-		pairs = append(pairs, results(t, "replay", testenv.Data(t, "postgres", "traces", name, "accesses.csv.gz"), "--policy", "ghost,in-place", "--buffers", size))
+		trace := testenv.Data(t, "postgres", "traces", name, "accesses.csv.gz")
+		pairs = append(pairs, results(t, "replay", trace, "--policy", "ghost,in-place", "--buffers", size))
 	}
 	var gap int64
 	for _, both := range pairs {
 		gap += both[0].Misses - both[1].Misses
-		if t.Logf("%s%s: %.3f", both[0].Scenario, both[0].Trace, missRatio(both[0], both[1])); missRatio(both[0], both[1]) > 1.01 {
+		t.Logf("%s%s: %.3f", both[0].Scenario, both[0].Trace, missRatio(both[0], both[1]))
+		if missRatio(both[0], both[1]) > 1.01 {
 			t.Error("want at most 1.01")
 		}
 	}
@@ -60,7 +65,8 @@ func TestGhostHasNoCliffAndNoBusyLine(t *testing.T) {
 	}
 	both := run(t, "uniform", "ghost,stock", "machine=r8i backends=384 index_levels=4 ratio=8 accesses=200000")
 	added, hand := *both[0].Ghost.LineBusy, *both[0].HandBusy
-	if t.Logf("busiest added line %.3f, hand %.3f, stock's hand %.3f", added, hand, *both[1].HandBusy); added <= 0 || 4*max(added, hand) > *both[1].HandBusy {
+	t.Logf("busiest added line %.3f, hand %.3f, stock's hand %.3f", added, hand, *both[1].HandBusy)
+	if added <= 0 || 4*max(added, hand) > *both[1].HandBusy {
 		t.Error("want each under a quarter of stock's")
 	}
 }

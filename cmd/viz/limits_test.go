@@ -76,7 +76,8 @@ func BenchmarkTenfold(b *testing.B) {
 			return []string{"replay", lines("", 1e6*times, func(i int) string { return fmt.Sprintln(i * i % 99991) }), "--policy", "stock"}
 		}},
 		{"snapshot", func(times int) []string {
-			return []string{"inspect", lines("bufferid,relfilenode,fork,block,isdirty,usagecount\n", 524288*times, func(i int) string { return fmt.Sprintf("%d,%d,0,%d,f,1\n", i+1, 1+i/500, i) })}
+			return []string{"inspect", lines("bufferid,relfilenode,fork,block,isdirty,usagecount\n", 524288*times,
+				func(i int) string { return fmt.Sprintf("%d,%d,0,%d,f,1\n", i+1, 1+i/500, i) })}
 		}},
 		{"scenario", func(times int) []string {
 			phases := lines("accesses = 1\nwarmup = 0\nbuffers = 64\nbgwriter.delay = 1\n", 150*times, func(i int) string {

@@ -25,8 +25,10 @@ func live(t *testing.T, scenario, policy, settings string, more ...string) repor
 func TestLiveRunsWithRealPages(t *testing.T) {
 	for _, pages := range []string{"memory", "file", "direct"} {
 		scratch := t.TempDir()
-		args := []string{"run", "tpcb", "--driver", "live", "--scratch", scratch, "--set", "buffers=64", "--set", "accesses=1", "--set", "live.pages=" + pages}
-		if out := viz(append(args, "--set", "warmup=0", "--set", "bgwriter.delay=1ms")...); pages == "direct" && strings.Contains(out.stderr, "direct I/O") {
+		args := []string{"run", "tpcb", "--driver", "live", "--scratch", scratch, "--set", "buffers=64", "--set", "accesses=1"}
+		args = append(args, "--set", "live.pages="+pages)
+		out := viz(append(args, "--set", "warmup=0", "--set", "bgwriter.delay=1ms")...)
+		if pages == "direct" && strings.Contains(out.stderr, "direct I/O") {
 			continue // this file system has none, and viz says so
 		}
 		r := live(t, "tpcb", "in-place", "backends=8 accesses=6000 live.pages="+pages, "--scratch", scratch)
@@ -89,7 +91,8 @@ func TestCalibratingWritesAProfileThatSimAndLinksTake(t *testing.T) {
 		t.Fatal(err)
 	}
 	const small = "buffers=128 backends=4 warmup=0 accesses=5000 machine="
-	file, inline, other := run(t, "uniform", "stock", small+path)[0], run(t, "uniform", "stock", small+profile.Inline())[0], run(t, "uniform", "stock", small+"laptop")[0]
+	on := func(machine string) report.Result { return run(t, "uniform", "stock", small+machine)[0] }
+	file, inline, other := on(path), on(profile.Inline()), on("laptop")
 	if file.TPS != inline.TPS || file.TPS == other.TPS {
 		t.Errorf("TPS is %v from the file, %v from its figures and %v for another machine", file.TPS, inline.TPS, other.TPS)
 	}

@@ -45,7 +45,8 @@ func TestARecordingEndsAsItsRunDidUnderBothDrivers(t *testing.T) {
 		}
 		f := after(p, frame.Command{Do: frame.Finish})
 		for i, r := range results {
-			if pane := f.Panes[i]; f.Step != 31000 || pane.Totals[1].Value != number.Count(r.Misses) || int(pane.Hand) != r.Hand || len(pane.Buffers) != 300 {
+			pane := f.Panes[i]
+			if f.Step != 31000 || pane.Totals[1].Value != number.Count(r.Misses) || int(pane.Hand) != r.Hand || len(pane.Buffers) != 300 {
 				t.Errorf("%s, %s: step %d and %v, for %d misses", driver, r.Policy, f.Step, pane.Totals, r.Misses)
 			}
 		}
@@ -64,12 +65,14 @@ func TestTheFirstVersionOfARecordingPlaysAndScrubs(t *testing.T) {
 	end := after(p, frame.Command{Do: frame.Scrub, Value: 1})
 	middle := after(p, frame.Command{Do: frame.Scrub, Value: 0.5}).Step
 	back := after(p, frame.Command{Do: frame.Step, N: -1}).Step
-	if first >= later || back >= middle || middle >= end.Step || end.Step != 20000 || after(p, frame.Command{Do: frame.Step, N: 1}).Step != middle {
+	if first >= later || back >= middle || middle >= end.Step || end.Step != 20000 ||
+		after(p, frame.Command{Do: frame.Step, N: 1}).Step != middle {
 		t.Errorf("steps %d and %d; %d and %d; %d", first, later, back, middle, end.Step)
 	}
 	in := after(p, frame.Command{Do: frame.SelectBuffer, N: 5}).Inspection
 	file, _ := p.Export(frame.ScenarioFile)
-	if end.Basis != "measured" || end.Panes[1].Policy != "cooling" || !strings.HasPrefix(in.Subtitle, "pgbench_") || !bytes.Contains(file.Data, []byte("buffers = 64")) {
+	if end.Basis != "measured" || end.Panes[1].Policy != "cooling" || !strings.HasPrefix(in.Subtitle, "pgbench_") ||
+		!bytes.Contains(file.Data, []byte("buffers = 64")) {
 		t.Errorf("%s, %s, %q, %s", end.Basis, end.Panes[1].Policy, in.Subtitle, file.Data)
 	}
 }

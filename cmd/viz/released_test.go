@@ -87,7 +87,8 @@ func (o offered) addJSON(owner string, t reflect.Type, within ...reflect.Type) {
 func TestNoReleasedNameDisappearsFromTheReference(t *testing.T) {
 	const path = "testdata/released.txt"
 	now := offered{}
-	for p := range strings.FieldsSeq(". engine engine/live engine/sim engine/textbook engine/trace engine/workload render scenarios scenarios/run") {
+	const public = ". engine engine/live engine/sim engine/textbook engine/trace engine/workload render scenarios scenarios/run"
+	for p := range strings.FieldsSeq(public) {
 		now.addPackage(t, p)
 	}
 	for _, command := range quietParser().Model.Children {
@@ -107,7 +108,8 @@ func TestNoReleasedNameDisappearsFromTheReference(t *testing.T) {
 	}
 	for command, result := range map[string]reflect.Type{
 		"run": reflect.TypeFor[report.Result](), "inspect": reflect.TypeFor[census.Summary](), "claims": reflect.TypeFor[claims.Outcome](),
-		"study": reflect.TypeFor[study.Cell](), "hunt": reflect.TypeFor[huntResult](), "check": reflect.TypeFor[checked](), "list": reflect.TypeFor[entry](),
+		"study": reflect.TypeFor[study.Cell](), "hunt": reflect.TypeFor[huntResult](), "check": reflect.TypeFor[checked](),
+		"list": reflect.TypeFor[entry](),
 	} {
 		now.addJSON("json:"+command, result)
 	}
@@ -116,7 +118,8 @@ func TestNoReleasedNameDisappearsFromTheReference(t *testing.T) {
 	for line := range strings.Lines(string(readFile(t, path))) {
 		owner, names, _ := strings.Cut(line, " ")
 		for name := range strings.FieldsSeq(names) {
-			if released.add(owner, name); !slices.Contains(now[owner], name) {
+			released.add(owner, name)
+			if !slices.Contains(now[owner], name) {
 				t.Errorf("%s has lost %s", owner, name)
 			}
 		}
@@ -125,11 +128,13 @@ func TestNoReleasedNameDisappearsFromTheReference(t *testing.T) {
 	for owner, names := range now {
 		slices.Sort(names)
 		lines = append(lines, owner+" "+strings.Join(slices.Compact(names), " ")+"\n")
-		if i := slices.IndexFunc(names, func(name string) bool { return name != "" && !slices.Contains(released[owner], name) }); i >= 0 && !*update {
+		i := slices.IndexFunc(names, func(name string) bool { return name != "" && !slices.Contains(released[owner], name) })
+		if i >= 0 && !*update {
 			t.Errorf("%s has the new name %s; if it is to be kept for good, run this test with -update", owner, names[i])
 		}
 	}
-	if slices.Sort(lines); *update && !t.Failed() {
+	slices.Sort(lines)
+	if *update && !t.Failed() {
 		if err := os.WriteFile(path, []byte(strings.Join(lines, "")), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -21,7 +21,8 @@ func decoded[T any](t *testing.T, args ...string) (value T) {
 
 func TestAStudysFiguresAreThoseOfSingleRuns(t *testing.T) {
 	trace, folder := loopTrace(t), t.TempDir()
-	cells := decoded[[]study.Cell](t, "study", trace, "--set", "accesses=20000", "--set", "buffers=2048", "--set", "backends=16", "--plot", filepath.Join(folder, "a.svg"))
+	cells := decoded[[]study.Cell](t, "study", trace, "--set", "accesses=20000", "--set", "buffers=2048", "--set", "backends=16",
+		"--plot", filepath.Join(folder, "a.svg"))
 	find := func(question, measure, load, arm string) study.Cell {
 		i := slices.IndexFunc(cells, func(c study.Cell) bool {
 			return c.Question == question && c.Measure == measure && c.Load == load && c.Arm == arm
@@ -54,7 +55,8 @@ func TestAStudysFiguresAreThoseOfSingleRuns(t *testing.T) {
 func TestAHuntIsRepeatableAndItsFileAndLinkGiveItsFigures(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, c := range []struct{ policies, measure string }{{"lru,arc", "misses"}, {"ghost,in-place", "writes"}, {"in-place,ghost", "ticks"}} {
-		args := []string{"hunt", "--policy", c.policies, "--measure", c.measure, "--tries", "20", "--set", "buffers=128", "--set", "accesses=3000"}
+		args := []string{"hunt", "--policy", c.policies, "--measure", c.measure, "--tries", "20", "--set", "buffers=128",
+			"--set", "accesses=3000"}
 		first, again := decoded[[]huntResult](t, args...)[0], decoded[[]huntResult](t, args...)[0]
 		if first.Score < 1.2 || again.Link != first.Link || again.File == first.File {
 			t.Errorf("%+v, and then %+v", first, again)

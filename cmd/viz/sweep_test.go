@@ -15,7 +15,8 @@ import (
 const journalSample = "testdata/formats/sweep-1.jsonl"
 
 func sweepOf(more ...string) []string {
-	return append(strings.Fields("sweep uniform --policy stock,cooling --set buffers=128 --set accesses=3000 --vary ratio=2,8 --repeat 2"), more...)
+	return append(strings.Fields("sweep uniform --policy stock,cooling --set buffers=128 --set accesses=3000 --vary ratio=2,8 --repeat 2"),
+		more...)
 }
 
 func TestASweepIsItsRuns(t *testing.T) {
@@ -23,7 +24,8 @@ func TestASweepIsItsRuns(t *testing.T) {
 	journal, svg, picture := filepath.Join(folder, "j"), filepath.Join(folder, "p.svg"), filepath.Join(folder, "p.png")
 	all := results(t, sweepOf("--resume", journal, "--plot", svg, "--plot", picture)...)
 	for _, r := range all {
-		if alone := run(t, "uniform", r.Policy, "buffers=128 accesses=3000 ratio="+r.Vary["ratio"]+" seed="+"012"[r.Repeat:][:1])[0]; alone.Digest != r.Digest {
+		alone := run(t, "uniform", r.Policy, "buffers=128 accesses=3000 ratio="+r.Vary["ratio"]+" seed="+"012"[r.Repeat:][:1])[0]
+		if alone.Digest != r.Digest {
 			t.Errorf("%s, %v, repeat %d is not the run of that seed", r.Policy, r.Vary, r.Repeat)
 		}
 	}
@@ -50,7 +52,8 @@ func TestShardsMergeIntoTheWholeSweep(t *testing.T) {
 		runs += len(results(t, sweepOf("--shard", shard, "--resume", journals[len(journals)-1])...))
 	}
 	merged := viz(sweepOf("--merge", strings.Join(journals, ","))...)
-	if whole := viz(sweepOf()...); runs != 8 || merged.stdout != whole.stdout || !strings.Contains(merged.stderr, "8 runs are already finished") {
+	whole := viz(sweepOf()...)
+	if runs != 8 || merged.stdout != whole.stdout || !strings.Contains(merged.stderr, "8 runs are already finished") {
 		t.Errorf("%d runs gave %+v", runs, merged)
 	}
 }
@@ -65,17 +68,20 @@ func TestAnInterruptedSweepKeepsItsRunsAndGoesOn(t *testing.T) {
 		}
 		interrupt()
 	}()
-	if out := vizUntil(ctx, args...); out.status != exitFailure || strings.Count(out.stdout, "\n") != 2 || !strings.Contains(out.stderr, "1 finished runs are in") {
+	out := vizUntil(ctx, args...)
+	if out.status != exitFailure || strings.Count(out.stdout, "\n") != 2 || !strings.Contains(out.stderr, "1 finished runs are in") {
 		t.Errorf("%+v", out)
 	}
 }
 
 func TestTheFirstVersionOfAJournalResumes(t *testing.T) {
 	sample := string(readFile(t, journalSample))
-	for name, text := range map[string]string{"whole": sample, "cut short": sample[:len(sample)-40], "from Windows": "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n")} {
+	for name, text := range map[string]string{"whole": sample, "cut short": sample[:len(sample)-40],
+		"from Windows": "\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n")} {
 		path := tempFile(t, "j", text)
 		out := viz(sweepOf("--resume", path)...)
-		if again := viz(sweepOf("--resume", path)...); out.status != exitOK || !strings.Contains(out.stderr, "already finished") || !strings.Contains(again.stderr, "8 runs") {
+		again := viz(sweepOf("--resume", path)...)
+		if out.status != exitOK || !strings.Contains(out.stderr, "already finished") || !strings.Contains(again.stderr, "8 runs") {
 			t.Errorf("%s: %+v, and then %+v", name, out, again)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 
 var (
 	token     = regexp.MustCompile(`[0-9.]+|\w+`)
-	surprises = strings.Fields(`0 -1 1 2 0.001 1e308 NaN 4294967296 9223372036854775807 99999999999999999999 true auto null "" [] {} [[ % = & . é ' " , :`)
+	surprises = strings.Fields(`0 -1 1 2 0.001 1e308 NaN 4294967296 9223372036854775807 99999999999999999999 ` +
+		`true auto null "" [] {} [[ % = & . é ' " , :`)
 )
 
 // Mutants gives a sample and n damaged copies, always the same. They make a

@@ -133,7 +133,8 @@ func checkTLS(t *testing.T, p *testenv.Postgres) {
 	p.Stop()
 	p.Start()
 	mustPoll(t, verified+"host=example.com")
-	if encrypted := p.SQL("SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'monitor'"); encrypted != "t" {
+	encrypted := p.SQL("SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'monitor'")
+	if encrypted != "t" {
 		t.Errorf("the server says that TLS is %q", encrypted)
 	}
 	if _, _, err := poll(t, verified+"host=another.invalid"); err == nil || !strings.Contains(err.Error(), "certificate") {

@@ -47,7 +47,8 @@ var unsupported = []struct {
 	{[]string{"sslcrl", "sslcrldir"}, nil, true, "revoked certificates are not checked; leave it out, or connect through a tunnel"},
 	{[]string{"requirepeer"}, nil, true, "the owner of the server's socket is not checked; leave it out, or use sslmode=verify-full over TCP"},
 	{[]string{"requiressl"}, []string{"0"}, true, "it is obsolete; use sslmode=require"},
-	{[]string{"gssencmode"}, []string{"disable", "prefer"}, true, "there is no GSSAPI encryption; use gssencmode=disable with sslmode=verify-full"},
+	{[]string{"gssencmode"}, []string{"disable", "prefer"}, true,
+		"there is no GSSAPI encryption; use gssencmode=disable with sslmode=verify-full"},
 	{[]string{"replication"}, []string{"0", "off", "false", "no"}, true, "polling needs an ordinary connection; leave it out"},
 	{
 		[]string{"oauth_issuer", "oauth_client_id", "oauth_client_secret", "oauth_scope", "scram_client_key", "scram_server_key"},

@@ -103,8 +103,8 @@ func (s *sample) doubt() *Refusal {
 
 func doubtFit(estimated, counted float64) *Refusal {
 	if math.Abs(estimated-counted) > mostMisfit {
-		return refuse(Misfit, "at the present size the estimate is a hit ratio of %.1f%%, and the server counted %.1f%%, so it cannot be trusted "+
-			"at other sizes; watch for longer, under a steady load", 100*estimated, 100*counted)
+		return refuse(Misfit, "at the present size the estimate is a hit ratio of %.1f%%, and the server counted %.1f%%, so it cannot be "+
+			"trusted at other sizes; watch for longer, under a steady load", 100*estimated, 100*counted)
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func (s *server) run(accesses int) activity.Counts {
 }
 
 func (s *server) poll() Poll {
-	p := Poll{At: s.now, Pool: &trace.Snapshot{Buffers: s.pool.Size()}, Counters: &activity.Reading{At: s.now, Started: s.started, Counts: s.total}}
+	p := Poll{At: s.now, Pool: &trace.Snapshot{Buffers: s.pool.Size()},
+		Counters: &activity.Reading{At: s.now, Started: s.started, Counts: s.total}}
 	p.Pool.Residents = make([]engine.Resident, 0, s.pool.Size())
 	for buf := range engine.Buffer(s.pool.Size()) {
 		if h := s.pool.Header(buf); h.State.Used() {

@@ -100,7 +100,8 @@ func (a *Advice) Remarks() (remarks []string) {
 		rivals = append(rivals, r.Policy+" "+Percent(r.HitRatio))
 	}
 	if rivals != nil {
-		remarks = append(remarks, "Other policies at the present size, as estimates that leave scans as they are: "+strings.Join(rivals, ", ")+".")
+		const opening = "Other policies at the present size, as estimates that leave scans as they are: "
+		remarks = append(remarks, opening+strings.Join(rivals, ", ")+".")
 	}
 	return append(remarks, a.Notes...)
 }
