@@ -204,7 +204,8 @@ func isPlainChoice(w widget) bool {
 // choose uses one item. To save time, a menu of alternatives goes on from where its last choice left the app.
 func (e *explorer) choose(openers []widget, item widget, goOn bool, leave []widget) {
 	opener := openers[len(openers)-1]
-	if !goOn || e.sight.hasMenu() || e.sight.widget(openers[0].ID).ID == "" {
+	leadsOn := strings.HasSuffix(item.Label, "…")
+	if !goOn || leadsOn || e.sight.hasMenu() || e.sight.widget(openers[0].ID).ID == "" {
 		e.goBack()
 	}
 	e.dismissNotice()
@@ -222,13 +223,13 @@ func (e *explorer) choose(openers []widget, item widget, goOn bool, leave []widg
 	}
 	e.used[itemKey(opener, item)] = true
 	e.use(item)
-	if strings.HasSuffix(item.Label, "…") {
+	if leadsOn && e.sight.hasMenu() {
 		e.await("the submenu "+item.Label, func(s sight) bool { return s.hasMenu() && s.widget(item.ID).Label != item.Label })
 		e.exploreMenu(append(slices.Clone(openers), item), leave)
 		return
 	}
 	e.awaitEffect(opener, item, before)
-	if opener.ID == "more" {
+	if leadsOn || opener.ID == "more" {
 		e.exploreAfter(append(slices.Clone(openers), item), leave)
 	} else if e.sight.Busy {
 		e.MustEval(`() => coolclock.send({do: "cancel"})`)
@@ -263,7 +264,7 @@ func effectOf(w, item widget, before sight) func(sight) bool {
 			return strings.Contains(strings.Join(s.Effects[len(before.Effects):], "\n"), effect)
 		}
 	}
-	isPolicyMenu := strings.HasPrefix(w.ID, "policy") || w.ID == "compare" || w.Label == "Add a pane…"
+	isPolicyMenu := strings.HasPrefix(w.Label, "Policy ") || w.ID == "compare" || w.Label == "Add a pane…"
 	if effect, leavesThePage := map[string]string{
 		"png": ".png", "csv": "-charts.csv", "answers": "-table.csv", "toml": ".toml", "curve-csv": "-curve.csv", "relations": ".csv",
 		"copy": "copied http", "embed": "copied <iframe", "query": "pg_buffercache", "pick": "asked for a file", "full": "opened http",
@@ -279,7 +280,7 @@ func effectOf(w, item widget, before sight) func(sight) bool {
 		return says("leave-title", cmp.Or(item.Label, "tour"))
 	case item.Label == "Close this pane":
 		return func(s sight) bool { return len(s.Policies) == len(before.Policies)-1 }
-	case isPolicyMenu:
+	case isPolicyMenu && !strings.HasSuffix(item.Label, "…"):
 		return func(s sight) bool {
 			return slices.Contains(s.Policies, item.Label) && !slices.Equal(s.Policies, before.Policies)
 		}

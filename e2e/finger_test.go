@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -86,6 +87,9 @@ func (s sight) hasMenu() bool { return slices.ContainsFunc(s.Widgets, widget.isI
 type finger struct {
 	*tab
 	sight sight // after the last thing that it did
+
+	tapped   [2]float64
+	tappedAt time.Time
 }
 
 // newFinger opens a link on a phone. The app is asked to keep still, since a moving picture takes all of a processor.
@@ -132,9 +136,15 @@ func (f *finger) rest() {
 	}
 }
 
+// tapAt first waits, if the tap would otherwise be the second of a double tap.
 func (f *finger) tapAt(x, y float64) {
 	f.t.Helper()
+	const near, doubleTap = 30, 450 * time.Millisecond
+	if math.Hypot(x-f.tapped[0], y-f.tapped[1]) < near {
+		time.Sleep(doubleTap - time.Since(f.tappedAt))
+	}
 	f.must(f.Touch.Tap(x, y))
+	f.tapped, f.tappedAt = [2]float64{x, y}, time.Now()
 	f.look()
 }
 

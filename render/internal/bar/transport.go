@@ -15,7 +15,8 @@ import (
 const (
 	timelineRow  = 34
 	stackedWidth = 860 // Below it the timeline has a row of its own,
-	stackedLeast = 568 // if the screen is this tall.
+	stackedLeast = 568 // if the screen is this tall,
+	oneRowWidth  = 480 // and below this one however short it is.
 	compactWidth = 700 // Below it the menus have short labels.
 
 	slowest    = 0.5
@@ -42,7 +43,7 @@ func (t *Transport) unit() frame.Unit { return cmp.Or(t.View.Unit, frame.Access)
 
 // TransportHeight is the height of the transport on a screen.
 func TransportHeight(screen paint.Rect) float64 {
-	if screen.W < stackedWidth && screen.H > stackedLeast {
+	if screen.W < stackedWidth && screen.H > stackedLeast || screen.W < oneRowWidth {
 		return Height + timelineRow
 	}
 	return Height

@@ -13,6 +13,9 @@ import (
 const (
 	tagHeight  = 18
 	taggedArea = 200 // the side of the smallest area in which tags are always shown
+
+	// taggedHeight is the height below which the room for tags would cost the ring too much of its size.
+	taggedHeight = 260
 )
 
 // tag names a part of the picture from outside the pool, so that it covers no buffer.
@@ -26,7 +29,7 @@ type tag struct {
 
 // tagRoom is the height that a ring leaves above and below itself.
 func (v *View) tagRoom() float64 {
-	if min(v.area.W, v.area.H) < taggedArea {
+	if v.area.W < taggedArea || v.area.H < taggedHeight {
 		return margin
 	}
 	return tagHeight + 3

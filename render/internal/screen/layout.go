@@ -16,6 +16,7 @@ type Layout struct{ Top, Stage, Sidebar, Banners, Transport paint.Rect }
 const (
 	narrowWidth = 700 // Below it there is no room for a sidebar beside the stage.
 	leastSheet  = 110 // the height of the sidebar under the stage, on a small phone
+	roomierRing = 36  // what each pane gets, if it can, beyond the least that it needs
 )
 
 // Layout is that of the last pass.
@@ -69,7 +70,8 @@ func (s *Screen) sheetHeight(room paint.Rect) float64 {
 	room.H -= theme.Gap / 2
 	height := s.sidebar.WantedHeight(room)
 	if left := room.H - s.Stage.StackedHeight(room.W); s.sidebar.IsIdle() && left >= leastSheet {
-		height = min(height, left) // To see every pane is worth more than to read about the scenario.
+		// To see every pane well is worth more than to read about the scenario.
+		height = min(height, max(left-roomierRing*float64(len(s.Frame.Panes)), leastSheet))
 	}
 	least := float64(leastSheet)
 	if s.Frame.Lesson != nil {

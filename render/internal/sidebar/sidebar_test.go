@@ -80,7 +80,10 @@ func TestAPictureWithTheCurveOpenShowsTheCurve(t *testing.T) {
 	a := screentest.Start(t, screentest.Laptop, smallRun)
 	withCurve := *a.Frame
 	withCurve.HasTrace = true
-	withCurve.Curve = &frame.Curve{Sizes: []int{32, 64, 128}, Policies: []string{"stock"}, Misses: [][]int64{{9, 5, 2}}, Accesses: 10}
+	withCurve.Curve = &frame.Curve{
+		Sizes: []int{32, 64, 128}, PageBytes: 8192, Policies: []string{"stock"},
+		Misses: [][]int64{{9, 5, 2}}, FirstMisses: [][]int64{{2, 2, 2}}, Accesses: 10,
+	}
 	tap := func(id ui.ID) {
 		a.Answer(ui.Event{Kind: ui.Activate, ID: id}, a.Window.W, a.Window.H)
 		a.Show(&withCurve, 0)
