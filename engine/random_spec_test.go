@@ -154,7 +154,7 @@ func TestRandomSpecsUnderEverySchedule(t *testing.T) {
 			trial := interleave.Trial{Case: c, Nodes: 2, Config: engine.Config{
 				Policy: policy, Batch: 2, Logged: true, BgWriter: engine.DefaultBgWriter(), Partition: engine.PartitionConfig{Nodes: 2},
 			}}
-			if found, err := trial.Explore(t.Context(), 1, func() {}); err != nil || found.Violation != nil {
+			if found, err := trial.Explore(t.Context(), 1, nil); err != nil || found.Violation != nil {
 				t.Errorf("%s under %+v: %+v, %v", named.Name, policy.Spec(), found, err)
 			}
 		}

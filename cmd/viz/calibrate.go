@@ -11,7 +11,6 @@ import (
 	"github.com/coolclock/coolclock/internal/host/safefile"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
-	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
 	"github.com/coolclock/coolclock/internal/text/table"
@@ -43,7 +42,7 @@ func (cmd *calibrateCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	if err := (&settingFlags{Set: cmd.Set}).apply(&sc, settings.Measured, c); err != nil {
+	if err := (&settingFlags{Set: cmd.Set}).applyAndWarn(&sc, runner.Live, c); err != nil {
 		return err
 	}
 	if err := runner.Check(sc, runner.Options{Driver: runner.Live}); err != nil {

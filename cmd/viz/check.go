@@ -20,7 +20,6 @@ import (
 	"github.com/coolclock/coolclock/internal/spec/link"
 	"github.com/coolclock/coolclock/internal/spec/policy"
 	"github.com/coolclock/coolclock/internal/spec/race"
-	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/internal/text/number"
 	work "github.com/coolclock/coolclock/internal/text/progress"
@@ -94,7 +93,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 	for _, p := range engine.Policies() {
 		sc.Policies = append(sc.Policies, p.Name())
 	}
-	if err = errors.Join(err, cmd.check(), cmd.apply(&sc, settings.Modelled, c)); err != nil {
+	if err = errors.Join(err, cmd.check(), cmd.apply(&sc)); err != nil {
 		return nil, err
 	}
 	if sc.Settings.Race.Buffers() > 0 {
@@ -105,6 +104,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 			cmd.Races = append(cmd.Races, b.Name)
 		}
 	}
+	var unused ignoredByAll
 	for _, name := range cmd.Races {
 		if err := sc.Set("race", cmp.Or(strings.TrimSpace(name), "?")); err != nil {
 			return nil, err
@@ -113,6 +113,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 		if err != nil {
 			return nil, err
 		}
+		unused.add(ignoredAmong(sc, cmd.settingNames()))
 		for _, p := range sc.Policies {
 			all = append(all, checked{
 				Race: name, Policy: policy.NameOf(p), Preemptions: cmd.Preemptions,
@@ -120,6 +121,7 @@ func (cmd *checkCommand) plan(c *console) (all []checked, err error) {
 			})
 		}
 	}
+	c.warnOfIgnored(unused.warnings)
 	return all, nil
 }
 
@@ -129,10 +131,11 @@ func explore(ctx context.Context, all []checked, p *progress) error {
 	var tried atomic.Int64
 	bar := func(done float64, _ string) error { return p.tell(done, number.Count(tried.Load())+" schedules") }
 	err := parallel.Each(ctx, len(all), parallel.Workers(0), bar, func(i int, tell work.Func) error {
-		return all[i].explore(ctx, func() {
-			if tried.Add(1)%1024 == 0 {
-				_ = tell(0, "") // explore has the context
+		return all[i].explore(ctx, func(done float64, doing string) error {
+			if tried.Add(1)%1024 != 0 {
+				return nil
 			}
+			return tell(done, doing)
 		})
 	})
 	if ctx.Err() != nil {
@@ -141,9 +144,9 @@ func explore(ctx context.Context, all []checked, p *progress) error {
 	return err
 }
 
-func (c *checked) explore(ctx context.Context, tried func()) error {
+func (c *checked) explore(ctx context.Context, tell work.Func) error {
 	const untilItBreaks = 100_000 // atomic steps
-	f, err := c.trial.Explore(ctx, c.Preemptions, tried)
+	f, err := c.trial.Explore(ctx, c.Preemptions, tell)
 	c.Schedules = f.Schedules
 	if f.Violation == nil {
 		return err

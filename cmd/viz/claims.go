@@ -27,6 +27,7 @@ type claimsCommand struct {
 func (*claimsCommand) Help() string { return "Example:\n\n  viz claims index-eviction --full" }
 
 func (cmd *claimsCommand) Run(c *console) error {
+	defer cmd.warnOfUnused(c)
 	job, err := cmd.plan(c)
 	if err != nil {
 		return err
@@ -72,7 +73,7 @@ func (cmd *claimsCommand) plan(c *console) (*claims.Job, error) {
 	if job.Seeds < 1 || job.Seeds > mostSeeds {
 		return nil, badinput.Errorf("--seeds %d is out of range; use 1 to %d", job.Seeds, mostSeeds)
 	}
-	job.Change, err = cmd.change(c, nil, "policy", "seed")
+	job.Change, err = cmd.change(nil, "policy", "seed")
 	return job, err
 }
 

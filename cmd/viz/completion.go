@@ -67,6 +67,10 @@ func texts[S ~string](list []S) (all []string) {
 }
 
 // complete lists the words that could stand for the last one of a line.
+//
+// The library for kong, kongplete, does not serve here. It does not know the default command, so it could not
+// complete viz --policy. Its scripts speak another protocol than those that users have saved from this one,
+// and they put a space after a setting's =.
 func complete(model *kong.Application, sections []section, line string) (found []string) {
 	words := strings.Fields(line + "_") // so that there is a last word
 	if len(words) < 2 {

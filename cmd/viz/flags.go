@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -52,8 +51,8 @@ func (f *settingFlags) assignments() ([]assignment, error) {
 	return all, nil
 }
 
-// apply changes a scenario, and warns of settings that a run in that scope ignores.
-func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *console) error {
+// apply changes a scenario.
+func (f *settingFlags) apply(sc *scenarios.Scenario) error {
 	all, err := f.assignments()
 	if err != nil {
 		return err
@@ -62,12 +61,6 @@ func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *co
 		if err := a.applyTo(sc); err != nil {
 			return err
 		}
-		if s, err := settings.Named(a.name); err == nil && !scope.Takes(s) {
-			c.say("warning: %s has no effect on this kind of run", a.name)
-		}
-		if sc.Ignores(a.name) {
-			c.say("warning: %s has no effect on a scenario that uses only its own relations", a.name)
-		}
 	}
 	return nil
 }
@@ -75,6 +68,8 @@ func (f *settingFlags) apply(sc *scenarios.Scenario, scope settings.Scope, c *co
 // everyRunFlag is for a command that chooses its own runs.
 type everyRunFlag struct {
 	Set []string `help:"Change a setting in every run, to see what the outcome depends on." placeholder:"KEY=VALUE" sep:"none"`
+
+	unused ignoredByAll
 }
 
 // files lists the values, since one may name a machine profile.
@@ -87,7 +82,7 @@ func (f *everyRunFlag) files() (values []string) {
 }
 
 // change checks the settings once, and returns what applies them. Some names are the command's own to set.
-func (f *everyRunFlag) change(c *console, seed *string, reserved ...string) (func(*scenarios.Scenario) error, error) {
+func (f *everyRunFlag) change(seed *string, reserved ...string) (func(*scenarios.Scenario) error, error) {
 	flags := settingFlags{Set: f.Set, Seed: seed}
 	changes, _ := flags.assignments() // apply reports what is wrong
 	for _, a := range changes {
@@ -95,9 +90,14 @@ func (f *everyRunFlag) change(c *console, seed *string, reserved ...string) (fun
 			return nil, badinput.Errorf("this command sets its own %s; leave that out, or use viz sweep", a.name)
 		}
 	}
-	quiet := &console{err: io.Discard}
-	change := func(sc *scenarios.Scenario) error { return flags.apply(sc, settings.Modelled, quiet) }
-	return change, flags.apply(&scenarios.Scenario{Settings: settings.Defaults()}, settings.Modelled, c)
+	change := func(sc *scenarios.Scenario) error {
+		if err := flags.apply(sc); err != nil {
+			return err
+		}
+		f.unused.add(ignoredAmong(*sc, flags.settingNames()))
+		return nil
+	}
+	return change, flags.apply(&scenarios.Scenario{Settings: settings.Defaults()})
 }
 
 type formatFlag struct {

@@ -45,7 +45,8 @@ type huntResult struct {
 }
 
 func (cmd *huntCommand) Run(c *console) error {
-	job, err := cmd.plan(c)
+	defer cmd.warnOfUnused(c)
+	job, err := cmd.plan()
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func (cmd *huntCommand) path(job *hunt.Job) string {
 	return cmp.Or(cmd.Out, safefile.Unused(fmt.Sprintf("hunt-%s-%s-%s.toml", names[0], names[1], job.Measure)))
 }
 
-func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
+func (cmd *huntCommand) plan() (*hunt.Job, error) {
 	const mostTries = 1_000_000
 	if len(cmd.Policy) != 2 {
 		return nil, badinput.Errorf("hunt needs two policies, the loser first; write --policy cooling,stock")
@@ -98,7 +99,7 @@ func (cmd *huntCommand) plan(c *console) (*hunt.Job, error) {
 	if err := safefile.Check(cmd.path(job), cmd.files()...); err != nil {
 		return nil, err
 	}
-	job.Change, err = cmd.change(c, nil, "policy", "seed", "reference", "race")
+	job.Change, err = cmd.change(nil, "policy", "seed", "reference", "race")
 	return job, err
 }
 

@@ -66,7 +66,7 @@ func (c *console) takeCensus(first, later string) (*census.Census, error) {
 		}
 		snapshots = append(snapshots, s)
 	}
-	return census.Take(func() error { return nil }, snapshots...)
+	return census.Take(nil, snapshots...)
 }
 
 func printCensus(w io.Writer, format report.Format, s *census.Summary) error {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/experiment/claims"
@@ -17,6 +16,7 @@ import (
 	"github.com/coolclock/coolclock/internal/spec/race"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/table"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -128,21 +128,24 @@ func (cmd *listCommand) Run(c *console) error {
 }
 
 func printSections(w io.Writer, sections []section) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for i, s := range sections {
-		if i > 0 {
-			fmt.Fprintln(table)
-		}
-		fmt.Fprintln(table, strings.ToUpper(s.name[:1])+s.name[1:])
+	var parts []string
+	for _, s := range sections {
+		text := strings.ToUpper(s.name[:1]) + s.name[1:] + "\n"
+		var rows [][]string
 		for _, e := range s.entries {
 			if e.Range == "" {
-				fmt.Fprintf(table, "  %s\t%s\n", e.Name, e.Summary)
+				rows = append(rows, []string{"  " + e.Name, e.Summary})
 			} else {
-				fmt.Fprintf(table, "  %s = %s\n%s%s", e.Name, cmp.Or(e.Default, `""`), indented(e.Summary), indented("Takes "+e.Range+"."))
+				text += fmt.Sprintf("  %s = %s\n%s%s", e.Name, cmp.Or(e.Default, `""`), indented(e.Summary), indented("Takes "+e.Range+"."))
 			}
 		}
+		if rows != nil {
+			text += table.List(rows) + "\n"
+		}
+		parts = append(parts, text)
 	}
-	return table.Flush()
+	_, err := fmt.Fprint(w, strings.Join(parts, "\n"))
+	return err
 }
 
 // indented wraps text for an 80-column terminal.

@@ -40,7 +40,12 @@ func generated(t *testing.T, page, title, text string) {
 var inCell = strings.NewReplacer("*", `\*`, "|", `\|`).Replace
 
 func TestTheSettingsReferenceIsCurrent(t *testing.T) {
-	text := "A setting has one name in a scenario file, in `--set`, in a link and in the app.\n\n| Setting | Default | Meaning | Takes |\n|---|---|---|---|\n"
+	text := "A setting has one name in a scenario file, in `--set`, in a link and in the app.\n\n" +
+		"A setting applies, or it warns. If you ask for one that cannot change the run, the command and the app say so with the reason, and\n" +
+		"the result lists it under `ignored`:\n\n```text\n$ viz run read-ahead --set backends=200\n" +
+		"viz: warning: backends has no effect, since every group gives its own number\n```\n\n" +
+		"A sweep warns if that holds at every one of its points, and the other commands if it holds for every one of their runs.\n\n" +
+		"| Setting | Default | Meaning | Takes |\n|---|---|---|---|\n"
 	for _, s := range settings.All() {
 		text += fmt.Sprintf("| `%s` | %s | %s | %s |\n", s.Name, s.Default, inCell(s.Help), inCell(s.Range))
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/coolclock/coolclock/internal/run/replay"
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/spec/policy"
-	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
 	"github.com/coolclock/coolclock/scenarios"
 )
@@ -67,6 +66,7 @@ func (cmd *replayCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	c.warnOfIgnored(job.Ignored(cmd.settingNames()))
 
 	results := make([]report.Result, len(outcomes))
 	for i, o := range outcomes {
@@ -140,7 +140,7 @@ func (cmd *replayCommand) configure(job *replay.Job, c *console) (err error) {
 		job.Start = start.Snapshot
 		sc.Settings.Buffers = job.Start.Buffers
 	}
-	if err := cmd.apply(&sc, settings.Everywhere, c); err != nil {
+	if err := cmd.apply(&sc); err != nil {
 		return err
 	}
 	job.Policies, job.Settings = sc.Policies, sc.Settings

@@ -46,7 +46,7 @@ func (cmd *runCommand) Run(c *console) error {
 	if err := cmd.startFrom(&sc, c); err != nil {
 		return err
 	}
-	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
+	if err := cmd.applyAndWarn(&sc, cmd.Driver, c); err != nil {
 		return err
 	}
 

@@ -35,7 +35,8 @@ func (*studyCommand) Help() string {
 }
 
 func (cmd *studyCommand) Run(c *console) error {
-	job, paths, err := cmd.plan(c)
+	defer cmd.warnOfUnused(c)
+	job, paths, err := cmd.plan()
 	if err != nil {
 		return err
 	}
@@ -107,8 +108,8 @@ func (cmd *studyCommand) sortTopics() (questions []study.Question, paths []strin
 }
 
 // plan checks the command line, and returns a job with the paths of the traces that are to be added to it.
-func (cmd *studyCommand) plan(c *console) (*study.Job, []string, error) {
-	change, changeErr := cmd.change(c, cmd.Seed, "policy")
+func (cmd *studyCommand) plan() (*study.Job, []string, error) {
+	change, changeErr := cmd.change(cmd.Seed, "policy")
 	_, optionsErr := cmd.traceOptions()
 	_, sizesErr := parseSizes(cmd.Buffers)
 	questions, paths, topicsErr := cmd.sortTopics()

@@ -74,7 +74,7 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmd.apply(&sc, cmd.Driver.Scope(), c); err != nil {
+	if err := cmd.apply(&sc); err != nil {
 		return nil, err
 	}
 	job := &sweep.Job{Plan: &sweep.Plan{Scenario: sc, Options: cmd.options(), Repeats: cmd.Repeat, Version: buildVersion()}, Done: sweep.Results{}}
@@ -98,9 +98,11 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 	if err := cmd.checkOutputs(inputs); err != nil {
 		return nil, err
 	}
+	job.Options.Given = cmd.settingNames()
 	if err := job.Check(); err != nil {
 		return nil, err
 	}
+	c.warnOfIgnored(job.Ignored())
 	for _, path := range cmd.Merge {
 		file, err := openInput("journal", path)
 		if err != nil {

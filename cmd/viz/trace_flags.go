@@ -62,7 +62,7 @@ func (c *console) sayNotes(name string, r *trace.Reader) {
 // readTrace reads a trace through, and says how it was read.
 func (c *console) readTrace(name string, content *io.SectionReader, options trace.Options) (*dataset.Trace, error) {
 	p := newProgress(c.err)
-	t, err := dataset.ReadTrace(name, content, options, func(done float64) error { return p.tell(done, "reading the trace") })
+	t, err := dataset.ReadTrace(name, content, options, p.tell)
 	p.clear()
 	if err != nil {
 		return nil, err

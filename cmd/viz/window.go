@@ -93,7 +93,7 @@ func (cmd *windowCommand) load(v *source.Switch, c *console) error {
 	if err != nil {
 		return err
 	}
-	if err := cmd.apply(&l.Scenario, cmd.Driver.Scope(), c); err != nil {
+	if err := cmd.applyAndWarn(&l.Scenario, cmd.Driver, c); err != nil {
 		return err
 	}
 	if len(l.Scenario.Policies) > frame.MaxPanes {

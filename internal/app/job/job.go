@@ -171,8 +171,8 @@ func (q *Queue) NextFrame() error {
 	return nil
 }
 
-// Report sets the running job's progress, and then yields.
-func (q *Queue) Report(done float64) error {
+// Report sets the running job's progress, and then yields. It is a progress.Func; a job has its own label.
+func (q *Queue) Report(done float64, _ string) error {
 	q.running.Done = done
 	return q.Yield()
 }

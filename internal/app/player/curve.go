@@ -27,7 +27,7 @@ func missRatioCurve(sc *scenarios.Scenario, setup *runner.Setup, jobs *job.Queue
 		}
 	}
 	replays.Settings.Accesses = setup.Settings.Accesses // It can then tell how much is done.
-	replays.Progress = func(done float64, _ string) error { return jobs.Report(done) }
+	replays.Progress = jobs.Report
 	outcomes, err := replays.Run()
 	if err != nil {
 		return nil, err

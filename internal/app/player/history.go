@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
 	"github.com/coolclock/coolclock/internal/run/state"
+	"github.com/coolclock/coolclock/internal/spec/mode"
 )
 
 const (
@@ -91,7 +92,7 @@ func (h *history) init(s *runner.Setup) {
 	const shortest, longest, leastSamples = 32, 1 << 16, 100
 	h.metrics = metricsFor(s)
 	h.interval = max(min(int64(s.Settings.Buffers)/2, s.Settings.Accesses/leastSamples, longest), shortest)
-	if s.HasReference() || s.HasRace() {
+	if s.Mode == mode.Reference || s.Mode == mode.Race {
 		h.interval = 1
 	}
 }
@@ -165,7 +166,9 @@ func (p *pane) supply() float64 {
 	return 100 * float64(reusable) / float64(ahead)
 }
 
-func (p *pane) hasTable() bool { return p.setup.HasReference() && len(p.buffers) <= largestTable }
+func (p *pane) hasTable() bool {
+	return p.setup.Mode == mode.Reference && len(p.buffers) <= largestTable
+}
 
 // column needs the access to have been recorded, as every one of a reference string is.
 func (p *pane) column() frame.Column {

@@ -78,7 +78,7 @@ func (p *pane) deedOnPartition(e *entry) string {
 	case engine.OpLockShared:
 		return fmt.Sprintf("takes lookup partition %d in shared mode, to look for %s", partition, page)
 	case engine.OpUnlockShared:
-		if !p.setup.Clocked() { // where there is a clock, this step ends a hit, and is told as that
+		if !p.setup.Mode.Clocked() { // where there is a clock, this step ends a hit, and is told as that
 			return fmt.Sprintf("releases lookup partition %d, having looked for %s", partition, page)
 		}
 		return fmt.Sprintf("releases lookup partition %d; %s is not ready in the pool", partition, page)

@@ -9,6 +9,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/spec/mode"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
 
@@ -96,7 +97,7 @@ func (p *pane) who(s *sim.Status) string {
 		return "The checkpointer"
 	case p.run.Group(int(s.Process)) == "you":
 		return "Your backend"
-	case p.setup.HasReference() || p.setup.Trace != nil:
+	case p.setup.Mode == mode.Reference || p.setup.Mode == mode.Trace:
 		return "The backend"
 	case p.setup.Machine.Nodes > 1 && p.isEngine():
 		return fmt.Sprintf("Backend %d (node %d)", s.Process, s.Node)
@@ -107,7 +108,7 @@ func (p *pane) who(s *sim.Status) string {
 // narration says what the last step did, and why.
 func (p *pane) narration() string {
 	switch e := p.journal.last(); {
-	case p.step == 0 && p.offset == 0 && p.setup.HasRace():
+	case p.step == 0 && p.offset == 0 && p.setup.Mode == mode.Race:
 		return "The race is set up, and nobody has moved. Step by atomic step to follow it."
 	case p.step == 0 && p.offset == 0 && slices.ContainsFunc(p.buffers, func(b frame.Buffer) bool { return b.Is(frame.Used) }):
 		return "The pool holds the snapshot's pages, and nothing has been asked for yet."
@@ -141,7 +142,7 @@ func (p *pane) tellAccess(s *story) string {
 		return fmt.Sprintf("%s: a hit in %s, which goes from %s to %s.", opening, place, p.level(s.from), p.level(s.to))
 	case s.Hit:
 		return fmt.Sprintf("%s: a hit in %s.", opening, place)
-	case !s.evicted && p.tally.Total().Evictions == 0 && !p.setup.HasRace():
+	case !s.evicted && p.tally.Total().Evictions == 0 && p.setup.Mode != mode.Race:
 		return fmt.Sprintf("%s: a miss. It takes %s, which was empty.", opening, place)
 	case !s.evicted:
 		return fmt.Sprintf("%s: a miss. It loads the page into %s.", opening, place)

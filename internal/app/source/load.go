@@ -63,7 +63,7 @@ func (s *Switch) readSnapshot(file frame.Command) error {
 	}
 	running := s.loads.Running()
 	running.Label, running.Done = "Counting", -1
-	c, err := census.Take(s.loads.Yield, append(snapshots, next)...)
+	c, err := census.Take(s.loads.Report, append(snapshots, next)...)
 	if err == nil {
 		s.ShowCensus(c)
 		if next.MayBeFiltered() {

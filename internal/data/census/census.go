@@ -8,6 +8,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/data/dataset"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // UsageCounts is the number of buffers at each usage count.
@@ -60,8 +61,8 @@ type Census struct {
 }
 
 // Take counts a snapshot, or compares two that share their relations, the earlier first.
-// A comparison calls pause now and then, whose error ends it.
-func Take(pause func() error, snapshots ...*dataset.Snapshot) (*Census, error) {
+// A comparison calls tell now and then, if that is set.
+func Take(tell progress.Func, snapshots ...*dataset.Snapshot) (*Census, error) {
 	last := snapshots[len(snapshots)-1]
 	summary, holdings := count(last)
 	c := &Census{Snapshots: snapshots, Summary: summary}
@@ -72,7 +73,7 @@ func Take(pause func() error, snapshots ...*dataset.Snapshot) (*Census, error) {
 		})
 	}
 	if len(snapshots) > 1 {
-		if err := c.compare(pause); err != nil {
+		if err := c.compare(tell); err != nil {
 			return nil, err
 		}
 	}

@@ -24,7 +24,7 @@ func compared(t *testing.T, before, after []string) *Census {
 		}
 		snapshots = append(snapshots, &dataset.Snapshot{Snapshot: s, Name: "pool.csv", Relations: relations})
 	}
-	c, err := Take(func() error { return nil }, snapshots...)
+	c, err := Take(nil, snapshots...)
 	if err != nil {
 		t.Fatal(err)
 	}

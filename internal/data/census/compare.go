@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -23,11 +24,11 @@ func (c *Change) Sentence() string {
 // InBoth reports whether a buffer of the first or the second snapshot holds a page that the other has too.
 func (c *Census) InBoth(snapshot int, buf engine.Buffer) bool { return c.inBoth[snapshot][buf] }
 
-// pauseEvery is how many buffers are counted between two calls of a pause.
-const pauseEvery = 1 << 14
+// tellEvery is how many buffers are counted between two words of progress.
+const tellEvery = 1 << 14
 
 // compare fills in the change. The rows must still be in the order of their numbers.
-func (c *Census) compare(pause func() error) error {
+func (c *Census) compare(tell progress.Func) error {
 	first, second := c.Snapshots[0], c.Snapshots[1]
 	before, holdings := count(first)
 	c.Change = &Change{Before: &before}
@@ -35,17 +36,17 @@ func (c *Census) compare(pause func() error) error {
 	for i := range c.Relations {
 		c.Relations[i].Before, c.Relations[i].Kept = &holdings[i], new(int)
 	}
-	pauseAt := func(buffer int) error {
-		if buffer%pauseEvery != 0 {
+	tellAt := func(buffer int) error {
+		if buffer%tellEvery != 0 {
 			return nil
 		}
-		return pause()
+		return tell.Tell(progress.Unknown, "comparing the snapshots")
 	}
 
 	where := make(map[engine.Page]engine.Buffer, len(first.Residents))
 	for i, r := range first.Residents {
 		where[r.Page] = r.Buffer
-		if err := pauseAt(i); err != nil {
+		if err := tellAt(i); err != nil {
 			return err
 		}
 	}
@@ -55,7 +56,7 @@ func (c *Census) compare(pause func() error) error {
 			c.Kept++
 			*c.Relations[r.Page.Relation()].Kept++
 		}
-		if err := pauseAt(i); err != nil {
+		if err := tellAt(i); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -29,18 +30,22 @@ func IsData(name, head string) bool {
 // watched tells how much of a file has been read, and stops at the watcher's error.
 type watched struct {
 	*io.SectionReader
-	progress func(done float64) error
-	read     int64
-	err      error
+	tell progress.Func
+	read int64
+	err  error
 }
 
-func watch(content *io.SectionReader, progress func(float64) error) *watched {
-	return &watched{SectionReader: Rewound(content), progress: progress}
+func watch(content *io.SectionReader, tell progress.Func) *watched {
+	return &watched{SectionReader: Rewound(content), tell: tell}
+}
+
+func (w *watched) tellShare() error {
+	return w.tell.Tell(float64(w.read)/float64(max(w.Size(), 1)), "reading the file")
 }
 
 func (w *watched) Read(p []byte) (int, error) {
 	if w.err == nil {
-		w.err = w.progress(float64(w.read) / float64(max(w.Size(), 1)))
+		w.err = w.tellShare()
 	}
 	if w.err != nil {
 		return 0, w.err

@@ -10,6 +10,7 @@ import (
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/data/naming"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // Snapshot is a real pool at one moment.
@@ -22,8 +23,8 @@ type Snapshot struct {
 }
 
 // ReadSnapshot reads a file. Snapshots that are to be compared must share their relations.
-func ReadSnapshot(name string, content *io.SectionReader, relations *trace.Relations, progress func(done float64) error) (*Snapshot, error) {
-	file := watch(content, progress)
+func ReadSnapshot(name string, content *io.SectionReader, relations *trace.Relations, tell progress.Func) (*Snapshot, error) {
+	file := watch(content, tell)
 	s, err := trace.ReadSnapshot(name, file, relations)
 	return &Snapshot{Snapshot: s, Name: name, Relations: relations}, cmp.Or(file.err, err)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/spec/settings"
 	"github.com/coolclock/coolclock/internal/text/badinput"
+	"github.com/coolclock/coolclock/internal/text/progress"
 	"github.com/coolclock/coolclock/internal/text/usertext"
 )
 
@@ -35,9 +36,9 @@ type Trace struct {
 }
 
 // ReadTrace checks a file and measures it.
-func ReadTrace(name string, content *io.SectionReader, o trace.Options, progress func(done float64) error) (t *Trace, err error) {
+func ReadTrace(name string, content *io.SectionReader, o trace.Options, tell progress.Func) (t *Trace, err error) {
 	t = &Trace{Name: name, Relations: new(trace.Relations), content: content, options: o}
-	file := watch(content, progress)
+	file := watch(content, tell)
 	t.First, err = trace.Open(name, file, t.Relations, o)
 	block := make([]trace.Record, BlockRows)
 	pages := distinct{seen: map[uint64]bool{}}
@@ -55,7 +56,7 @@ func ReadTrace(name string, content *io.SectionReader, o trace.Options, progress
 				return nil, badinput.Errorf("%s:%d: %w", name, row.Line, err)
 			}
 		}
-		err = cmp.Or(err, progress(float64(file.read)/float64(content.Size())))
+		err = cmp.Or(err, file.tellShare())
 	}
 	t.Pages = len(pages.seen) << pages.level
 	switch {

@@ -88,6 +88,7 @@ func (j *Job) Run(ctx context.Context) (answers []Answer, err error) {
 func (j *Job) plan(q *Question) (rows []plannedRow, err error) {
 	add := func(load string, sc scenarios.Scenario, trace *Trace) {
 		row := plannedRow{load: load}
+		sc.Policies = q.policies() // so that Change can see what its settings will act on
 		err = cmp.Or(err, j.Change(&sc))
 		for _, arm := range q.Arms {
 			t := &trial{scenario: sc, trace: trace}
@@ -113,6 +114,13 @@ func (j *Job) plan(q *Question) (rows []plannedRow, err error) {
 		return nil, fmt.Errorf("question %s: %w", q.Name, err)
 	}
 	return rows, nil
+}
+
+func (q *Question) policies() (names []string) {
+	for _, arm := range q.Arms {
+		names = append(names, arm.Policy)
+	}
+	return names
 }
 
 func (j *Job) share(t *trial) *trial {

@@ -53,7 +53,7 @@ func (j *Job) workers() int {
 
 func (j *Job) runOne(k key, tell progress.Func) error {
 	sc, options := j.scenarioAt(k.point, k.repeat), j.Options
-	options.Progress = tell
+	options.Progress, options.Given = tell, j.given()
 	if earlier, found := j.earlierAt(k.point); found && options.Driver == runner.Live {
 		// A live pilot is itself a measurement, so the first one stands for the whole point.
 		for _, name := range []string{"warmup", "bgwriter.delay"} {

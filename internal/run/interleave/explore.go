@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/spec/race"
+	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
 // Finding is what came of trying every schedule.
@@ -26,14 +27,15 @@ type fork struct {
 
 // Explore runs every schedule that has up to so many preemptions, fewest first,
 // and stops at the first violation. A switch from a process that has blocked or ended is no preemption.
-func (t *Trial) Explore(ctx context.Context, preemptions int, tried func()) (f Finding, err error) {
+// It calls tell, if that is set, after each schedule.
+func (t *Trial) Explore(ctx context.Context, preemptions int, tell progress.Func) (f Finding, err error) {
 	for bound := 0; bound <= preemptions && err == nil && f.Violation == nil; bound++ {
-		f, err = t.explore(ctx, bound, tried)
+		f, err = t.explore(ctx, bound, tell)
 	}
 	return f, err
 }
 
-func (t *Trial) explore(ctx context.Context, bound int, tried func()) (f Finding, err error) {
+func (t *Trial) explore(ctx context.Context, bound int, tell progress.Func) (f Finding, err error) {
 	var path []fork
 	choose := func(n int, runnable []sim.Process, goesOn bool) int {
 		if n == len(path) {
@@ -50,7 +52,9 @@ func (t *Trial) explore(ctx context.Context, bound int, tried func()) (f Finding
 		f.Violation = run.RunUntil(t.Accesses())
 		f.Schedules, f.Step = f.Schedules+1, run.Step()
 		run.Close()
-		tried()
+		if err := tell.Tell(progress.Unknown, "trying schedules"); err != nil {
+			return f, err
+		}
 		if f.Violation != nil {
 			for n, fork := range path {
 				if fork.taken > 0 {

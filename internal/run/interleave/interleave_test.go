@@ -20,7 +20,7 @@ func trial(t *testing.T, text string, config engine.Config) *Trial {
 
 func (t *Trial) mustExplore(test *testing.T, preemptions int) Finding {
 	test.Helper()
-	f, err := t.Explore(test.Context(), preemptions, func() {})
+	f, err := t.Explore(test.Context(), preemptions, nil)
 	if err != nil {
 		test.Fatal(err)
 	}

@@ -19,7 +19,7 @@ import (
 
 func readTrace(content []byte) (*dataset.Trace, error) {
 	file := io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
-	return dataset.ReadTrace("trace", file, trace.Options{}, func(float64) error { return nil })
+	return dataset.ReadTrace("trace", file, trace.Options{}, nil)
 }
 
 // bothWays plays a trace as the app does, and as viz replay does.

@@ -63,7 +63,7 @@ func explored(sc scenarios.Scenario) (string, error) {
 	}
 	var found interleave.Finding
 	if err == nil && sc.Settings.Fault != engine.NoFault {
-		found, err = trial.Explore(context.Background(), 1, func() {})
+		found, err = trial.Explore(context.Background(), 1, nil)
 	}
 	_, laps := pool.Hand()
 	return fmt.Sprint(steps, laps, found.Violation), err

@@ -167,9 +167,3 @@ func (s *Setup) HasReference() bool { return s.Mode == mode.Reference }
 
 // HasRace reports whether the mode is a race.
 func (s *Setup) HasRace() bool { return s.Mode == mode.Race }
-
-// InTurns is that of the mode.
-func (s *Setup) InTurns() bool { return s.Mode.InTurns() }
-
-// Clocked is that of the mode.
-func (s *Setup) Clocked() bool { return s.Mode.Clocked() }

@@ -20,7 +20,7 @@ import (
 func readTrace(t *testing.T, content []byte) *dataset.Trace {
 	t.Helper()
 	file := io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
-	read, err := dataset.ReadTrace("trace", file, trace.Options{}, func(float64) error { return nil })
+	read, err := dataset.ReadTrace("trace", file, trace.Options{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,6 +51,13 @@ type Warning struct{ Setting, Reason string }
 
 func (w Warning) String() string { return w.Setting + " has no effect, since " + w.Reason }
 
+// Common lists those warnings of one run whose settings another run ignores too.
+func Common(one, other []Warning) []Warning {
+	return slices.DeleteFunc(slices.Clone(one), func(w Warning) bool {
+		return !slices.ContainsFunc(other, func(o Warning) bool { return o.Setting == w.Setting })
+	})
+}
+
 // Ignored lists, in the order of the table, those of some settings that have no effect on the run.
 func (r *Run) Ignored(names []string) (warnings []Warning) {
 	for i := range table {
