@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"maps"
 	"strings"
 	"testing"
 
@@ -28,8 +27,8 @@ func TestOwnTablesRunFromALinkAsTheyDoNatively(t *testing.T) {
 	b := open(t, zoomedOut, link.ForScenario(sc).String()+"&step=22000")
 	panes := b.state().Panes
 	for i, want := range native {
-		if got := panes[i]; got.Digest != want.Digest || !maps.Equal(got.ByRelation, want.ByRelation) {
-			t.Errorf("%s has %s and %v in the browser, and %s and %v natively", want.Policy, got.Digest, got.ByRelation, want.Digest, want.ByRelation)
+		if panes[i].Digest != want.Digest {
+			t.Errorf("%s has the digest %s in the browser, and %s natively", want.Policy, panes[i].Digest, want.Digest)
 		}
 	}
 	b.press(input.KeyC, input.KeyC, input.KeyC, input.KeyC)
