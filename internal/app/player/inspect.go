@@ -113,7 +113,8 @@ func (p *pane) inspectBackend(i int) *frame.Inspection {
 			fact("page", p.setup.Names().Describe(b.Access.Page))
 		}
 	}
-	if n := uint32(p.size); b.Batch.End > 0 && p.out.Batch > 1 {
+	n := uint32(p.size)
+	if b.Batch.End > 0 && p.out.Batch > 1 {
 		fact("batch", fmt.Sprintf("%d to %d, %d left", b.Batch.Start, (b.Batch.End-1)%n, b.Batch.End-b.Batch.Next))
 	} else if b.Batch.End > 0 {
 		fact("last tick", fmt.Sprint("buffer ", b.Batch.Start))

@@ -183,7 +183,9 @@ func (p *pane) roll() bool {
 	}
 	for range min(p.unread, rollingBuffers) {
 		p.put(engine.Buffer(p.rolled), p.run.Buffer(engine.Buffer(p.rolled)))
-		if p.unread, p.rolled = p.unread-1, p.rolled+1; p.rolled == len(p.buffers) {
+		p.unread--
+		p.rolled++
+		if p.rolled == len(p.buffers) {
 			p.rolled = 0
 		}
 	}

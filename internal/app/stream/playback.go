@@ -61,7 +61,8 @@ func (p *Playback) load(i int) error {
 			err = p.decoder.Decode(message, &p.frame)
 		}
 		if err != nil {
-			return badinput.Errorf("%s: the frame at %.1f s is damaged (%w); go past it on the timeline, or copy the file again", p.name, m.At.Seconds(), err)
+			return badinput.Errorf("%s: the frame at %.1f s is damaged (%w); go past it on the timeline, or copy the file again",
+				p.name, m.At.Seconds(), err)
 		}
 		p.scene = m.scene
 	}
@@ -106,7 +107,10 @@ func (p *Playback) inspect(pane *frame.Pane) *frame.Inspection {
 	if s.Kind != frame.ABuffer || s.Index >= pane.Size || pane.BufferAt(s.Index) == nil {
 		return nil
 	}
-	in := &frame.Inspection{Selection: s, Title: "Buffer " + number.Count(int64(s.Index)), Subtitle: "empty", Buffer: pane.BufferAt(s.Index), HasWord: p.frame.Census == nil}
+	in := &frame.Inspection{
+		Selection: s, Title: "Buffer " + number.Count(int64(s.Index)), Subtitle: "empty",
+		Buffer: pane.BufferAt(s.Index), HasWord: p.frame.Census == nil,
+	}
 	if in.Buffer.Is(frame.Used) {
 		in.Subtitle = p.frame.Names.Describe(in.Buffer.Page)
 	}
@@ -125,9 +129,11 @@ func (p *Playback) Send(c frame.Command) {
 	if c.Do == frame.Look || math.IsNaN(c.Value) {
 		return
 	}
-	switch p.tell("", false); c.Do {
+	p.tell("", false)
+	switch c.Do {
 	case frame.Play:
-		if p.playing = true; p.at == p.end() {
+		p.playing = true
+		if p.at == p.end() {
 			p.at = p.moments[0].At
 		}
 	case frame.Pause, frame.Cancel:
@@ -147,8 +153,10 @@ func (p *Playback) Send(c frame.Command) {
 	case frame.Finish:
 		p.pauseAt(mostRecords)
 	case frame.Activate, frame.SelectBuffer:
-		if p.gaze.Follow(c); c.Do == frame.SelectBuffer && c.N >= 0 && len(p.frame.Panes) > 0 && p.frame.Panes[0].Buffers == nil {
-			p.tell(fmt.Sprintf("A recording holds the page of each buffer only for up to %s buffers in all.", number.Count(frame.MostDetailed)), false)
+		p.gaze.Follow(c)
+		if c.Do == frame.SelectBuffer && c.N >= 0 && len(p.frame.Panes) > 0 && p.frame.Panes[0].Buffers == nil {
+			most := number.Count(frame.MostDetailed)
+			p.tell("A recording holds the page of each buffer only for up to "+most+" buffers in all.", false)
 		}
 	case frame.Remember:
 		p.rememberedAt, p.rememberedPlaying = p.at, p.playing

@@ -45,11 +45,13 @@ func NewRecorder(w io.Writer) (*Recorder, error) {
 
 // Write adds a message of an [Encoder], so long after the start.
 func (r *Recorder) Write(message []byte, at time.Duration, step int64) error {
-	if r.records++; r.records > mostRecords {
+	r.records++
+	if r.records > mostRecords {
 		return fmt.Errorf("it has reached the limit of %d frames", mostRecords)
 	}
 	packed := r.packer.Pack(message)
-	record, err := binary.Append(nil, binary.LittleEndian, recordHeader{uint32(len(packed)), crc32.ChecksumIEEE(packed), at, step, Kind(packed[0])})
+	header := recordHeader{uint32(len(packed)), crc32.ChecksumIEEE(packed), at, step, Kind(packed[0])}
+	record, err := binary.Append(nil, binary.LittleEndian, header)
 	if err == nil {
 		_, err = r.w.Write(append(record, packed...))
 	}
@@ -84,18 +86,22 @@ func index(name string, file *io.SectionReader) (moments []record, spare int64, 
 	case fmt.Sprint(Version, "\r"):
 		return nil, 0, badinput.Errorf("%s has had its line ends changed, which ruins a recording; copy it again as a binary file", name)
 	default:
-		return nil, 0, badinput.Errorf("%s is a recording of version %s, and this coolclock reads version %d; use a newer one", name, usertext.Quote(version), Version)
+		return nil, 0, badinput.Errorf("%s is a recording of version %s, and this coolclock reads version %d; use a newer one",
+			name, usertext.Quote(version), Version)
 	}
 	var scene *record
 	var at time.Duration
 	offset := int64(len(line)) + 1
 	for range mostRecords {
 		r := record{offset: offset + headerBytes, scene: scene}
-		if binary.Read(io.NewSectionReader(file, offset, headerBytes), binary.LittleEndian, &r.recordHeader) != nil ||
-			!within(int64(r.Length), 1, min(maxMessage, file.Size()-r.offset)) || r.At < at || r.Kind != Scene && (r.Kind != Moment || scene == nil) {
+		err := binary.Read(io.NewSectionReader(file, offset, headerBytes), binary.LittleEndian, &r.recordHeader)
+		fits := within(int64(r.Length), 1, min(maxMessage, file.Size()-r.offset))
+		follows := r.At >= at && (r.Kind == Scene || r.Kind == Moment && scene != nil)
+		if err != nil || !fits || !follows {
 			break
 		}
-		if offset, at = r.offset+int64(r.Length), r.At; r.Kind == Scene {
+		offset, at = r.offset+int64(r.Length), r.At
+		if r.Kind == Scene {
 			scene = new(r)
 		} else {
 			moments = append(moments, r)
