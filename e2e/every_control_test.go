@@ -36,6 +36,9 @@ func starts() []start {
 		{link: "lesson=belady"},
 		{link: opening, files: []string{"before.csv", relations.String(), "after.csv", string(snapshot(40, 8))}},
 		{link: opening, files: []string{"trace.txt", strings.Repeat("1\n2\n3\n1\n4\n5\n2\n6\n", 40)}},
+		{link: small + "&buffers=16&policy=stock&do=100:stall", taps: []widget{button("scan")}},
+		{link: "scenario=sockets&step=0"},
+		{link: opening, files: []string{"io.csv", "when,what\n" + strings.Repeat("1,10\n2,20\n3,30\n", 20)}},
 	}
 }
 
@@ -107,7 +110,7 @@ func (e *explorer) drop(name, contents string) {
 		dispatchEvent(new DragEvent("drop", {dataTransfer}));
 	}`, name, contents)
 	e.await("opening "+name, func(s sight) bool {
-		return !s.Busy && strings.Contains(fmt.Sprint(s.Scenario, s.Policies, s.widget("about")), name)
+		return !s.Busy && strings.Contains(fmt.Sprint(s.Scenario, s.Policies, s.Notice, s.widget("about")), name)
 	})
 	e.look()
 }
@@ -152,8 +155,11 @@ func (e *explorer) exploreAfter(taps, leave []widget) {
 		e.finishMoving()
 		return
 	}
-	if taps[0].ID == "tour" { // Its pages are slow to play, and another start has a lesson.
-		return
+	newLesson := func(s sight) bool { return s.widget("leave").ID != "" && !strings.Contains(e.from.link, "lesson=") }
+	e.await("the end of the work", func(s sight) bool { return !s.Busy || newLesson(s) })
+	e.look()
+	if newLesson(e.sight) {
+		return // Most lessons are slow to play, and one of the starts is a quick one.
 	}
 	e.rest()
 	e.path, e.moved = append(e.path, taps...), false
@@ -204,7 +210,7 @@ func isPlainChoice(w widget) bool {
 // choose uses one item. To save time, a menu of alternatives goes on from where its last choice left the app.
 func (e *explorer) choose(openers []widget, item widget, goOn bool, leave []widget) {
 	opener := openers[len(openers)-1]
-	leadsOn := strings.HasSuffix(item.Label, "…")
+	leadsOn := strings.HasSuffix(item.Label, "…") || strings.HasPrefix(opener.ID, "column-") // to other controls
 	if !goOn || leadsOn || e.sight.hasMenu() || e.sight.widget(openers[0].ID).ID == "" {
 		e.goBack()
 	}
@@ -323,7 +329,10 @@ func TestEveryButtonAndMenuItemWorksByTouch(t *testing.T) {
 		}
 	}
 	// These are deep enough to show that the exploring does not stop early.
-	deep := []string{"png Picture (PNG)", "pin Unpin it", "curve-csv Save as CSV", "set-table → dynahash", "→ By what has changed"}
+	deep := []string{
+		"png Picture (PNG)", "pin Unpin it", "undo Undo", "curve-csv Save as CSV", "read-columns Play the trace",
+		"set-table → dynahash", "→ By what has changed",
+	}
 	for _, name := range deep {
 		if !e.used[name] {
 			t.Errorf("%s was never found", name)
