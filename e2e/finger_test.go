@@ -104,7 +104,7 @@ func newFinger(t testing.TB, d device, fragment string) *finger {
 	return f
 }
 
-func (f *finger) look() sight {
+func (f *finger) look() {
 	f.t.Helper()
 	result, err := f.Timeout(patience).Eval(looking)
 	f.must(err)
@@ -113,7 +113,6 @@ func (f *finger) look() sight {
 	if f.sight.Stopped || len(f.sight.Faults) > 0 {
 		f.t.Fatalf("the app has died at %s: %q", f.sight.Link, f.sight.Faults)
 	}
-	return f.sight
 }
 
 // await looks until it sees something.
