@@ -231,7 +231,8 @@ func (m *moment) reader(key string) tomlfile.Reader {
 			m.step, err = settings.ParseInteger(key, text, 0, settings.MaxSteps)
 		}
 		if err != nil {
-			return fmt.Errorf(`%s cannot be %s; use a step such as 50000, or a share of the counted accesses such as "25%%"`, key, usertext.Quote(text))
+			return fmt.Errorf(`%s cannot be %s; use a step such as 50000, or a share of the counted accesses such as "25%%"`,
+				key, usertext.Quote(text))
 		}
 		return nil
 	})

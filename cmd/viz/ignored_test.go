@@ -9,11 +9,12 @@ func TestEachCommandWarnsOfASettingThatHasNoEffect(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const small = " --set buffers=128 --set accesses=1000 --set warmup=0"
 	trace := tempFile(t, "t.csv", "relfilenode,fork,block,op\n1,0,1,read\n1,0,2,write\n")
+	named := tempFile(t, "named.toml", "[[group]]\nworkload = 'tpcb'")
 	file := tempFile(t, "s.toml", "[live]\npages = 'memory'")
 	for line, want := range map[string]string{
 		"run read-ahead --set backends=200" + small:                  "backends",
 		"run read-ahead --set backends=16" + small:                   "backends",
-		"run read-ahead --set workload=zipf" + small:                 "workload",
+		"run " + named + " --set workload=zipf" + small:              "workload",
 		"run uniform --policy lru --set cost.read=1ms" + small:       "cost.read",
 		"run uniform --driver live --set line.scale=2" + small:       "line.scale",
 		"run reference --set accesses=5":                             "accesses",

@@ -182,6 +182,7 @@ func (j *Job) confirm(ctx context.Context, t *trial) (*Find, error) {
 	}
 	names := policy.Names(j.Policies[:])
 	f.Scenario.Title = fmt.Sprintf("Worst found: %s against %s, in %s", names[0], names[1], j.Measure)
-	f.Scenario.Description = fmt.Sprintf("Of %d generated loads, this is the simplest that keeps most of the largest gap in %s.", f.Tried, j.Measure.Label())
+	f.Scenario.Description = fmt.Sprintf("Of %d generated loads, this is the simplest that keeps most of the largest gap in %s.",
+		f.Tried, j.Measure.Label())
 	return f, nil
 }

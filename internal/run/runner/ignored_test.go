@@ -88,7 +88,8 @@ func liveOutcomeOf(sc scenarios.Scenario) (string, error) {
 		}
 		pool := d.pool.Config()
 		pool.Policy, pool.Memory, pool.Storage = nil, nil, nil
-		fmt.Fprintln(&text, pool, setup.Warmup(), setup.Steps(), d.threads != nil, d.store != nil, setup.host.memoryRequest(&setup.Settings, true))
+		fmt.Fprintln(&text, pool, setup.Warmup(), setup.Steps(), d.threads != nil, d.store != nil)
+		fmt.Fprintln(&text, setup.host.memoryRequest(&setup.Settings, true))
 		for _, client := range d.clients {
 			fmt.Fprintln(&text, client.Node)
 			for step := range int64(300) {
