@@ -36,7 +36,7 @@ func TestEachViewsPixelsAgreeWithTheEngine(t *testing.T) {
 		return errors.Join(p.CheckStack(0), p.CheckFront(0))
 	})
 
-	const machineLink = "scenario=hand-line&step=420000"
+	const machineLink = "scenario=hand-line&step=630000"
 	machines, _ := replayed(t, machineLink)
 	look(machineLink, "machine", func(p rendertest.Picture, _ *frame.Frame) error {
 		// Nearly every write to the line is a move, so a link's width follows the result's own hand_busy.

@@ -60,7 +60,7 @@ const (
 
 // String is a short name for the activity.
 func (a Activity) String() string {
-	return [...]string{"SQL", "read", "write", "WAL", "hand", "headers", "table", "probation", "core", "idle"}[a]
+	return [...]string{"work", "read", "write", "WAL", "hand", "headers", "table", "probation", "core", "idle"}[a]
 }
 
 // Phrase says what a backend with the activity is doing.

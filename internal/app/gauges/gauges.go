@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// A rate covers at least so many readings, and so many accesses if the readings that are kept allow.
-	// A round of the bgwriter comes every few readings, and would otherwise show as noise.
+	// A rate covers at least so many readings, so many accesses and one for each buffer, as far as readings are kept.
+	// The rounds of the bgwriter would otherwise show as noise.
 	leastReadings = 16
 	leastAccesses = 4000
 )
@@ -98,7 +98,8 @@ func (g *Gauges) recent(step int64) (before, after *reading) {
 		return new(reading), new(reading)
 	}
 	after = &g.readings[last]
-	first := max(min(last-leastReadings, g.history.Until(after.step-leastAccesses)-1), 0)
+	accesses := max(leastAccesses, int64(g.setup.Settings.Buffers))
+	first := max(min(last-leastReadings, g.history.Until(after.step-accesses)-1), 0)
 	for first < last && g.isBeforeRestart(&g.readings[first], after) {
 		first++
 	}

@@ -18,9 +18,10 @@ var shaderSource []byte
 func NewShader() (*ebiten.Shader, error) { return ebiten.NewShader(shaderSource) }
 
 const (
-	// Cells smaller than stackedCell, in logical pixels, are stacked. Zooming dissolves the stack by singleCell.
-	stackedCell = 2.4
-	singleCell  = 3.4
+	// A pool whose cells are smaller than stackedCell, in logical pixels, is stacked. Zooming begins to dissolve
+	// the stack at dissolvingCell, or at once if the cells are larger, and has done so when they have grown by half.
+	stackedCell    = 2.4
+	dissolvingCell = 1.2
 
 	mostSingly = 1 << 18
 	shapedCell = 4 // device pixels; from it cells have gaps and marks
@@ -48,14 +49,17 @@ func (l look) fill(shades []frame.Shade, shade int) paint.Colour {
 // singly is how far the stack has dissolved into single buffers, from 0 to 1.
 // A picture that is not zoomed is one or the other, so that it holds no blend.
 func (v *View) singly() float64 {
+	const growth = 0.5
 	size := v.cellSize()
+	fitted := size / v.camera.now.zoom
+	begins := max(dissolvingCell, fitted*1.01)
 	switch {
-	case size < stackedCell || v.window().buffers() > v.mostSingly:
+	case size < dissolvingCell || v.window().buffers() > v.mostSingly:
 		return 0
-	case size/v.camera.now.zoom >= stackedCell:
+	case fitted >= stackedCell:
 		return 1
 	}
-	return min((size-stackedCell)/(singleCell-stackedCell), 1)
+	return min(max(size/begins-1, 0)/growth, 1)
 }
 
 // Stacked reports whether the buffers are too small to be drawn singly, so that each spoke is sorted by state.

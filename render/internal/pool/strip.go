@@ -91,6 +91,9 @@ func (s *Strip) Draw(u *ui.UI, scene *Scene) {
 	for offset := -s.behind; offset < s.count-s.behind; offset++ {
 		s.drawCell(u, scene, offset)
 	}
+	for offset := -s.behind; offset < s.count-s.behind; offset++ {
+		s.drawMarks(u, scene, offset)
+	}
 	for node := range s.nodes {
 		lane := s.Lane(node)
 		u.Fill(lane, 2, u.Theme.Track)
@@ -135,7 +138,12 @@ func (s *Strip) drawCell(u *ui.UI, scene *Scene, offset int) {
 	if cell&frame.CellDirty != 0 {
 		u.Fill(paint.Rect{X: r.X, Y: r.Y, W: r.W, H: 4}, 0, theme.Ink(fill))
 	}
-	if cell&frame.CellPinned != 0 {
+}
+
+// drawMarks draws what is wider than a cell, and so goes over its neighbours.
+func (s *Strip) drawMarks(u *ui.UI, scene *Scene, offset int) {
+	r := s.Cell(offset)
+	if s.pane.CellNearHand(offset)&frame.CellPinned != 0 {
 		DrawPin(u, r.Centre())
 	}
 	if scene.Selection == (frame.Selection{Kind: frame.ABuffer, Index: s.pane.NearHand(offset)}) {

@@ -64,7 +64,11 @@ func (m *Machines) liveKeys() []key {
 	p := m.pools
 	keys := []key{{"a backend", swatch, func(r paint.Rect) { p.Disc(r.Centre(), 4, p.Theme.Muted) }}}
 	for _, a := range machine.Activities(p.Frame.Panes) {
-		keys = append(keys, key{a.Phrase(), swatch, func(r paint.Rect) { p.Fill(r, 3, p.Theme.Activity(a)) }})
+		label := a.Phrase()
+		if a == frame.OnWork {
+			label = "work outside the pool" // A live run has no SQL.
+		}
+		keys = append(keys, key{label, swatch, func(r paint.Rect) { p.Fill(r, 3, p.Theme.Activity(a)) }})
 	}
 	return keys
 }
