@@ -30,14 +30,13 @@ func BenchmarkGhost(b *testing.B) { againstInPlace(b, "ghost") }
 func BenchmarkGrace(b *testing.B) { againstInPlace(b, "grace") }
 
 func againstInPlace(b *testing.B, policy string) {
-	for _, c := range []struct{ scenario, ratio string }{{"uniform", "0.8"}, {"uniform", "2"}, {"uniform", "8"}, {"tpcb", "2"}, {"hotscan", "2"}} {
+	loads := []struct{ scenario, ratio string }{{"uniform", "0.8"}, {"uniform", "2"}, {"uniform", "8"}, {"tpcb", "2"}, {"hotscan", "2"}}
+	for _, c := range loads {
 		for _, backends := range []string{"1", "2"} {
 			b.Run(fmt.Sprintf("%s/ratio=%s/threads=%s", c.scenario, c.ratio, backends), func(b *testing.B) {
 				sc, err := scenarios.Builtin(c.scenario)
-				for name, value := range map[string]string{"ratio": c.ratio, "backends": backends, "buffers": fmt.Sprint(*buffersFlag), "accesses": "1e9"} {
-					if err == nil {
-						err = sc.Set(name, value)
-					}
+				if err == nil {
+					err = sc.SetAll(fmt.Sprintf("ratio=%s backends=%s buffers=%d accesses=1e9", c.ratio, backends, *buffersFlag))
 				}
 				if err != nil {
 					b.Fatal(err)

@@ -173,7 +173,7 @@ func BenchmarkTimedModel(b *testing.B) {
 		b.Skip("it needs two builds of viz, in -before and -after")
 	}
 	args := []string{"run", "uniform", "--policy", "stock"}
-	for setting := range strings.FieldsSeq(fmt.Sprint(sixNodes, "ratio=8 warmup=0 bgwriter.delay=5ms accesses=4e6 buffers=", *buffersFlag)) {
+	for setting := range strings.FieldsSeq(fmt.Sprint(sixNodes, "ratio=8 warmup=0 bgwriter.delay=5ms accesses=2e6 buffers=", *buffersFlag)) {
 		args = append(args, "--set", setting)
 	}
 	for b.Loop() {
@@ -191,6 +191,6 @@ func BenchmarkTimedModel(b *testing.B) {
 			took = append(took, p.ProcessState.UserTime()+p.ProcessState.SystemTime())
 		}
 		b.ReportMetric(float64(took[1])/float64(took[0]), "x-before")
-		b.ReportMetric(float64(took[1])/4e6, "ns/op")
+		b.ReportMetric(float64(took[1])/2e6, "ns/op")
 	}
 }

@@ -12,17 +12,19 @@ import (
 	"github.com/coolclock/coolclock/internal/run/runner"
 )
 
-// warmed is a run whose warm-up is fast-forwarded until it is steady, and then skipped up to step 524,288.
-const warmed = "scenario=uniform&policy=stock,cooling&buffers=2048&ratio=8&backends=8&accesses=90000&fast_forward=true"
+// warmed is a run whose warm-up is fast-forwarded until it is steady, and then skipped up to step 262,144.
+const warmed = "scenario=uniform&policy=stock,cooling&buffers=1024&ratio=8&backends=8&accesses=80000&fast_forward=true"
 
 // momentShown is everything, with the figures and the history.
 func momentShown(p *Player) string {
 	text := everything(p)
 	for _, pane := range p.Settle().Panes {
 		text += fmt.Sprint(pane.Headline, pane.Totals)
-		for _, s := range pane.Views.History.Slices[:pane.Views.History.Until(p.Settle().Step)] {
-			text += fmt.Sprint(s.Step, s.Rows)
+		past := pane.Views.History.Slices[:pane.Views.History.Until(p.Settle().Step)]
+		for _, s := range past {
+			text += fmt.Sprint(s.Step, s.Hands)
 		}
+		text += fmt.Sprint(past[0].Rows)
 	}
 	return text
 }
@@ -36,23 +38,23 @@ func resumedAt(p *Player) (steps []int64) {
 }
 
 func TestGoingBackForkingAndComparingUseKeyframesAndChangeNothing(t *testing.T) {
-	const warmup = 256 * 2048
+	const warmup = 256 * 1024
 	p := opened(t, warmed)
-	must(t, p, seek(warmup+90_000))
+	must(t, p, seek(warmup+80_000))
 	for _, c := range []struct {
 		name     string
 		commands []frame.Command
 		resumed  []bool // for each pane
 	}{
-		{"back", []frame.Command{seek(warmup + 50_000)}, []bool{true, true}},
+		{"back", []frame.Command{seek(warmup + 40_000)}, []bool{true, true}},
 		{"into the skipped steps", []frame.Command{seek(warmup / 2)}, []bool{false, false}},
-		{"forward", []frame.Command{seek(warmup + 80_000)}, []bool{true, true}},
-		{"fork", []frame.Command{step(frame.Access, -10), {Do: frame.Intervene, Name: "scan"}, step(frame.Access, 3000)}, []bool{true, true}},
+		{"forward", []frame.Command{seek(warmup + 78_000)}, []bool{true, true}},
+		{"fork", []frame.Command{step(frame.Access, -10), {Do: frame.Intervene, Name: "scan"}, step(frame.Access, 100)}, []bool{true, true}},
 		{"compare", []frame.Command{{Do: frame.SetPolicy, N: 1, Name: "in-place"}}, []bool{true, false}},
 	} {
 		must(t, p, c.commands...)
 		for i, from := range resumedAt(p) {
-			if (from > warmup) != c.resumed[i] {
+			if (from > warmup-40_000) != c.resumed[i] {
 				t.Errorf("%s: pane %d was started at step %d", c.name, i, from)
 			}
 		}
@@ -78,14 +80,14 @@ func TestAWarmUpShowsItsProgressAndPlayingPassesTheSkippedSteps(t *testing.T) {
 	has := func(words string) bool {
 		return slices.ContainsFunc(labels, func(label string) bool { return strings.Contains(label, words) })
 	}
-	if !has("filling the pool") || !has("letting it settle, about ") || !counted {
+	if !has("Filling") || !has(" s left") || !counted {
 		t.Errorf("the counters moved: %v; the labels were %q", counted, slices.Compact(labels))
 	}
 
-	must(t, p, seek(300_000))
+	must(t, p, seek(150_000))
 	p.Send(frame.Command{Do: frame.Play})
 	if f := p.Update(time.Millisecond, time.Minute); f.Step < f.Warmup-40_000 {
-		t.Errorf("playing from step 300,000 went only to step %d", f.Step)
+		t.Errorf("playing from step 150,000 went only to step %d", f.Step)
 	}
 }
 

@@ -72,7 +72,7 @@ func (p *pane) headline() []frame.Figure {
 	figures := []frame.Figure{{Label: "recent hit ratio", Value: decimal(per(t.Total().Hits, accesses(t), 100), "%.1f%%")}}
 	if p.isEngine() {
 		figures = append(figures,
-			frame.Figure{Label: "ticks per victim", Value: decimal(per(t.Count(engine.Ticks), t[report.Victims], 1), "%.1f")},
+			frame.Figure{Label: "ticks per victim", Value: decimal(per(t.Count(engine.VictimTicks), t[report.Victims], 1), "%.1f")},
 			frame.Figure{Label: "hand claims per victim", Value: decimal(per(t.Count(engine.HandClaims), t[report.Victims], 1), "%.2f")})
 	}
 	if p.view.Probation != nil {

@@ -18,8 +18,12 @@ const shownEntries = 320
 
 // measure is called when the run itself stands at the pane's step.
 func (p *pane) measure() {
-	if p.run.Warming().Skipping {
+	w := p.run.Warming()
+	if w.Skipping {
 		return
+	}
+	if p.step == w.Until && w.Accesses < w.Until {
+		p.forgetPast() // No chart or rate should span the steps that were skipped.
 	}
 	p.sample()
 	p.gauges.Read(p.run, p.step)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/coolclock/coolclock/internal/app/gauges"
 	"github.com/coolclock/coolclock/internal/app/job"
 )
 
@@ -35,26 +36,26 @@ func (m *meter) update(panes []*pane) {
 		done += p.run.EffortTo(p.step) - start
 		whole += p.run.EffortTo(m.target) - start
 		if w := p.run.Warming(); w.Active && !w.Filled {
-			doing = "filling the pool"
+			doing = "Filling"
 		} else if w.Active && doing == "" {
-			doing = "letting it settle"
+			doing = "Settling"
 		}
 	}
 	m.job.Done, m.job.Label = min(float64(done)/float64(max(whole, 1)), 1), m.label
 	if doing != "" {
-		m.job.Label += ": " + doing + timeLeft(time.Since(m.began), m.job.Done)
+		m.job.Label = doing + timeLeft(time.Since(m.began), m.job.Done)
 	}
 }
 
 func (m *meter) end() { m.job.Label = m.label }
 
-// timeLeft is a clause for a label. It is empty until there is enough to go by.
+// timeLeft is a clause for a label, which has little room. It is empty until there is enough to go by.
 func timeLeft(took time.Duration, done float64) string {
 	const leastDone = 0.02
 	if done < leastDone {
 		return ""
 	}
-	return fmt.Sprintf(", about %.0f s left", max(math.Ceil(took.Seconds()*(1-done)/done), 1))
+	return fmt.Sprintf(", %.0f s left", max(math.Ceil(took.Seconds()*(1-done)/done), 1))
 }
 
 // nextReading is the next step at which the run must stop to be sampled. Nothing happens in the steps that a fast-forward skips.
@@ -63,6 +64,12 @@ func (p *pane) nextReading() int64 {
 		return w.Until
 	}
 	return min(p.history.next(p.step), p.gauges.Next(p.step))
+}
+
+// forgetPast has the charts and the views start again from the present step.
+func (p *pane) forgetPast() {
+	p.history.samples, p.history.tallies = nil, nil
+	p.gauges = gauges.New(p.setup, p.run.Policy.Engine)
 }
 
 // syncForFrame is sync for the picture. A fast-forward does not say which buffers it
