@@ -129,7 +129,8 @@ func misspeltCommand(model *kong.Application, word string) error {
 		names = append(names, command.Name)
 	}
 	all := slices.Concat(names, scenarios.Names(), scenarios.LessonNames())
-	if _, err := os.Stat(word); err == nil || strings.HasPrefix(word, "-") || strings.ContainsAny(word, `./\#=`) || slices.Contains(all, word) {
+	_, missing := os.Stat(word)
+	if missing == nil || strings.HasPrefix(word, "-") || strings.ContainsAny(word, `./\#=`) || slices.Contains(all, word) {
 		return nil
 	}
 	if slices.Contains(names, badinput.Nearest(word, all)) {

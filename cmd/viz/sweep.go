@@ -77,7 +77,8 @@ func (cmd *sweepCommand) plan(c *console) (*sweep.Job, error) {
 	if err := cmd.apply(&sc); err != nil {
 		return nil, err
 	}
-	job := &sweep.Job{Plan: &sweep.Plan{Scenario: sc, Options: cmd.options(), Repeats: cmd.Repeat, Version: buildVersion()}, Done: sweep.Results{}}
+	plan := &sweep.Plan{Scenario: sc, Options: cmd.options(), Repeats: cmd.Repeat, Version: buildVersion()}
+	job := &sweep.Job{Plan: plan, Done: sweep.Results{}}
 	for _, text := range cmd.Vary {
 		axis, err := sweep.ParseAxis(text)
 		if err != nil {
