@@ -186,7 +186,8 @@ func isPlainWord(r row) bool { return plainWord.MatchString(r.fields[0]) }
 
 // withoutCopies drops later copies of what may be a header, which files that were joined have.
 func withoutCopies(rows []row) []row {
-	if len(rows[0].fields) == 1 && !(hasKeyName(rows[0]) && mostly(rows, startsWithValue)) {
+	mayBeHeader := len(rows[0].fields) > 1 || hasKeyName(rows[0]) && mostly(rows, startsWithValue)
+	if !mayBeHeader {
 		return rows
 	}
 	isCopy := func(r row) bool { return r.line != rows[0].line && slices.Equal(r.fields, rows[0].fields) }

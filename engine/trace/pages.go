@@ -80,7 +80,7 @@ func (p *pagesReader) decode(record *Record) (uint64, error) {
 		record.Request = engine.Request{}
 		return 1, nil
 	}
-	page := p.tag.read(p.table, p.reader.relations)
+	page := p.read(p.table, p.reader.relations)
 	if p.err != nil {
 		return 0, p.err
 	}

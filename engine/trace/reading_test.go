@@ -178,7 +178,7 @@ func TestTracesThatAreRefused(t *testing.T) {
 	gz, zst := packed(strings.Repeat("12345\n6789\n", 1000))
 	for _, c := range []struct{ name, text, flags, want string }{
 		{"t", "a,b,c\n1,2,3\n", "", "t: cannot tell which column"},
-		{"t", "1,2,3\n4,5,6\n", "", "[1]  [2]  [3]\n  1    2    3"},
+		{"t", "1,2,3\n4,5,6\n", "", "[1]  [2]  [3]\n   1    2    3"},
 		{"t", "id,block\n1,2\n", "", "--key N"},
 		{"t", "lbn,op\n1,R\n2,trim\n", "", `t:3: op is "trim"`},
 		{"t", "lbn,size,time\n1,2,3\n4,5,6\n7,8", "", "t:4: the row has 2 fields"},

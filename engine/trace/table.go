@@ -210,7 +210,8 @@ func (t *table) skipsLine() (bool, error) {
 
 // isRule spares a lone dash in a list of keys, which logs write for a missing value.
 func (t *table) isRule(line []byte) bool {
-	return isRule(line, t.delimiter) && !(t.isOneField() && len(line) == 1)
+	isKey := t.isOneField() && len(line) == 1
+	return !isKey && isRule(line, t.delimiter)
 }
 
 // repeatsHeader is true where files were joined end to end.

@@ -15,7 +15,7 @@ func file(text string) *io.SectionReader {
 	return io.NewSectionReader(strings.NewReader(text), 0, int64(len(text)))
 }
 
-func goOn(float64) error { return nil }
+func goOn(float64, string) error { return nil }
 
 func TestDataIsToldFromTOML(t *testing.T) {
 	for _, c := range []struct {
@@ -52,7 +52,7 @@ func TestPagesAreCountedExactlyIfFewAndCloselyIfMany(t *testing.T) {
 
 func TestReadingStopsWhenItIsTold(t *testing.T) {
 	stop := errors.New("stop")
-	if _, err := ReadTrace("t", file("1\n2\n"), trace.Options{}, func(float64) error { return stop }); !errors.Is(err, stop) {
+	if _, err := ReadTrace("t", file("1\n2\n"), trace.Options{}, func(float64, string) error { return stop }); !errors.Is(err, stop) {
 		t.Error(err)
 	}
 }
