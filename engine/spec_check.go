@@ -70,7 +70,7 @@ func (p *Policy) checkNames() error {
 }
 
 func isOneLine(text string) bool {
-	unprintable := func(r rune) bool { return !unicode.IsPrint(r) }
+	unprintable := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) }
 	return utf8.ValidString(text) && utf8.RuneCountInString(text) <= MaxSummaryLength && !strings.ContainsFunc(text, unprintable)
 }
 

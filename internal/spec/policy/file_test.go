@@ -83,6 +83,10 @@ func TestWhatAFileTakesFromItsBase(t *testing.T) {
 	}
 }
 
+func TestASummaryMayHaveNoBreakSpacesAndJoinedEmoji(t *testing.T) {
+	checkRoundTrip(t, mustRead(t, "base = 'stock'\nsummary = 'a\u00a0b \U0001F469\u200d\U0001F4BB'").Engine)
+}
+
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(thirdTouch)) {

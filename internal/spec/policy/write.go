@@ -43,7 +43,7 @@ func File(p *engine.Policy) []byte {
 
 var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
-// asTOML can quote as Go does, because a Spec holds only printable characters.
+// asTOML can quote as Go does, because a Spec holds no control characters, whose escapes differ.
 func asTOML(shape shape, v *tomlfile.Value) string {
 	var items []string
 	for _, item := range v.Items {
