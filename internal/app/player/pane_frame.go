@@ -8,6 +8,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/internal/app/frame"
 	"github.com/coolclock/coolclock/internal/run/report"
+	"github.com/coolclock/coolclock/internal/spec/mode"
 	"github.com/coolclock/coolclock/internal/text/number"
 )
 
@@ -62,7 +63,7 @@ func decimal(value float64, format string) string {
 func (p *pane) headline() []frame.Figure {
 	const samples = 8
 	t := &p.tally
-	if p.setup.HasReference() || p.setup.HasRace() {
+	if p.setup.Mode == mode.Reference || p.setup.Mode == mode.Race {
 		misses, hits := t.Total().Misses(), t.Total().Hits
 		return []frame.Figure{{Label: number.Noun(misses, "miss"), Value: number.Count(misses)}, {Label: number.Noun(hits, "hit"), Value: number.Count(hits)}}
 	}

@@ -11,18 +11,6 @@ import (
 	"github.com/coolclock/coolclock/scenarios"
 )
 
-func scenarioWith(t *testing.T, name, settings string) scenarios.Scenario {
-	t.Helper()
-	sc, err := scenarios.Builtin(name)
-	if err == nil {
-		err = sc.SetAll(settings)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return sc
-}
-
 func firstResult(t *testing.T, sc scenarios.Scenario) report.Result {
 	t.Helper()
 	results, err := Results(sc, Options{Driver: Sim})
@@ -37,7 +25,7 @@ func TestFastForwardIsAutomaticOnlyForALargePoolWithAClock(t *testing.T) {
 		"buffers=65536": false, "buffers=65537": true, "buffers=65537 fast_forward=false": false,
 		"buffers=64 fast_forward=true": true, "buffers=65537 in_turns=true": false, "buffers=65537 policy=lru fast_forward=true": false,
 	} {
-		s, err := outline(scenarioWith(t, "uniform", settings), Options{Driver: Sim})
+		s, err := outline(builtin(t, "uniform", settings), Options{Driver: Sim})
 		if err != nil || s.FastForwards() != want {
 			t.Errorf("%s: want %v (%v)", settings, want, err)
 		}
@@ -46,26 +34,26 @@ func TestFastForwardIsAutomaticOnlyForALargePoolWithAClock(t *testing.T) {
 
 func TestAWarmUpThatEndsWhenSteadyIsOneOfThatLength(t *testing.T) {
 	const settings = "buffers=4096 ratio=8 accesses=5000 fast_forward=true "
-	auto := firstResult(t, scenarioWith(t, "uniform", settings))
+	auto := firstResult(t, builtin(t, "uniform", settings))
 	if f := auto.FastForward; !f.Steady || f.Accesses > 100*4096 || f.Seconds <= 0 || string(auto.Settings["warmup"]) != `"auto"` {
 		t.Fatalf("%+v, with warmup=%s", f, auto.Settings["warmup"])
 	}
-	fixed := firstResult(t, scenarioWith(t, "uniform", settings+fmt.Sprint("warmup=", auto.FastForward.Accesses+leastSettling)))
+	fixed := firstResult(t, builtin(t, "uniform", settings+fmt.Sprint("warmup=", auto.FastForward.Accesses+leastSettling)))
 	if fixed.Digest != auto.Digest || fixed.TPS != auto.TPS || auto.Accesses != 5000 {
 		t.Errorf("%s at %v TPS when steady, and %s at %v after as many accesses", auto.Digest, auto.TPS, fixed.Digest, fixed.TPS)
 	}
-	if short := firstResult(t, scenarioWith(t, "uniform", settings+"warmup=9000")); short.FastForward.Steady {
+	if short := firstResult(t, builtin(t, "uniform", settings+"warmup=9000")); short.FastForward.Steady {
 		t.Error("a pool that has not filled is called steady")
 	}
 	for _, warmup := range []string{"0", "1", "2"} {
-		if r := firstResult(t, scenarioWith(t, "uniform", settings+"warmup="+warmup)); r.Accesses != 5000 {
+		if r := firstResult(t, builtin(t, "uniform", settings+"warmup="+warmup)); r.Accesses != 5000 {
 			t.Errorf("warmup=%s: %d accesses", warmup, r.Accesses)
 		}
 	}
 }
 
 func TestAResumedRunGivesTheSameResultAndPicture(t *testing.T) {
-	sc := scenarioWith(t, "uniform", "buffers=512 backends=8 warmup=70000 accesses=45000 fast_forward=true")
+	sc := builtin(t, "uniform", "buffers=512 backends=8 warmup=70000 accesses=45000 fast_forward=true")
 	sc.Interventions = []intervention.Intervention{
 		{Step: 100, Kind: intervention.Pin, Page: engine.PageOf(1, 3)}, {Step: 30_000, Kind: intervention.AddBackends, Count: 2},
 		{Step: 50_000, Kind: intervention.Scan}, {Step: 80_000, Kind: intervention.Stall},

@@ -161,9 +161,3 @@ func (s *Setup) Mirrored() bool {
 	limit := s.options.MirrorLimit
 	return limit == 0 || s.Driver != Live || s.Settings.Buffers <= limit
 }
-
-// HasReference reports whether the mode is a reference string.
-func (s *Setup) HasReference() bool { return s.Mode == mode.Reference }
-
-// HasRace reports whether the mode is a race.
-func (s *Setup) HasRace() bool { return s.Mode == mode.Race }
