@@ -172,10 +172,6 @@ func TestALessonAndAPinchByTouch(t *testing.T) {
 	if !strings.HasPrefix(b.text("answer"), "Yes.") {
 		t.Fatalf("answer %q", b.text("answer"))
 	}
-	b.tap("next")
-	if b.text("next") != "Next lesson" {
-		t.Fatalf("the last page offers %q", b.text("next"))
-	}
 
 	x, y = b.centre("poolA")
 	fingers := func(apart float64) []*proto.InputTouchPoint {
@@ -183,6 +179,13 @@ func TestALessonAndAPinchByTouch(t *testing.T) {
 	}
 	b.Touch.MustStart(fingers(20)...).MustMove(fingers(40)...).MustMove(fingers(70)...).MustEnd()
 	b.until(control("fitA")) // it is offered only when zoomed in
+
+	for range 2 {
+		b.tap("next")
+	}
+	if b.text("next") != "Next lesson" {
+		t.Errorf("the last page offers %q", b.text("next"))
+	}
 }
 
 func TestBadInputIsExplainedAndStaysText(t *testing.T) {
