@@ -28,7 +28,7 @@ func (*claimsCommand) Help() string { return "Example:\n\n  viz claims index-evi
 
 func (cmd *claimsCommand) Run(c *console) error {
 	defer cmd.warnOfUnused(c)
-	job, err := cmd.plan(c)
+	job, err := cmd.plan()
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (cmd *claimsCommand) Run(c *console) error {
 	return errors.Join(err, cmd.print(c.out, job, outcomes))
 }
 
-func (cmd *claimsCommand) plan(c *console) (*claims.Job, error) {
+func (cmd *claimsCommand) plan() (*claims.Job, error) {
 	const mostSeeds = 100
 	all, err := claims.All()
 	if err = errors.Join(err, cmd.check()); err != nil {

@@ -54,7 +54,8 @@ func TestTheSettingsReferenceIsCurrent(t *testing.T) {
 
 // A flag is described under the first command that has it with that meaning.
 func TestTheCommandsReferenceIsCurrent(t *testing.T) {
-	text := "`viz` stands for an installed binary, or `go run ./cmd/viz`. [Results](results.md) go to standard output, and everything else to\n" +
+	text := "`viz` stands for an installed binary, or `go run ./cmd/viz`. " +
+		"[Results](results.md) go to standard output, and everything else to\n" +
 		"standard error. The exit status is 0 for success, 2 for bad usage or input, and 1 for anything else. Progress shows only on a\n" +
 		"terminal, and nothing is ever coloured. `viz --version` names the build.\n"
 	described := map[string]bool{}
@@ -68,7 +69,11 @@ func TestTheCommandsReferenceIsCurrent(t *testing.T) {
 				others += " `--" + f.Name + "`"
 			} else if !f.Hidden {
 				described[key] = true
-				rows += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(f.String(), "|", `\|`), inCell(f.Help+map[bool]string{true: " The default is " + f.Default + "."}[f.HasDefault]))
+				help := f.Help
+				if f.HasDefault {
+					help += " The default is " + f.Default + "."
+				}
+				rows += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(f.String(), "|", `\|`), inCell(help))
 			}
 		}
 		if others != "" {
@@ -97,7 +102,8 @@ func TestEveryCommandHasAnExampleAndWhatTheDocsQuoteParses(t *testing.T) {
 	}
 	for _, line := range lines {
 		// A sentence may name a command without its argument.
-		if _, err := quietParser().Parse(strings.Fields(line)[1:]); err != nil && !strings.HasPrefix(err.Error(), `expected "<`) && !strings.Contains(err.Error(), "EOL") {
+		_, err := quietParser().Parse(strings.Fields(line)[1:])
+		if err != nil && !strings.HasPrefix(err.Error(), `expected "<`) && !strings.Contains(err.Error(), "EOL") {
 			t.Errorf("%s: %v", line, err)
 		}
 	}
@@ -107,7 +113,8 @@ func TestBashCompletes(t *testing.T) {
 	sections, err := catalogue()
 	for line, want := range map[string]string{
 		"viz swe": "sweep", "viz run hots": "hotscan", "viz run x --policy stock,gh": "stock,ghost", "viz sweep --vary ratio": "ratio=",
-		"viz uniform --driver ": "live sim", "viz replay --du": "--dump", "viz study ri": "rings rivals", "viz replay ": "", "viz run --record ": "", "": "",
+		"viz uniform --driver ": "live sim", "viz replay --du": "--dump", "viz study ri": "rings rivals",
+		"viz replay ": "", "viz run --record ": "", "": "",
 	} {
 		if got := strings.Join(complete(quietParser().Model, sections, line), " "); got != want || err != nil {
 			t.Errorf("%q gives %q (%v), want %q", line, got, err, want)

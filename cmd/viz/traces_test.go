@@ -40,7 +40,8 @@ func TestEveryPublishedMissCountAndThatNothingBeatsOpt(t *testing.T) {
 	}
 	misses := map[string]int64{}
 	for name := range sizes {
-		for _, r := range results(t, "replay", testenv.PublicTrace(t, name), "--policy", strings.Join(policies, ","), "--buffers", strings.Join(sizes[name], ",")) {
+		path := testenv.PublicTrace(t, name)
+		for _, r := range results(t, "replay", path, "--policy", strings.Join(policies, ","), "--buffers", strings.Join(sizes[name], ",")) {
 			misses[fmt.Sprint(name, " ", r.Buffers, " ", r.Policy)], misses[name] = r.Misses, r.Accesses
 		}
 	}
@@ -71,7 +72,8 @@ func TestTheFourFormsOfOneTraceAgreeWithOrWithoutTheirNames(t *testing.T) {
 	for _, form := range []string{"oracleGeneral.bin", "vscsi", "csv", "txt"} {
 		path := testenv.PublicTrace(t, "cloudPhysicsIO."+form+".zst")
 		for _, path := range []string{path, tempFile(t, "trace", string(readFile(t, path)))} {
-			if all := results(t, "replay", path, "--policy", "lru,opt,stock", "--buffers", "500"); all[0].Misses != 95398 || all[1].Misses != 90175 || all[2].Misses != 95329 {
+			all := results(t, "replay", path, "--policy", "lru,opt,stock", "--buffers", "500")
+			if all[0].Misses != 95398 || all[1].Misses != 90175 || all[2].Misses != 95329 {
 				t.Errorf("%s as %s: %d, %d and %d misses", form, all[0].TraceFormat, all[0].Misses, all[1].Misses, all[2].Misses)
 			}
 		}
@@ -89,7 +91,8 @@ func TestPgWaldumpIsLabelledAsWritesOnly(t *testing.T) {
 	for _, name := range []string{"pg18-tpcb.txt", "pg18-tpcb-bkp-details.txt"} {
 		path := testenv.Data(t, "postgres", "waldump", name)
 		r := results(t, "replay", path, "--buffers", "16")[0]
-		if !r.WritesOnly || r.Accesses != int64(bytes.Count(readFile(t, path), []byte("blkref"))) || !strings.Contains(viz("replay", path).stdout, "writes only") {
+		blocks := int64(bytes.Count(readFile(t, path), []byte("blkref")))
+		if !r.WritesOnly || r.Accesses != blocks || !strings.Contains(viz("replay", path).stdout, "writes only") {
 			t.Errorf("%s: %+v", name, r)
 		}
 	}
@@ -109,12 +112,14 @@ func TestACurveHasTheBoundAndBothUnits(t *testing.T) {
 	lines := strings.Split(out.stdout, "\n")
 	i := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "128 ") })
 	if _, err := png.Decode(bytes.NewReader(readFile(t, picture))); err != nil || i < 5 ||
-		strings.Join(strings.Fields(lines[i-5]), " ") != "buffers size lru opt" || strings.Join(strings.Fields(lines[i]), " ") != "128 1 MB 1.750 1.750" {
+		strings.Join(strings.Fields(lines[i-5]), " ") != "buffers size lru opt" ||
+		strings.Join(strings.Fields(lines[i]), " ") != "128 1 MB 1.750 1.750" {
 		t.Errorf("%v: %+v", err, out)
 	}
 	var stdout strings.Builder
 	piped := &console{in: bytes.NewReader(readFile(t, path)), out: &stdout, err: io.Discard, ctx: t.Context()}
-	if execute([]string{"replay", "-", "--curve", "--policy", "lru"}, piped) != exitOK || !strings.Contains(stdout.String(), lines[i][len(lines[i])-12:]) {
+	status := execute([]string{"replay", "-", "--curve", "--policy", "lru"}, piped)
+	if status != exitOK || !strings.Contains(stdout.String(), lines[i][len(lines[i])-12:]) {
 		t.Errorf("from a pipe: %s", &stdout)
 	}
 }
@@ -133,21 +138,27 @@ func TestADrawnTraceAndItsCurveAreTheReplays(t *testing.T) {
 }
 
 const (
-	snapshotHeader = "bufferid,relfilenode,reltablespace,reldatabase,relforknumber,relblocknumber,isdirty,usagecount,pinning_backends,relation\n"
-	earlier        = snapshotHeader + "1,7,1663,5,0,0,t,5,1,pgbench_accounts\n2,7,1663,6,0,0,f,1,0,\n3,8,1663,5,0,3,f,2,0,\"=cmd|\x1a\"\n4,,,,,,,,,\n"
-	later          = snapshotHeader + "1,7,1663,6,0,0,f,0,0,\n2,7,1663,5,0,1,f,1,0,pgbench_accounts\n3,7,1663,5,0,2,f,1,0,pgbench_accounts\n4,,,,,,,,,\n"
+	snapshotHeader = "bufferid,relfilenode,reltablespace,reldatabase,relforknumber,relblocknumber," +
+		"isdirty,usagecount,pinning_backends,relation\n"
+	earlier = snapshotHeader +
+		"1,7,1663,5,0,0,t,5,1,pgbench_accounts\n2,7,1663,6,0,0,f,1,0,\n3,8,1663,5,0,3,f,2,0,\"=cmd|\x1a\"\n4,,,,,,,,,\n"
+	later = snapshotHeader +
+		"1,7,1663,6,0,0,f,0,0,\n2,7,1663,5,0,1,f,1,0,pgbench_accounts\n3,7,1663,5,0,2,f,1,0,pgbench_accounts\n4,,,,,,,,,\n"
 )
 
 func TestInspectingAndComparingSnapshots(t *testing.T) {
 	first, second := tempFile(t, "a.csv", earlier), tempFile(t, "b.csv", later)
 	s := summaryOf(t, "inspect", first)
-	if s.Buffers != 4 || s.Used != 3 || s.Dirty != 1 || s.Pinned != 1 || s.UsageCounts != (frame.UsageCounts{0, 1, 1, 0, 0, 1}) || len(s.Relations) != 3 {
+	if s.Buffers != 4 || s.Used != 3 || s.Dirty != 1 || s.Pinned != 1 ||
+		s.UsageCounts != (frame.UsageCounts{0, 1, 1, 0, 0, 1}) || len(s.Relations) != 3 {
 		t.Errorf("%+v", s)
 	}
-	if both := summaryOf(t, "inspect", first, second); both.Kept != 1 || both.Left != 2 || both.Arrived != 2 || both.Relations[0].Relation != "pgbench_accounts" {
+	both := summaryOf(t, "inspect", first, second)
+	if both.Kept != 1 || both.Left != 2 || both.Arrived != 2 || both.Relations[0].Relation != "pgbench_accounts" {
 		t.Errorf("%+v, %+v", both.Change, both.Relations)
 	}
-	if table, sheet := viz("inspect", first).stdout, viz("inspect", first, "--format", "csv").stdout; strings.Contains(table, "\x1a") || strings.Contains(sheet, "\n=cmd") {
+	table, sheet := viz("inspect", first).stdout, viz("inspect", first, "--format", "csv").stdout
+	if strings.Contains(table, "\x1a") || strings.Contains(sheet, "\n=cmd") {
 		t.Errorf("a name does not stay text:\n%s\n%s", table, sheet)
 	}
 	refused(t, "is a snapshot", "replay", first)
@@ -157,8 +168,10 @@ func TestInspectingAndComparingSnapshots(t *testing.T) {
 }
 
 func TestEveryExportOfOnePoolReadsAlike(t *testing.T) {
-	for _, form := range []string{"aligned.txt", "csv.csv", "copy-csv-header.csv", "copy-text.tsv", "unaligned.txt", "unaligned-tuples-only.txt"} {
-		if s := summaryOf(t, "inspect", testenv.Data(t, "postgres", "exports", "pg18-"+form)); s.Buffers != 2000 || s.Used != 2000-461 || s.Relations[0].Buffers < 500 {
+	forms := []string{"aligned.txt", "csv.csv", "copy-csv-header.csv", "copy-text.tsv", "unaligned.txt", "unaligned-tuples-only.txt"}
+	for _, form := range forms {
+		s := summaryOf(t, "inspect", testenv.Data(t, "postgres", "exports", "pg18-"+form))
+		if s.Buffers != 2000 || s.Used != 2000-461 || s.Relations[0].Buffers < 500 {
 			t.Errorf("%s: %d of %d used", form, s.Used, s.Buffers)
 		}
 	}

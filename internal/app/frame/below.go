@@ -12,13 +12,20 @@ import (
 
 // What a run shows of itself.
 type (
-	Buffer    = state.Buffer    // See [state.Buffer].
-	Flags     = state.Flags     // See [state.Flags].
-	Part      = state.Part      // See [state.Part].
-	Probation = state.Probation // See [state.Probation].
-	Queued    = state.Queued    // See [state.Queued].
-	Ghost     = state.Ghost     // See [state.Ghost].
-	Curve     = state.Curve     // See [state.Curve].
+	// Buffer is [state.Buffer].
+	Buffer = state.Buffer
+	// Flags is [state.Flags].
+	Flags = state.Flags
+	// Part is [state.Part].
+	Part = state.Part
+	// Probation is [state.Probation].
+	Probation = state.Probation
+	// Queued is [state.Queued].
+	Queued = state.Queued
+	// Ghost is [state.Ghost].
+	Ghost = state.Ghost
+	// Curve is [state.Curve].
+	Curve = state.Curve
 )
 
 // The flags of a buffer, and the limits of a [Probation].
@@ -34,23 +41,36 @@ const (
 
 // What is known of a user's data.
 type (
-	Names       = naming.Names       // See [naming.Names].
-	Tables      = naming.Tables      // See [naming.Tables].
-	Holding     = census.Holding     // See [census.Holding].
-	UsageCounts = census.UsageCounts // See [census.UsageCounts].
+	// Names is [naming.Names].
+	Names = naming.Names
+	// Tables is [naming.Tables].
+	Tables = naming.Tables
+	// Holding is [census.Holding].
+	Holding = census.Holding
+	// UsageCounts is [census.UsageCounts].
+	UsageCounts = census.UsageCounts
 )
 
 // How a link or a lesson asks for a run to be shown.
 type (
-	View          = showing.View          // See [showing.View].
-	ViewSets      = showing.Sets          // See [showing.Sets].
-	Tab           = showing.Tab           // See [showing.Tab].
-	Zoom          = showing.Zoom          // See [showing.Zoom].
-	Selection     = showing.Selection     // See [showing.Selection].
-	SelectionKind = showing.SelectionKind // See [showing.SelectionKind].
-	Colouring     = showing.Colouring     // See [showing.Colouring].
-	Unit          = showing.Unit          // See [showing.Unit].
-	Happening     = showing.Happening     // See [showing.Happening].
+	// View is [showing.View].
+	View = showing.View
+	// ViewSets is [showing.Sets].
+	ViewSets = showing.Sets
+	// Tab is [showing.Tab].
+	Tab = showing.Tab
+	// Zoom is [showing.Zoom].
+	Zoom = showing.Zoom
+	// Selection is [showing.Selection].
+	Selection = showing.Selection
+	// SelectionKind is [showing.SelectionKind].
+	SelectionKind = showing.SelectionKind
+	// Colouring is [showing.Colouring].
+	Colouring = showing.Colouring
+	// Unit is [showing.Unit].
+	Unit = showing.Unit
+	// Happening is [showing.Happening].
+	Happening = showing.Happening
 )
 
 // The values of those.

@@ -55,10 +55,12 @@ type Arrow struct {
 	Rate float64 `json:"rate,omitempty"` // lately, in pages for each 1,000 accesses
 }
 
-// A move between two states, as the run counts it.
+// These describe a move between two states, as the run counts it.
 type (
-	Move  = state.Move  // See [state.Move].
-	Cause = state.Cause // See [state.Cause].
+	// Move is [state.Move].
+	Move = state.Move
+	// Cause is [state.Cause].
+	Cause = state.Cause
 )
 
 // The ends and the causes of a move.

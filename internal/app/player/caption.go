@@ -66,7 +66,7 @@ func describeRun(s *runner.Setup) string {
 	v := &s.Settings
 	switch s.Mode {
 	case mode.Reference:
-		accesses := number.Counted(int(v.Reference.Accesses()), "access")
+		accesses := number.Counted(v.Reference.Accesses(), "access")
 		return fmt.Sprintf("A string of %s plays on a pool of %s.", accesses, number.Counted(v.Buffers, "frame"))
 	case mode.Race:
 		return fmt.Sprintf("A race on %s, in an order that the schedule fixes. Step by atomic step.", number.Counted(v.Buffers, "buffer"))

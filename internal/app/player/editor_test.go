@@ -142,6 +142,7 @@ func TestReturnGoesBackToWhatWasRemembered(t *testing.T) {
 	before := everything(p)
 	must(t, p, frame.Command{Do: frame.Remember}, frame.Command{Do: frame.Play})
 	for p.Update(time.Second, time.Second).Step < 720 {
+		continue
 	}
 	if f := must(t, p, frame.Command{Do: frame.Return}); f.Playing || everything(p) != before {
 		t.Errorf("it is at step %d+%d, playing %v", f.Step, f.Offset, f.Playing)

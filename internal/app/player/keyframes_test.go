@@ -20,7 +20,7 @@ func momentShown(p *Player) string {
 	text := everything(p)
 	for _, pane := range p.Settle().Panes {
 		text += fmt.Sprint(pane.Headline, pane.Totals)
-		past := pane.Views.History.Slices[:pane.Views.History.Until(p.Settle().Step)]
+		past := pane.History.Slices[:pane.History.Until(p.Settle().Step)]
 		for _, s := range past {
 			text += fmt.Sprint(s.Step, s.Hands)
 		}

@@ -65,7 +65,10 @@ func (p *pane) headline() []frame.Figure {
 	t := &p.tally
 	if p.setup.Mode == mode.Reference || p.setup.Mode == mode.Race {
 		misses, hits := t.Total().Misses(), t.Total().Hits
-		return []frame.Figure{{Label: number.Noun(misses, "miss"), Value: number.Count(misses)}, {Label: number.Noun(hits, "hit"), Value: number.Count(hits)}}
+		return []frame.Figure{
+			{Label: number.Noun(misses, "miss"), Value: number.Count(misses)},
+			{Label: number.Noun(hits, "hit"), Value: number.Count(hits)},
+		}
 	}
 	if earlier := p.history.recent(p.step, samples); earlier != nil {
 		t = t.Since(earlier)
@@ -77,11 +80,14 @@ func (p *pane) headline() []frame.Figure {
 			frame.Figure{Label: "hand claims per victim", Value: decimal(per(t.Count(engine.HandClaims), t[report.Victims], 1), "%.2f")})
 	}
 	if p.view.Probation != nil {
-		figures[2] = frame.Figure{Label: "evicted from probation", Value: decimal(per(t.Count(engine.ProbationAllocations), t[report.Victims], 100), "%.0f%%")}
+		share := per(t.Count(engine.ProbationAllocations), t[report.Victims], 100)
+		figures[2] = frame.Figure{Label: "evicted from probation", Value: decimal(share, "%.0f%%")}
 	}
 	if p.out.Locked {
-		figures[2] = frame.Figure{Label: "from the freelist", Value: decimal(per(t.Count(engine.FreelistAllocations), t.Count(engine.Allocations), 100), "%.0f%%")}
-		figures = append(figures, frame.Figure{Label: "wait for the lock", Value: decimal(per(t.Count(engine.HandWaits), t.Count(engine.Allocations), 100), "%.1f%%")})
+		free := per(t.Count(engine.FreelistAllocations), t.Count(engine.Allocations), 100)
+		waited := per(t.Count(engine.HandWaits), t.Count(engine.Allocations), 100)
+		figures[2] = frame.Figure{Label: "from the freelist", Value: decimal(free, "%.0f%%")}
+		figures = append(figures, frame.Figure{Label: "wait for the lock", Value: decimal(waited, "%.1f%%")})
 	}
 	return figures
 }

@@ -136,5 +136,5 @@ func (v *View) refreshSheet(key sheetKey, p *frame.Pane) {
 			}
 		}
 	}
-	s.texture.upload()
+	s.upload()
 }

@@ -125,7 +125,8 @@ func (v *View) drawMotion(u *ui.UI, s *Scene) {
 // drawEvent draws an event that is some share of the way through.
 func (v *View) drawEvent(u *ui.UI, s *Scene, e event, done float64) {
 	const leastChip, largestChip, dot = 11, 44, 4
-	eased := 1 - math.Pow(1-done, 3)
+	left := 1 - done
+	eased := 1 - left*left*left
 	cell, side := v.Centre(e.buf), min(max(v.cellSize()*0.6, leastChip), largestChip)
 	inner, outer := v.doors(e.buf, side)
 	between := func(from, to paint.Point) paint.Point { return from.Add(to.Sub(from).Mul(eased)) }
