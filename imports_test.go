@@ -88,7 +88,7 @@ func TestImportRules(t *testing.T) {
 		from, to := regexp.MustCompile(rule[0]), regexp.MustCompile(rule[1])
 		matched := false
 		for pkg := range dependencies {
-			if !from.MatchString(pkg) {
+			if !from.MatchString(pkg) || strings.HasSuffix(pkg, "test") { // A package such as screentest serves only tests.
 				continue
 			}
 			matched = true

@@ -14,9 +14,9 @@ import (
 
 // The engine is built again with pages admitted HOT, which is what the claim is about.
 func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
-	heat := filepath.Join(testenv.Root(), "engine", "heat.go")
-	changed := tempFile(t, "heat.go", strings.Replace(string(readFile(t, heat)), "load:    Cool,", "load:    HotRef,", 1))
-	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {heat: changed}})
+	specs := filepath.Join(testenv.Root(), "engine", "builtin.go")
+	changed := tempFile(t, "builtin.go", strings.Replace(string(readFile(t, specs)), `Load:    "COOL",`, `Load:    "HOT+ref",`, 1))
+	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {specs: changed}})
 	args := []string{"claims", "index-eviction", "--seeds", "1", "--set", "backends=8", "--set", "buffers=16384", "--format", "json"}
 	goRun := []string{"run", "-tags", "nowindow", "-overlay", tempFile(t, "overlay.json", string(overlay)), "."}
 	mutant, err := exec.Command("go", append(goRun, args...)...).Output()

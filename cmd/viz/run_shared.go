@@ -65,9 +65,12 @@ func (cmd *runCommand) runShared(sc scenarios.Scenario, c *console) error {
 // serve prints the results each time that the run ends, since a viewer may then start it again.
 // It goes on after a fault, which its viewers see and can mend.
 func (cmd *runCommand) serve(ctx context.Context, s *sharing, p *player.Player, c *console) error {
-	var printed bool // The results are out, and the run still stands at its end.
+	var printed bool  // The results are out, and the run still stands at its end.
+	var edition int64 // of the last frame; a short run can be changed and end again between two frames
 	var printErr error
 	err := s.run(ctx, c, func(f *frame.Frame) bool {
+		printed = printed && f.Edition == edition
+		edition = f.Edition
 		ended := f.Finished && p.Idle()
 		if ended && !printed {
 			printErr = c.printResults(cmd.Format, p.Results())

@@ -146,6 +146,7 @@ func TestNothingOfAUsersFileIsInTheAddress(t *testing.T) {
 	b := visit(t, start+"&theme=light")
 	const trace = "1\n2\n3\n1\n2\n4\n"
 	b.do(frame.Opening("secret.txt", io.NewSectionReader(strings.NewReader(trace), 0, int64(len(trace)))))
+	b.draw(time.Second) // While a run plays, the bar is not looked at in every frame.
 	if !b.frame.HasTrace || b.shown() != "page#file=own&theme=light" {
 		t.Fatalf("the bar has %s, with the notice %q", b.shown(), b.frame.Notice.Text)
 	}

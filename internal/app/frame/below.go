@@ -1,7 +1,7 @@
 package frame
 
 import (
-	"github.com/coolclock/coolclock/internal/data/census"
+	"github.com/coolclock/coolclock/internal/data/activity"
 	"github.com/coolclock/coolclock/internal/data/naming"
 	"github.com/coolclock/coolclock/internal/run/state"
 	"github.com/coolclock/coolclock/internal/spec/showing"
@@ -45,10 +45,10 @@ type (
 	Names = naming.Names
 	// Tables is [naming.Tables].
 	Tables = naming.Tables
-	// Holding is [census.Holding].
-	Holding = census.Holding
-	// UsageCounts is [census.UsageCounts].
-	UsageCounts = census.UsageCounts
+	// Holding is [activity.Holding].
+	Holding = activity.Holding
+	// UsageCounts is [activity.UsageCounts].
+	UsageCounts = activity.UsageCounts
 )
 
 // How a link or a lesson asks for a run to be shown.

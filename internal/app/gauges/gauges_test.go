@@ -80,7 +80,8 @@ func TestTheMachinesRatesAgreeWithTheResult(t *testing.T) {
 		}
 		lines[policy] = m.Line
 	}
-	if stock, batched := lines["stock"], lines["batched"]; batched.Counter < 0.85 || stock.Hand < 0.5 || batched.Moves > 0.6*stock.Moves {
+	stock, batched := lines["stock"], lines["batched"]
+	if batched.Counter < 0.85 || stock.Hand < 5*batched.Hand || batched.Moves > 0.6*stock.Moves {
 		t.Errorf("stock's line is %+v, and batched's %+v", stock, batched)
 	}
 }

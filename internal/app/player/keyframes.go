@@ -44,7 +44,8 @@ type keyframe struct {
 
 func (k *keyframe) bytes() int64 {
 	tallies := int64(len(k.history.tallies)) * int64(unsafe.Sizeof(report.Tally{}))
-	return k.Bytes() + tallies + int64(len(k.history.samples))*int64(unsafe.Sizeof(frame.Sample{}))
+	samples := int64(len(k.history.samples)) * int64(unsafe.Sizeof(frame.Sample{}))
+	return k.Bytes() + tallies + samples + k.gauges.Bytes()
 }
 
 // keyframes are those of one policy, in order of step. They outlive its pane.
@@ -153,7 +154,7 @@ func (t *timeline) keyframesOf(policy string) *keyframes {
 		t.keyframes[policy] = new(keyframes)
 	}
 	ks := t.keyframes[policy]
-	ks.budget = keyframeBudget() / int64(len(t.policies))
+	ks.budget = t.keyframeBytes / int64(len(t.policies))
 	ks.dropUnsuited(t.setup.Interventions)
 	return ks
 }

@@ -37,7 +37,8 @@ type timeline struct {
 	goal     *goal   // nil unless the panes are on their way somewhere
 	origin   *origin // where Stop goes back to, during a seek or a step back
 
-	keyframes map[string]*keyframes // by policy
+	keyframes     map[string]*keyframes // by policy
+	keyframeBytes int64                 // the most that they may all take
 
 	active    int // the pane that atomic steps and the selection are in
 	selection frame.Selection

@@ -262,8 +262,9 @@ func TestMemoryIsFlatOverTenTimesTheRun(t *testing.T) {
 		return stats.HeapAlloc
 	}
 	p := opened(t, "buffers=256&accesses=1e7")
-	usual := heapAfter(p, 1_000_000)
-	if longer := heapAfter(p, 10_000_000); longer > usual+usual/5 {
+	p.timeline.keyframeBytes = 8 << 20 // The shorter run fills this.
+	usual := heapAfter(p, 300_000)
+	if longer := heapAfter(p, 3_000_000); longer > usual+usual/5 {
 		t.Errorf("the heap grew from %d to %d bytes", usual, longer)
 	}
 }

@@ -1,5 +1,5 @@
-// Package activity adds up a PostgreSQL server's own counts of hits and reads
-// over a watch, during which they may be reset.
+// Package activity holds what a PostgreSQL server says of its relations: the buffers that each has,
+// and its counts of hits and reads. It adds those up over a watch, during which they may be reset.
 package activity
 
 import (

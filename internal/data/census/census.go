@@ -7,30 +7,21 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/internal/data/activity"
 	"github.com/coolclock/coolclock/internal/data/dataset"
 	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
-// UsageCounts is the number of buffers at each usage count.
-type UsageCounts [6]int
-
-// Holding is the buffers that a relation has in one snapshot.
-type Holding struct {
-	Buffers     int         `json:"buffers"`
-	Dirty       int         `json:"dirty"`
-	UsageCounts UsageCounts `json:"usage_counts"`
-}
-
 // Summary is one snapshot, and how it differs from an earlier one if there is one.
 type Summary struct {
-	Snapshot    string      `json:"snapshot"`
-	Taken       time.Time   `json:"taken,omitzero"`       // known only for a poll
-	BlockBytes  int         `json:"block_size,omitempty"` // likewise; a file is taken to have 8 kB pages
-	Buffers     int         `json:"buffers"`
-	Used        int         `json:"used"`
-	Dirty       int         `json:"dirty"`
-	Pinned      int         `json:"pinned"`
-	UsageCounts UsageCounts `json:"usage_counts"`
+	Snapshot    string               `json:"snapshot"`
+	Taken       time.Time            `json:"taken,omitzero"`       // known only for a poll
+	BlockBytes  int                  `json:"block_size,omitempty"` // likewise; a file is taken to have 8 kB pages
+	Buffers     int                  `json:"buffers"`
+	Used        int                  `json:"used"`
+	Dirty       int                  `json:"dirty"`
+	Pinned      int                  `json:"pinned"`
+	UsageCounts activity.UsageCounts `json:"usage_counts"`
 	*Change
 	Relations []Row `json:"relations,omitempty"` // by reads if those are known, then by change, then by size
 }
@@ -43,12 +34,12 @@ type Row struct {
 	Database    uint32 `json:"reldatabase"`
 	Relfilenode uint32 `json:"relfilenode"`
 	Fork        uint8  `json:"relforknumber"`
-	Holding
+	activity.Holding
 	*Churn // on the main fork, for all the forks
 
-	Before        *Holding `json:"before,omitempty"`
-	Kept          *int     `json:"kept,omitempty"`
-	RewrittenFrom uint32   `json:"rewritten_from,omitempty"` // its relfilenode in the earlier snapshot
+	Before        *activity.Holding `json:"before,omitempty"`
+	Kept          *int              `json:"kept,omitempty"`
+	RewrittenFrom uint32            `json:"rewritten_from,omitempty"` // its relfilenode in the earlier snapshot
 
 	number engine.Relation
 }
@@ -109,9 +100,9 @@ func (r *Row) moved() int {
 	return max(r.Buffers-r.Before.Buffers, r.Before.Buffers-r.Buffers)
 }
 
-func count(s *dataset.Snapshot) (Summary, []Holding) {
+func count(s *dataset.Snapshot) (Summary, []activity.Holding) {
 	sum := Summary{Snapshot: s.Name, BlockBytes: s.BlockBytes, Buffers: s.Buffers, Used: len(s.Residents), Pinned: s.Pinned}
-	holdings := make([]Holding, len(s.Relations.All()))
+	holdings := make([]activity.Holding, len(s.Relations.All()))
 	for _, r := range s.Residents {
 		h := &holdings[r.Page.Relation()]
 		h.Buffers++
