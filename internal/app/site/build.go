@@ -86,8 +86,8 @@ func (s Site) compile(source fs.FS) error {
 	if err := os.CopyFS(folder, source); err != nil {
 		return err
 	}
-	build := []string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=-s -w", "-o", program, "./wasm"}
-	if _, err := runGo(folder, build...); err != nil {
+	build := append([]string{"build", "-trimpath", "-buildvcs=false", "-mod=readonly", "-ldflags=-s -w"}, inliningFlags()...)
+	if _, err := runGo(folder, append(build, "-o", program, "./wasm")...); err != nil {
 		return err
 	}
 	root, err := runGo(folder, "env", "GOROOT")
@@ -99,6 +99,25 @@ func (s Site) compile(source fs.FS) error {
 	}
 	s[program], err = os.ReadFile(filepath.Join(folder, program))
 	return err
+}
+
+// inliningFlags turns inlining off in the packages that do no work for each access or each buffer.
+// That makes the download a tenth smaller.
+func inliningFlags() (flags []string) {
+	const ours = "github.com/coolclock/coolclock/"
+	small := []string{
+		"go/...", "text/...", "log/...", "regexp/...", "math/big", "encoding/gob",
+		"github.com/pelletier/...", "github.com/hajimehoshi/ebiten/v2/internal/shader...",
+		ours + "render/...", ours + "internal/spec/...", ours + "internal/app/...", ours + "internal/data/...", ours + "scenarios",
+	}
+	fast := []string{ours + "render/internal/paint", ours + "render/internal/pool", ours + "internal/app/frame", ours + "internal/app/player"}
+	for _, pattern := range small {
+		flags = append(flags, "-gcflags="+pattern+"=-l")
+	}
+	for _, pattern := range fast { // The last flag that matches a package counts.
+		flags = append(flags, "-gcflags="+pattern+"=")
+	}
+	return flags
 }
 
 func runGo(folder string, args ...string) (string, error) {
