@@ -310,6 +310,7 @@ func effectOf(w, item widget, before sight) func(sight) bool {
 }
 
 func TestEveryButtonAndMenuItemWorksByTouch(t *testing.T) {
+	t.Parallel()
 	all := starts()
 	e := &explorer{finger: newFinger(t, smallPhone, all[0].link)}
 	e.used, e.tried, e.waiting = map[string]bool{}, map[string]bool{}, map[string]string{}

@@ -87,6 +87,7 @@ func (d *desktop) runsAndReplays(viz string) {
 }
 
 func TestAnInstalledBinaryNeedsNoCheckout(t *testing.T) {
+	t.Parallel()
 	d, folder := newDesktop(t), t.TempDir()
 	testenv.Program(t, "git")
 	checkout := filepath.Join(folder, "coolclock")
@@ -118,6 +119,7 @@ func TestAnInstalledBinaryNeedsNoCheckout(t *testing.T) {
 }
 
 func TestTheLinuxReleasesWorkWhereTheyAreUnpacked(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS+"/"+runtime.GOARCH != "linux/amd64" {
 		testenv.Missing(t, "needs Linux on amd64")
 	}

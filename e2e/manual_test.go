@@ -25,7 +25,7 @@ viz() {
     web*--out*) ;;
     web*) args+=(--addr 127.0.0.1:0); ready=link ;;
     advise*) "$VIZ" "$@" --for 1s 2>said || grep -q 'no estimate' said; return ;; # The server is idle.
-    replay* | inspect* | check* | calibrate* | completion* | list* | hunt* | study*) ;;
+    replay* | inspect* | check* | calibrate* | completion* | list* | policy* | hunt* | study*) ;;
     *) ready=${ready:-window} ;;
   esac
   [ -n "$ready" ] || { "$VIZ" "${args[@]}"; return; }
@@ -42,6 +42,7 @@ viz() {
 var notRun = regexp.MustCompile(`(?m)^(scp|ssh|sudo bpftrace(.*\n  .*)+|go test|go install|go run ./cmd/release).*$`)
 
 func TestTheManualsCommandsRun(t *testing.T) {
+	t.Parallel()
 	d, folder := newDesktop(t), t.TempDir()
 	testenv.Program(t, "psql")
 	server := testenv.StartPostgres(t, "shared_buffers=4MB")

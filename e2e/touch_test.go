@@ -85,6 +85,7 @@ func TestTheClickerWorksAfterTypingAStringInFullScreen(t *testing.T) {
 
 // Whatever a restless user does, a tap still works, and a reload gives the same run.
 func TestRandomTapsKeysReloadsAndBacks(t *testing.T) {
+	t.Parallel()
 	links := []string{
 		"scenario=tpcb&policy=cooling,stock&buffers=64&backends=3&warmup=50&accesses=600&bgwriter.delay=1ms&step=150",
 		"lesson=pins",

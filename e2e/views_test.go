@@ -17,6 +17,7 @@ import (
 
 // One browser opens each link in turn, since starting it costs more than any of them.
 func TestEachViewsPixelsAgreeWithTheEngine(t *testing.T) {
+	t.Parallel()
 	b := open(t, laptop, "buffers=16&warmup=0&step=0")
 	// look opens a link in the browser and, apart from it, here. It clicks a tab and checks what is drawn.
 	look := func(link, tab string, check func(rendertest.Picture, *frame.Frame) error) (picture rendertest.Picture) {

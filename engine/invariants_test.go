@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -115,14 +116,13 @@ func TestInvariantsUnderSeededSchedules(t *testing.T) {
 }
 
 func TestTheChecksCatchABrokenClaim(t *testing.T) {
-	var verdicts strings.Builder
-	for seed := range uint64(400) {
-		fmt.Fprintln(&verdicts, schedule(t, engine.PolicyNamed("in-place"), seed, engine.BlindClaim, new(engine.Stats)))
+	unseen := []string{"a pinned page was evicted", "pins do not balance"}
+	for seed := uint64(0); seed < 400 && len(unseen) > 0; seed++ {
+		verdict := fmt.Sprint(schedule(t, engine.PolicyNamed("in-place"), seed, engine.BlindClaim, new(engine.Stats)))
+		unseen = slices.DeleteFunc(unseen, func(fault string) bool { return strings.Contains(verdict, fault) })
 	}
-	for _, fault := range []string{"a pinned page was evicted", "pins do not balance"} {
-		if !strings.Contains(verdicts.String(), fault) {
-			t.Errorf("no schedule reported that %s", fault)
-		}
+	if len(unseen) > 0 {
+		t.Errorf("no schedule reported %q", unseen)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/internal/spec/race"
+	"github.com/coolclock/coolclock/internal/testenv"
 )
 
 func trial(t *testing.T, text string, config engine.Config) *Trial {
@@ -40,6 +41,8 @@ func TestEveryInterleavingIsTriedOnce(t *testing.T) {
 	}
 }
 
+// A second preemption takes ten times as long. So it is for the policy that this project is about, and the one
+// with the most machinery, unless the test soaks.
 func TestNoScheduleBreaksAnyPolicy(t *testing.T) {
 	for _, policy := range engine.Policies() {
 		t.Run(policy.Name(), func(t *testing.T) {
@@ -48,7 +51,11 @@ func TestNoScheduleBreaksAnyPolicy(t *testing.T) {
 				usual := trial(t, b.Name, engine.Config{Policy: policy, BgWriter: engine.DefaultBgWriter()})
 				other := *usual
 				other.Config.Table, other.Config.OneDemotion, other.Config.DoubleCounts = engine.Dynahash, true, true
-				for trial, preemptions := range map[*Trial]int{usual: 4 - usual.Backends(), &other: 1} {
+				depth := 1
+				if policy.Name() == "cooling" || policy.Name() == "grace" || testenv.Soak(t) > 1 {
+					depth = 4 - usual.Backends()
+				}
+				for trial, preemptions := range map[*Trial]int{usual: depth, &other: 1} {
 					if f := trial.mustExplore(t, preemptions); f.Violation != nil || f.Schedules < 100 {
 						t.Errorf("%s with table %q: %+v", b.Name, trial.Config.Table, f)
 					}
