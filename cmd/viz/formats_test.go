@@ -62,6 +62,20 @@ func TestVersion1OfLinks(t *testing.T) {
 	}
 }
 
+func TestVersion2OfLinks(t *testing.T) {
+	const link = "#scenario=uniform&policy=third~base:in-place~hand.every:3&buffers=2048&fast_forward=true&accesses=5000&view=history&model=2"
+	if r := results(t, "run", link)[0]; r.Digest != "05e7588bd5dad938" || r.FastForward == nil {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestVersion1OfPolicies(t *testing.T) {
+	r := results(t, "run", "zipf", "--policy", "testdata/formats/policy-1.toml", "--set", "buffers=256", "--set", "accesses=5000")[0]
+	if r.Policy != "stored" || r.Digest != "7f13b5e0356c8afd" {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestTheExamplesInTheDocsWork(t *testing.T) {
 	example := func(page string) string {
 		text, err := os.ReadFile("../../docs/" + page)
@@ -93,6 +107,7 @@ func TestANewerVersionOfEachFormatIsRefusedWithTheWayOut(t *testing.T) {
 	refused(t, "upgrade coolclock", "run", newer("scenario-1.toml", "version = 1", later))
 	refused(t, "upgrade coolclock", newer("lesson-1.toml", "version = 1", later))
 	refused(t, "upgrade coolclock", "run", "uniform", "--set", "machine="+newer("machine-1.toml", "version = 1", later))
+	refused(t, "upgrade coolclock", "run", "uniform", "--policy", newer("policy-1.toml", "version = 1", later))
 	refused(t, "use a newer", newer("recording-1.rec", "recording 1", "recording 2"))
 	refused(t, "use a newer", "sweep", "uniform", "--merge", newer("sweep-1.jsonl", `"coolclock_sweep":1`, `"coolclock_sweep":2`))
 	refused(t, "upgrade coolclock", "run", "#scenario=novel&novelty=1&model=99")

@@ -37,9 +37,9 @@ func (d *Diagram) edge(state int, axis paint.Point) paint.Point {
 	return d.State(state).Centre().Add(axis.Mul(d.reach(axis)))
 }
 
-// route lays an arrow. Hits swing out on one side, and cooling goes straight down the middle, or else swings out on the other.
+// route lays an arrow. Hits swing out on one side. Any other move to a neighbour goes straight along the middle if that
+// is free, and the rest swing out on the other side.
 func (d *Diagram) route(a frame.Arrow, middleTaken bool) route {
-	hotter := d.along.Normalize()
 	switch {
 	case a.From == frame.Outside:
 		return d.door(a.To, true)
@@ -47,15 +47,21 @@ func (d *Diagram) route(a frame.Arrow, middleTaken bool) route {
 		return d.door(a.From, false)
 	case a.Cause == frame.ByHit:
 		return d.swing(a, d.side)
-	case a.To != a.From-1 || middleTaken:
+	case !wantsMiddle(a) || middleTaken:
 		return d.swing(a, d.side.Mul(-1))
 	}
-	from, to := d.edge(a.From, hotter.Mul(-1)), d.edge(a.To, hotter)
+	way := d.along.Normalize().Mul(float64(a.To - a.From))
+	from, to := d.edge(a.From, way), d.edge(a.To, way.Mul(-1))
 	middle := from.Add(to).Mul(0.5)
 	if d.upright {
 		return straight(from, to, middle.Add(paint.Point{theme.Padding, 0}), paint.Left)
 	}
 	return straight(from, to, middle.Add(paint.Point{0, d.size.Y()/2 + theme.Gap}), paint.Middle)
+}
+
+func wantsMiddle(a frame.Arrow) bool {
+	isDoor := a.From == frame.Outside || a.To == frame.Outside
+	return !isDoor && a.Cause != frame.ByHit && (a.To == a.From-1 || a.To == a.From+1)
 }
 
 // swing is a curve on one side of the states. The longer it is, the further out it goes.
@@ -142,14 +148,13 @@ func (d *Diagram) drawArrows(u *ui.UI) {
 	if !d.upright || d.area.W < 2.5*widestState {
 		font = theme.Tiny
 	}
-	middles := map[int]bool{}
+	middles := map[int]bool{} // the gaps that have an arrow, each by the hotter of its two states
 	var named [frame.Causes]bool
 	var labels []paint.Rect
 	for _, a := range d.arrows {
-		r := d.route(a, middles[a.From])
-		if a.To != frame.Outside && a.To == a.From-1 && a.Cause != frame.ByHit {
-			middles[a.From] = true
-		}
+		gap := max(a.From, a.To)
+		r := d.route(a, middles[gap])
+		middles[gap] = middles[gap] || wantsMiddle(a)
 		colour, width, name := u.Theme.Cause(a.Cause), 2., a.Cause.String()
 		wordings := []string{name}
 		if diagram.Counted {

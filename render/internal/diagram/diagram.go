@@ -153,7 +153,7 @@ func (d *Diagram) drawState(u *ui.UI, r paint.Rect, level int, kept bool) {
 		font = theme.SmallStrong
 	}
 	if r.H < twoLines {
-		text := u.FirstFitting(font, r.W-theme.Gap, d.pane.Levels[level]+"  "+share, shade.Short+": "+share, shade.Short)
+		text := u.FirstFitting(font, r.W-theme.Gap, d.pane.Levels[level]+": "+share, shade.Short+": "+share, shade.Short)
 		u.Text(text, r, font, paint.Middle, ink)
 		return
 	}

@@ -41,3 +41,12 @@ func TestArrowsJoinTheirStatesInsideTheArea(t *testing.T) {
 		}
 	}
 }
+
+// A curve there would cross the label of the door beside the lower state.
+func TestAMoveUpToANeighbourIsStraightUnlessItIsAHit(t *testing.T) {
+	d := New(paint.Rect{W: 430, H: 700}, hotCool(), shares)
+	up := frame.Arrow{Move: frame.Move{From: 0, To: 1, Cause: frame.ByVisit}}
+	if r := d.route(up, false); r.pull.X() != d.first.X() || r.to.Y() >= r.from.Y() {
+		t.Errorf("its route is %+v", r)
+	}
+}
