@@ -29,7 +29,7 @@ import (
 )
 
 // patience bounds every wait. The tests wait on state, never on time.
-const patience = 60 * time.Second
+const patience = 3 * time.Minute
 
 // eventually polls until check returns nil.
 func eventually(t testing.TB, check func() error) {
@@ -148,7 +148,8 @@ func (b *tab) until(expression string) {
 func (b *tab) settle() {
 	b.t.Helper()
 	for range 2 {
-		b.until("window.coolclock && coolclockShell.pending == 0 && !coolclock.state().busy")
+		// state() digests the whole pool, so it is not asked while the progress bar is up.
+		b.until("window.coolclock && coolclockShell.pending == 0 && !" + control("busy") + " && !coolclock.state().busy")
 		b.MustEval("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 	}
 }

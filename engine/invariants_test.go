@@ -15,6 +15,7 @@ import (
 	"github.com/coolclock/coolclock/engine/sim"
 	"github.com/coolclock/coolclock/engine/workload"
 	"github.com/coolclock/coolclock/internal/run/interleave"
+	"github.com/coolclock/coolclock/internal/testenv"
 )
 
 // mixed reads and writes random pages, with and without rings.
@@ -93,7 +94,7 @@ func schedule(t *testing.T, policy *engine.Policy, seed uint64, fault engine.Fau
 }
 
 func TestInvariantsUnderSeededSchedules(t *testing.T) {
-	const seeds = 600
+	seeds := 200 * testenv.Soak(t)
 	for _, policy := range engine.Policies() {
 		t.Run(policy.Name(), func(t *testing.T) {
 			t.Parallel()

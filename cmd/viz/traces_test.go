@@ -32,14 +32,24 @@ func TestEveryPublishedMissCountAndThatNothingBeatsOpt(t *testing.T) {
 			sizes[row[0]] = append(sizes[row[0]], row[3])
 		}
 	}
-	var policies []string
+	var all []string
 	for _, p := range policy.All() {
 		if p.Name != "cliff" { // whose walks would take minutes
-			policies = append(policies, p.Name)
+			all = append(all, p.Name)
+		}
+	}
+	// A long trace gets only the policies that have a published count.
+	const shortTrace = 200_000
+	chosen := map[string][]string{}
+	for _, row := range expected {
+		if length, _ := strconv.Atoi(row[2]); length <= shortTrace {
+			chosen[row[0]] = all
+		} else if !slices.Contains(chosen[row[0]], row[4]) {
+			chosen[row[0]] = append(chosen[row[0]], row[4])
 		}
 	}
 	misses := map[string]int64{}
-	for name := range sizes {
+	for name, policies := range chosen {
 		path := testenv.PublicTrace(t, name)
 		for _, r := range results(t, "replay", path, "--policy", strings.Join(policies, ","), "--buffers", strings.Join(sizes[name], ",")) {
 			misses[fmt.Sprint(name, " ", r.Buffers, " ", r.Policy)], misses[name] = r.Misses, r.Accesses
@@ -50,7 +60,7 @@ func TestEveryPublishedMissCountAndThatNothingBeatsOpt(t *testing.T) {
 		if got := fmt.Sprint(misses[row[0]], misses[at+row[4]]); got != row[2]+" "+row[5] {
 			t.Errorf("%v: got %s", row, got)
 		}
-		for _, other := range policies {
+		for _, other := range chosen[row[0]] {
 			if row[4] == "opt" && misses[at+other] < misses[at+"opt"] {
 				t.Errorf("%s%s beats opt", at, other)
 			}

@@ -50,8 +50,8 @@ func TestPokingBetweenPagesDoesNotChangeALesson(t *testing.T) {
 		return texts
 	}
 	straight := read()
-	for _, poke := range []frame.Command{step(frame.Access, 5000), {Do: frame.Intervene, Name: "scan"}, {Do: frame.SetPolicy, N: 1}} {
-		if poked := read(poke); !slices.Equal(poked, straight) {
+	for _, poke := range [][]frame.Command{{step(frame.Access, 5000), {Do: frame.Intervene, Name: "scan"}}, {{Do: frame.SetPolicy, N: 1}}} {
+		if poked := read(poke...); !slices.Equal(poked, straight) {
 			t.Errorf("after %+v the lesson says\n%q\ninstead of\n%q", poke, poked, straight)
 		}
 	}

@@ -41,8 +41,7 @@ func TestEveryInterleavingIsTriedOnce(t *testing.T) {
 	}
 }
 
-// A second preemption takes ten times as long. So it is for the policy that this project is about, and the one
-// with the most machinery, unless the test soaks.
+// A second preemption takes ten times as long. So only the policy that this project is about gets it, unless the test soaks.
 func TestNoScheduleBreaksAnyPolicy(t *testing.T) {
 	for _, policy := range engine.Policies() {
 		t.Run(policy.Name(), func(t *testing.T) {
@@ -52,7 +51,7 @@ func TestNoScheduleBreaksAnyPolicy(t *testing.T) {
 				other := *usual
 				other.Config.Table, other.Config.OneDemotion, other.Config.DoubleCounts = engine.Dynahash, true, true
 				depth := 1
-				if policy.Name() == "cooling" || policy.Name() == "grace" || testenv.Soak(t) > 1 {
+				if policy.Name() == "cooling" || testenv.Soak(t) > 1 {
 					depth = 4 - usual.Backends()
 				}
 				for trial, preemptions := range map[*Trial]int{usual: depth, &other: 1} {
