@@ -14,6 +14,7 @@ import (
 
 // The engine is built again with pages admitted HOT, which is what the claim is about.
 func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
+	testenv.Slow(t)
 	specs := filepath.Join(testenv.Root(), "engine", "builtin.go")
 	changed := tempFile(t, "builtin.go", strings.Replace(string(readFile(t, specs)), `Load:    "COOL",`, `Load:    "HOT+ref",`, 1))
 	overlay, _ := json.Marshal(map[string]map[string]string{"Replace": {specs: changed}})
@@ -33,6 +34,7 @@ func TestChangingARuleOfTheEngineChangesAVerdict(t *testing.T) {
 }
 
 func TestAViolationsLinkReplaysInTheApp(t *testing.T) {
+	testenv.Slow(t)
 	for _, fault := range []string{"blind-claim", "blind-cooling", "no-recheck", "no-second-lookup", "unlocked-write"} {
 		out := viz("check", "hit-and-claim", "same-miss", "dirty-victim", "all-warm", "--policy", "in-place", "--set", "fault="+fault,
 			"--format", "json")

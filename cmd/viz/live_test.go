@@ -71,6 +71,7 @@ func TestLiveRefusesWhatTheMachineLacks(t *testing.T) {
 
 // How close the model comes is measured, not tested: docs/figures.md has it.
 func TestCalibratingWritesAProfileThatSimAndLinksTake(t *testing.T) {
+	testenv.Slow(t)
 	if runtime.GOOS != "linux" || numa.Host().Usable() < 2 {
 		testenv.Missing(t, "needs Linux and two CPUs")
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/coolclock/coolclock/internal/experiment/study"
+	"github.com/coolclock/coolclock/internal/testenv"
 )
 
 func decoded[T any](t *testing.T, args ...string) (value T) {
@@ -20,6 +21,7 @@ func decoded[T any](t *testing.T, args ...string) (value T) {
 }
 
 func TestAStudysFiguresAreThoseOfSingleRuns(t *testing.T) {
+	testenv.Slow(t)
 	trace, folder := loopTrace(t), t.TempDir()
 	cells := decoded[[]study.Cell](t, "study", trace, "--set", "accesses=20000", "--set", "buffers=2048", "--set", "backends=16",
 		"--plot", filepath.Join(folder, "a.svg"))
@@ -53,6 +55,7 @@ func TestAStudysFiguresAreThoseOfSingleRuns(t *testing.T) {
 }
 
 func TestAHuntIsRepeatableAndItsFileAndLinkGiveItsFigures(t *testing.T) {
+	testenv.Slow(t)
 	t.Chdir(t.TempDir())
 	for _, c := range []struct{ policies, measure string }{{"lru,arc", "misses"}, {"ghost,in-place", "writes"}, {"in-place,ghost", "ticks"}} {
 		args := []string{"hunt", "--policy", c.policies, "--measure", c.measure, "--tries", "20", "--set", "buffers=128",

@@ -41,6 +41,9 @@ func TestEveryPublishedMissCountAndThatNothingBeatsOpt(t *testing.T) {
 	// A long trace gets only the policies that have a published count.
 	const shortTrace = 200_000
 	chosen := map[string][]string{}
+	for name := range sizes {
+		chosen[name] = []string{"clock-pro"}
+	}
 	for _, row := range expected {
 		if length, _ := strconv.Atoi(row[2]); length <= shortTrace {
 			chosen[row[0]] = all

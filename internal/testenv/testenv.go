@@ -41,6 +41,14 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
+// Slow skips a test that takes ten seconds or so, except where nothing may be skipped.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("COOLCLOCK_NO_SKIP") == "" {
+		t.Skip("is slow, so it runs only with COOLCLOCK_NO_SKIP=1")
+	}
+}
+
 // Data is the path of a file or folder under testdata at the top of the checkout.
 func Data(t testing.TB, path ...string) string {
 	t.Helper()

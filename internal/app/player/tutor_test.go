@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/coolclock/coolclock/internal/app/frame"
+	"github.com/coolclock/coolclock/internal/testenv"
 	"github.com/coolclock/coolclock/scenarios"
 )
 
@@ -40,6 +41,7 @@ func TestEveryLesson(t *testing.T) {
 }
 
 func TestPokingBetweenPagesDoesNotChangeALesson(t *testing.T) {
+	testenv.Slow(t)
 	read := func(poke ...frame.Command) (texts []string) {
 		p := opened(t, "lesson=cliff")
 		for range 4 {

@@ -116,6 +116,7 @@ func checkOnPhones(t *testing.T, a *screentest.App, what string) {
 }
 
 func TestEveryLessonPageFitsProjectorsAndPhones(t *testing.T) {
+	testenv.Slow(t)
 	for _, name := range scenarios.LessonNames() {
 		a := screentest.Start(t, screentest.Laptop, "lesson="+name)
 		for a.Frame.Lesson != nil && a.Frame.Lesson.Name == name {
