@@ -49,6 +49,7 @@ func (w *Watch) rebuild(imputing bool) *sample {
 
 	s.touched = make([]uint16, len(s.pages))
 	hidden := newHiddenHits(s.pages, random)
+	scans := w.scansOf(s.pages)
 	elapsed := 0.0
 	for _, in := range intervals {
 		first := len(s.accesses)
@@ -56,8 +57,7 @@ func (w *Watch) rebuild(imputing bool) *sample {
 			place := places[c.page]
 			unseen := hidden.across(place, c, in.seconds)
 			if c.couldBeScan && random.Float64() < w.relations[s.pages[place].relation].scannedShare() {
-				s.accesses = append(s.accesses, access{int32(place), true})
-				continue
+				continue // The scans are added whole, below.
 			}
 			s.add(place, int(c.accesses)+unseen)
 			if c.loaded {
@@ -68,13 +68,18 @@ func (w *Watch) rebuild(imputing bool) *sample {
 			}
 		}
 		hidden.ofUnchanged(in.seconds, s.add)
+		for i := range scans {
+			s.accesses = scans[i].goOn(s.accesses, in.seconds)
+		}
 
 		// The polls do not show the order within an interval.
 		added := s.accesses[first:]
 		random.Shuffle(len(added), func(i, j int) { added[i], added[j] = added[j], added[i] })
 		slice := min(int(timeSlices*(elapsed+in.seconds/2)/s.seconds), timeSlices-1)
 		for _, a := range added {
-			s.touched[a.place] |= 1 << slice
+			if !a.byScan {
+				s.touched[a.place] |= 1 << slice
+			}
 		}
 		elapsed += in.seconds
 	}
