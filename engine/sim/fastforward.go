@@ -52,6 +52,7 @@ type forwardState struct {
 	skipped int64
 	queues  bottlenecks
 	judge   judge
+	search  search
 }
 
 // waveTurn is one backend's part of a wave.
@@ -170,7 +171,11 @@ func (r *Run) drawWave() {
 func (r *Run) drawTurn(a *actor, step int64) int64 {
 	f := &r.forward
 	first := len(f.accesses)
-	for drawn := 1; drawn <= longestTurn && step < f.Until; drawn++ {
+	longest := longestTurn
+	if f.search.isLong() {
+		longest = 1 // The hand may now take a page between two accesses of one transaction, so others must come between them.
+	}
+	for drawn := 1; drawn <= longest && step < f.Until; drawn++ {
 		access := a.backend.client.Next(step)
 		if access == nil {
 			break
@@ -255,6 +260,7 @@ func (r *Run) endTurn(t *waveTurn) {
 	r.elapsed = max(r.elapsed, a.now)
 	r.schedule(a, r.endOfTurn(a, &t.usage))
 	f.judge.add(&t.usage)
+	f.search.add(&t.usage)
 
 	f.turn++
 	if f.turn < len(f.turns) {

@@ -88,6 +88,10 @@ func (j *judge) hasStoppedDrifting() bool {
 	if j.windows <= len(j.last) || j.total.misses < 2*j.buffers { // the first window is of an empty pool
 		return false
 	}
+	// On the cliff, backends race for the few victims. A fast-forward has no races, so its state there is not the timed model's.
+	if j.last[2].ticksPerMiss() > longSearch {
+		return false
+	}
 	drifts := func(measure func(figures) float64, tolerance float64) bool {
 		before := measure(j.last[1]) - measure(j.last[0])
 		latest := measure(j.last[2]) - measure(j.last[1])

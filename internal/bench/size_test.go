@@ -91,8 +91,12 @@ func (f figure) gap(value, from float64) float64 {
 // that is past a tolerance it takes the means over more seeds. x-allowed is the worst gap as a multiple of its
 // tolerance, or of the timed runs' range over seeds if that is more, and should be at most 1.
 func BenchmarkFastForwardAgrees(b *testing.B) {
-	const mostSeeds, accessesPerBuffer = 3, 32
+	const mostSeeds = 3
 	for _, workload := range []string{"uniform", "tpcb", "hotscan"} {
+		accessesPerBuffer := 32
+		if workload == "hotscan" {
+			accessesPerBuffer = 256 // Its hit ratio swings by a point as the scans go round, so a count must span many of them.
+		}
 		for _, policy := range engine.Policies() {
 			settings := fmt.Sprint(sixNodes, "policy=", policy.Name(), " buffers=", *buffersFlag, " accesses=", accessesPerBuffer**buffersFlag)
 			b.Run(workload+"/"+policy.Name(), func(b *testing.B) {
