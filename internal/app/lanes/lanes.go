@@ -4,7 +4,7 @@
 package lanes
 
 import (
-	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
@@ -47,8 +47,13 @@ func Steps(run Run, events []Event) *frame.Steps { return &build(run, events).st
 
 func build(run Run, events []Event) *builder {
 	b := &builder{Run: run, events: events, steps: frame.Steps{Listing: run.Listing.lines, Clocked: run.Clocked}}
+	const backgroundLanes = 2
+	b.steps.Lanes = make([]frame.Lane, 0, len(run.Backends)+backgroundLanes)
+	b.steps.Taken, b.taken = make([]frame.AtomicStep, 0, len(events)), make([]int, 0, len(events))
 	for i := range run.Backends {
-		b.addLane(frame.Lane{Name: fmt.Sprint("backend ", i), Short: fmt.Sprint(i), Node: run.Backends[i].Node})
+		const prefix = "backend "
+		name := prefix + strconv.Itoa(i)
+		b.addLane(frame.Lane{Name: name, Short: name[len(prefix):], Node: run.Backends[i].Node})
 	}
 	if run.BgWriter {
 		b.laneOf(sim.BgWriter)

@@ -14,7 +14,7 @@ import (
 
 // shownEntries is how much of the journal the Steps view gets. It is several times
 // what fits on a screen, so that the holder of a lock is usually among them.
-const shownEntries = 320
+const shownEntries = 192
 
 // measure is called when the run itself stands at the pane's step.
 func (p *pane) measure() {
@@ -54,6 +54,7 @@ func (p *pane) lanes() lanes.Run {
 		Listing:  lanes.NewListing(p.run.Policy.Engine, p.out.Levels, p.out.Batch),
 		BgWriter: p.out.Lead.On,
 		Clocked:  p.setup.Mode.Clocked(),
+		Backends: make([]sim.Status, 0, len(p.backends)),
 	}
 	for i := range p.backends {
 		run.Backends = append(run.Backends, p.backends[i].Status)

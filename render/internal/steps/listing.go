@@ -65,10 +65,15 @@ func (v *View) drawListing(u *ui.UI, area paint.Rect, lit int) {
 
 // drawMarkers shows the processes that stand at a line, or their number if they are many.
 func (v *View) drawMarkers(u *ui.UI, r paint.Rect, line int) {
-	var here []frame.Lane
-	for _, lane := range v.steps.Lanes {
-		if lane.Line == line {
-			here = append(here, lane)
+	var here []frame.Lane // the first few
+	count := 0
+	for i := range v.steps.Lanes {
+		if v.steps.Lanes[i].Line != line {
+			continue
+		}
+		count++
+		if count <= mostMarkers {
+			here = append(here, v.steps.Lanes[i])
 		}
 	}
 	r = paint.Around(r.Centre(), r.W-theme.Gap/2, markerSide)
@@ -77,8 +82,8 @@ func (v *View) drawMarkers(u *ui.UI, r paint.Rect, line int) {
 	for _, lane := range here {
 		total += width(lane) + 1
 	}
-	if len(here) > mostMarkers || total > r.W {
-		u.Text(fmt.Sprint(len(here), " here"), r, theme.TinyStrong, paint.Middle, u.Theme.Text)
+	if count > mostMarkers || total > r.W {
+		u.Text(fmt.Sprint(count, " here"), r, theme.TinyStrong, paint.Middle, u.Theme.Text)
 		return
 	}
 	for _, lane := range here {
