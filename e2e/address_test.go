@@ -106,7 +106,12 @@ func TestEscapeStopsASeekOrAFilmAndLosesNothing(t *testing.T) {
 	folder := t.TempDir()
 	b.must(proto.BrowserSetDownloadBehavior{Behavior: "allow", DownloadPath: folder}.Call(b.browser))
 	_, before := b.address()
-	for _, begin := range []func(){func() { b.Keyboard.MustType(input.End) }, func() { b.click("share", "gif") }} {
+	seek := func() { b.Keyboard.MustType(input.End) }
+	film := func() {
+		b.click("share")
+		b.Mouse.MustMoveTo(b.centre("gif")).MustClick(proto.InputMouseButtonLeft) // click would wait for the end of the film.
+	}
+	for _, begin := range []func(){seek, film} {
 		begin()
 		b.until(control("cancel") + " && coolclock.state().step > 900")
 		b.Keyboard.MustType(input.Escape)
