@@ -11,6 +11,9 @@ import (
 // uniformPass returns a function that runs so many more accesses of the uniform scenario.
 func uniformPass(b *testing.B, driver runner.Driver, backends int, accesses int64) func() {
 	sc, err := scenarios.Builtin("uniform")
+	if err == nil && driver == runner.Sim {
+		err = sc.SetAll("fast_forward=false") // The passes fall in the warm-up, whose steps would be skipped.
+	}
 	if err != nil {
 		b.Fatal(err)
 	}
