@@ -48,6 +48,10 @@ func (b *Backend) ExpectVictims(expected uint32) uint32 {
 		return expected // each backend looks ahead in its own batch
 	}
 	hand := b.batch.End
+	if len(p.parts) == 1 { // Others may have moved it far while this backend was reading.
+		next, _ := p.position(&p.parts[0])
+		hand = uint32(next)
+	}
 	if expected-hand > later {
 		expected = hand + soon
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/coolclock/coolclock/engine"
+	"github.com/coolclock/coolclock/engine/internal/hint"
 	"github.com/coolclock/coolclock/engine/internal/rng"
 )
 
@@ -16,6 +17,7 @@ const nobody actorID = 0
 type actor struct {
 	run   *Run
 	berth *berth // where its goroutine waits; nil if it has none
+	hook  func(engine.Step)
 	actorState
 
 	id   actorID
@@ -29,6 +31,8 @@ type actor struct {
 	distances *[MaxNodes]time.Duration
 	cores     *cores   // nil if it has a core of its own
 	backend   *backend // nil for a background process, and in a run in turns
+
+	places hint.Places // the memory that it will need first when it next goes on
 }
 
 // actorState is the part of an actor that a keyframe holds.
@@ -90,6 +94,9 @@ func (a *actor) spend(d time.Duration, doing Doing, activity Activity) {
 	r.fuel--
 	if a.now > r.horizon || r.fuel <= 0 {
 		a.status.Doing, a.status.Activity = doing, activity
+		if canPrefetch && d > longAbsence && a.backend != nil {
+			a.notePlaces()
+		}
 		r.giveWay(a)
 		a.pause()
 	}
@@ -101,8 +108,11 @@ func (a *actor) sleep(d time.Duration) { a.spend(d, Idle, OnWork) }
 // giveWay queues the current actor, and makes an earlier one current, if there is one.
 func (r *Run) giveWay(a *actor) {
 	if a.now > r.horizon {
-		r.current = r.actors[r.queue.swap(turn{a.now, a.id})]
+		r.current = r.actors[r.queue.swap(turn{a.now, a.id, a.now-r.horizon > longAbsence})]
 		r.horizon = r.queue[0].at
+		if canPrefetch && r.queue[0].isCold {
+			r.expectActor(&r.queue[0])
+		}
 	}
 }
 
@@ -116,7 +126,7 @@ func (a *actor) park(doing Doing, activity Activity) {
 
 func (r *Run) schedule(a *actor, at time.Duration) {
 	a.now = at
-	r.queue.push(turn{at, a.id})
+	r.queue.push(turn{at: at, id: a.id})
 	r.horizon = r.queue.earliest()
 }
 

@@ -33,66 +33,70 @@ var firstLine = [8]int32{
 
 func lineOf(step engine.Step) int32 { return firstLine[step.Op.Target()&7] + step.Index }
 
-// hook charges a step to the actor's clock, and returns when the step is the
-// earliest thing left to happen in the run.
-func (a *actor) hook(step engine.Step) {
-	r := a.run
-	if r.machine.Stall != 0 {
-		a.stall()
-	}
-	if a.cores != nil && a.now >= a.sliceEnds {
-		a.preempt()
-	}
-	if step.Op.Target() == engine.TargetStorage {
-		a.awaitStorage(step)
-		return
-	}
-
-	number := lineOf(step)
-	l := &r.lines[number]
-	cost := r.machine.OwnLine
-	if l.owner != a.id {
-		cost = a.distances[l.node%MaxNodes]
-		if uint32(number-a.lastDescriptor) <= 1 && a.walking {
-			cost = max(cost/time.Duration(r.machine.Prefetch), r.machine.OwnLine)
+// newHook makes the actor's hook. That charges a step to the actor's clock, and returns when the step is the earliest
+// thing left to happen in the run.
+//
+// After a switch the processor mispredicts every return, so each frame costs. That is why
+// the hook is a closure and no method value, which has a wrapper, and why pause is written out in it.
+func (a *actor) newHook() func(engine.Step) {
+	return func(step engine.Step) {
+		r := a.run
+		if r.machine.Stall != 0 {
+			a.stall()
 		}
-	}
-	if number >= firstDescriptor {
-		a.walking = number == a.lastDescriptor+1 || a.walking && number == a.lastDescriptor
-		a.lastDescriptor = number
-	} else if uint32(number-handLine) < engine.MaxHands {
-		r.meters.useHandLine(step, cost, l.node, a.node)
-	} else if number >= firstProbation {
-		r.meters.probationBusy[number-firstProbation] += cost
-	}
+		if a.cores != nil && a.now >= a.sliceEnds {
+			a.preempt()
+		}
+		if step.Op.Target() == engine.TargetStorage {
+			a.awaitStorage(step)
+			return
+		}
 
-	done, activity := max(a.now, l.free)+cost, ActivityOf(step.Op)
-	a.spent[activity] += done - a.now
-	a.now = done
-	if step.Op != engine.OpInspect { // a load shares the line instead of taking it
-		l.free, l.owner, l.node = a.now, a.id, a.node
-	}
-	r.fuel--
-	if a.now > r.horizon || r.fuel <= 0 {
-		a.status.Doing, a.status.Activity, a.status.Step = Stepping, activity, step
-		r.giveWay(a)
-		// This is pause, written out. After a switch the processor mispredicts every return, so each frame costs.
-		if a.takeBerth() {
-			b := a.berth
-			b.pulling = !b.pulling
-			if b.pulling {
-				b.next()
-			} else {
-				b.yield(struct{}{})
+		number := lineOf(step)
+		l := &r.lines[number]
+		cost := r.machine.OwnLine
+		if l.owner != a.id {
+			cost = a.distances[l.node%MaxNodes]
+			if uint32(number-a.lastDescriptor) <= 1 && a.walking {
+				cost = max(cost/time.Duration(r.machine.Prefetch), r.machine.OwnLine)
 			}
-			a.checkOpen()
 		}
-	}
-	if r.notesWrites && step.Op != engine.OpInspect {
-		r.touch(number, a)
-	}
-	if l.waiters != nobody {
-		r.wake(l, step.Op, a.now)
+		if number >= firstDescriptor {
+			a.walking = number == a.lastDescriptor+1 || a.walking && number == a.lastDescriptor
+			a.lastDescriptor = number
+		} else if uint32(number-handLine) < engine.MaxHands {
+			r.meters.useHandLine(step, cost, l.node, a.node)
+		} else if number >= firstProbation {
+			r.meters.probationBusy[number-firstProbation] += cost
+		}
+
+		done, activity := max(a.now, l.free)+cost, ActivityOf(step.Op)
+		a.spent[activity] += done - a.now
+		a.now = done
+		if step.Op != engine.OpInspect { // a load shares the line instead of taking it
+			l.free, l.owner, l.node = a.now, a.id, a.node
+		}
+		r.fuel--
+		if a.now > r.horizon || r.fuel <= 0 {
+			a.status.Doing, a.status.Activity, a.status.Step = Stepping, activity, step
+			r.giveWay(a)
+			if a.takeBerth() {
+				b := a.berth
+				b.pulling = !b.pulling
+				if b.pulling {
+					b.next()
+				} else {
+					b.yield(struct{}{})
+				}
+				a.checkOpen()
+			}
+		}
+		if r.notesWrites && step.Op != engine.OpInspect {
+			r.touch(number, a)
+		}
+		if l.waiters != nobody {
+			r.wake(l, step.Op, a.now)
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"time"
+	"unsafe"
+
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/internal/hint"
 )
@@ -42,4 +45,24 @@ func (r *Run) expectVictims(b *engine.Backend) {
 	if number := firstDescriptor + int(r.expected); number < len(r.lines) && !r.forward.active {
 		hint.Fetch(&r.lines[number])
 	}
+}
+
+// longAbsence is the model time in which, with hundreds of backends, the others push an actor's own memory out of the cache.
+const longAbsence = 2 * time.Microsecond
+
+// notePlaces is called by a backend that is about to be away for long. Its stack is among the places.
+func (a *actor) notePlaces() {
+	b := a.backend
+	stack := hint.PlaceOf(&b)
+	a.places = hint.Places{
+		hint.PlaceOf(a), hint.PlaceOf(b), hint.PlaceOf(b.engine), hint.PlaceOf(b.client),
+		hint.PlaceOf(unsafe.SliceData(b.client.Drawn())),
+		stack - hint.PlaceBytes, stack, stack + hint.PlaceBytes,
+	}
+}
+
+// expectActor fetches for an actor that has been away, one turn before it goes on.
+func (r *Run) expectActor(next *turn) {
+	next.isCold = false
+	r.actors[next.id].places.Fetch()
 }

@@ -14,6 +14,8 @@ type queue []turn
 type turn struct {
 	at time.Duration
 	id actorID
+
+	isCold bool // the actor has been away for so long that its memory has probably left the host's cache
 }
 
 func (q queue) earliest() time.Duration {
@@ -65,7 +67,7 @@ func (q *queue) pop() actorID {
 func (q queue) hasten(id actorID, at time.Duration) {
 	for i, t := range q {
 		if t.id == id && at < t.at {
-			q.raise(i, turn{at, id})
+			q.raise(i, turn{at: at, id: id})
 		}
 	}
 }

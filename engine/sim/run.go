@@ -184,7 +184,7 @@ func newLines(n int, memory engine.Allocator) ([]line, error) {
 func (r *Run) newActor(s *Status) *actor {
 	id := len(r.actors)
 	a := &actor{run: r, id: actorID(id)}
-	a.spinsPerDelay = defaultSpinsPerDelay
+	a.hook, a.spinsPerDelay = a.newHook(), defaultSpinsPerDelay
 	a.random = rng.New(rng.Derive(r.seed, -1, int(s.Process)))
 	a.become(s)
 	r.actors = append(r.actors, a)

@@ -115,7 +115,8 @@ func BenchmarkFastForwardAgrees(b *testing.B) {
 }
 
 // bothWays gives the two warm-ups one length, which is the fast-forward's own. A pool that keeps
-// running out of victims would otherwise be compared at two moments of its decline.
+// running out of victims would otherwise be compared at two moments of its decline. Such a pool is
+// counted only briefly, since a long count would show where it goes and not where its warm-up left it.
 func bothWays(b *testing.B, workload, settings string) (fast, slow *report.Result) {
 	const longest = 48 // accesses for each buffer, for a pool that is never steady
 	setup, _ := prepared(b, workload, settings+" fast_forward=true")
@@ -123,6 +124,7 @@ func bothWays(b *testing.B, workload, settings string) (fast, slow *report.Resul
 	warmup := warm.Accesses + setup.Settling()
 	if !warm.Steady {
 		warmup = min(warmup, longest*int64(setup.Settings.Buffers))
+		settings += fmt.Sprint(" accesses=", setup.Settings.Buffers)
 	}
 	settings += fmt.Sprint(" warmup=", warmup)
 	return resultOf(b, workload, settings+" fast_forward=true"), resultOf(b, workload, settings+" fast_forward=false")

@@ -12,3 +12,6 @@ const Available = true
 
 //go:noescape
 func prefetchElement(index, array unsafe.Pointer, size uintptr)
+
+//go:noescape
+func prefetchPlaces(places *Place, count int)

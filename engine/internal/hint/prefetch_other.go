@@ -10,3 +10,5 @@ func prefetch(unsafe.Pointer) {}
 const Available = false
 
 func prefetchElement(_, _ unsafe.Pointer, _ uintptr) {}
+
+func prefetchPlaces(*Place, int) {}
