@@ -10,7 +10,15 @@ import (
 )
 
 // Fits reports whether so many bytes are to be had.
-func Fits(needed int64) bool { return available() <= 0 || needed <= available() }
+func Fits(needed int64) bool { return Within(needed) == needed }
+
+// Within is as many of some bytes as are to be had. Asking the system takes a fraction of a millisecond.
+func Within(wanted int64) int64 {
+	if have := available(); have > 0 {
+		return min(wanted, have)
+	}
+	return wanted
+}
 
 // Check fails if pools of so many buffers, needing so many bytes in all, do not fit.
 func Check(buffers int, needed int64) error {

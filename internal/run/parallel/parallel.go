@@ -14,11 +14,14 @@ import (
 	"github.com/coolclock/coolclock/internal/text/progress"
 )
 
+// Cores is how many tasks can go on at once, if their memory is no limit.
+func Cores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
+
 // Workers is how many runs with pools of so many buffers can go on at once: one
 // for each core, or fewer if they would not fit in memory.
 func Workers(buffers int) int {
 	const bufferBytes = 2 * 128 // with the model's cache line, and room for a pilot
-	n := min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+	n := Cores()
 	for n > 1 && !memory.Fits(int64(n)*int64(buffers)*bufferBytes) {
 		n--
 	}

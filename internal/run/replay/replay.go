@@ -187,7 +187,7 @@ func (j *Job) playAll(runs []run, block []trace.Record, from int64) (played int6
 	if err != nil {
 		return 0, err
 	}
-	workers := parallel.Workers(0)
+	workers := parallel.Cores()
 	if j.Alone {
 		workers = 1
 	}
