@@ -55,11 +55,23 @@ func (b *Backend) ExpectVictims(expected uint32) uint32 {
 	if expected-hand > later {
 		expected = hand + soon
 	}
-	for ; expected < min(hand+later, p.size); expected++ {
-		p.expectBucketOf(expected)
-		p.expectChainOf(expected - (later - soon))
+	var places [2 * (later - soon)]hint.Place
+	n := 0
+	for end := min(hand+later, expected+later-soon, p.size); expected < end; expected++ {
+		nearer := expected - min(expected, later-soon) // whose bucket has had time to arrive
+		places[n] = hint.PlaceOf(p.likelyBucket(expected))
+		places[n+1] = hint.PlaceOf(&p.table.entries[p.orFirst(*p.likelyBucket(nearer))])
+		n += 2
 	}
+	hint.FetchAll(places[:n])
 	return expected
+}
+
+// likelyBucket is the bucket of a buffer's page if the hand would evict that now. Otherwise
+// it is the first bucket, which costs less to fetch again than a mispredicted branch does.
+func (p *Pool) likelyBucket(buf uint32) *Buffer {
+	d := &p.descriptors[buf]
+	return &p.table.heads[p.table.bucketOf(Page(d.page.Load()))&-bucket(oneIf(d.load().Usage() == 0))]
 }
 
 // leastExpectedBatch is the shortest batch in which it pays to look ahead.
@@ -68,43 +80,27 @@ const leastExpectedBatch = 8
 // expectBatch starts to fetch the buckets of the pages that a new batch will probably evict. It uses
 // only what a real backend knows: the headers of its own batch, which it is about to read anyway.
 func (b *Backend) expectBatch() {
-	if hint.Available && b.pool.batch >= leastExpectedBatch {
-		for buf := b.batch.Next; buf < b.batch.End; buf++ {
-			b.pool.expectBucketOf(buf)
+	p := b.pool
+	if hint.Available && p.batch >= leastExpectedBatch {
+		for buf := b.batch.Next; buf < min(b.batch.End, p.size); buf++ {
+			hint.Fetch(p.likelyBucket(buf))
 		}
 	}
 }
 
-// expectNextVictim follows [Backend.expectBatch] after each victim, when the next one's bucket has had time to arrive.
+// expectNextVictim follows [Backend.expectBatch] after each victim. The next one's
+// bucket has had time to arrive, so it starts to fetch the first entry there.
 func (b *Backend) expectNextVictim() {
-	if hint.Available && b.pool.batch >= leastExpectedBatch {
-		for buf := b.batch.Next; buf < b.batch.End && !b.pool.expectChainOf(buf); {
-			buf++
+	p := b.pool
+	if !hint.Available || p.batch < leastExpectedBatch {
+		return
+	}
+	for buf := b.batch.Next; buf < min(b.batch.End, p.size); buf++ {
+		if p.descriptors[buf].load().Usage() == 0 {
+			hint.FetchElement(p.table.entries, p.likelyBucket(buf))
+			return
 		}
 	}
-}
-
-// bucketOfVictim is the bucket of a buffer's page, or nil unless the hand would evict that now.
-func (p *Pool) bucketOfVictim(buf uint32) *Buffer {
-	if buf >= p.size || p.descriptors[buf].load().Usage() != 0 {
-		return nil
-	}
-	return &p.table.heads[p.table.bucketOf(Page(p.descriptors[buf].page.Load()))]
-}
-
-func (p *Pool) expectBucketOf(buf uint32) {
-	if head := p.bucketOfVictim(buf); head != nil {
-		hint.Fetch(head)
-	}
-}
-
-// expectChainOf starts to fetch the first entry in a likely victim's bucket, and reports whether the buffer is one.
-func (p *Pool) expectChainOf(buf uint32) bool {
-	head := p.bucketOfVictim(buf)
-	if head != nil {
-		hint.FetchElement(p.table.entries, head)
-	}
-	return head != nil
 }
 
 // expectOldest starts to fetch what the next evictions from a FIFO will need.

@@ -32,7 +32,7 @@ type actor struct {
 	cores     *cores   // nil if it has a core of its own
 	backend   *backend // nil for a background process, and in a run in turns
 
-	places hint.Places // the memory that it will need first when it next goes on
+	spans hint.Spans // the memory that it will need first when it next goes on
 }
 
 // actorState is the part of an actor that a keyframe holds.
@@ -95,7 +95,7 @@ func (a *actor) spend(d time.Duration, doing Doing, activity Activity) {
 	if a.now > r.horizon || r.fuel <= 0 {
 		a.status.Doing, a.status.Activity = doing, activity
 		if canPrefetch && d > longAbsence && a.backend != nil {
-			a.notePlaces()
+			a.noteSpans()
 		}
 		r.giveWay(a)
 		a.pause()

@@ -45,6 +45,9 @@ type forward struct {
 	turns    []waveTurn
 	access   int // the next to make
 	turn     int // whose it is
+
+	lookahead *engine.Lookahead
+	expected  int // the next access to tell it of
 }
 
 // forwardState is the part of a fast-forward that a keyframe holds. Those are taken between waves.
@@ -66,6 +69,7 @@ type waveTurn struct {
 func (r *Run) beginFastForward() {
 	f := &r.forward
 	f.active, f.estimator, f.judge = true, newEstimator(r), newJudge(r.pool.Size())
+	f.lookahead = r.pool.NewLookahead()
 	f.touchHook = func(step engine.Step) {
 		if step.Op.Target() == engine.TargetDescriptor && step.Op != engine.OpInspect {
 			r.Touched(engine.Buffer(step.Index))
@@ -152,6 +156,7 @@ func (r *Run) fastForward() {
 func (r *Run) drawWave() {
 	f := &r.forward
 	f.accesses, f.turns, f.access, f.turn = f.accesses[:0], f.turns[:0], 0, 0
+	f.expected = 0
 	step, latest := r.step, r.current.now+f.estimator.slack
 	for a := r.current; ; a = r.actors[r.queue.pop()] {
 		step = r.drawTurn(a, step)
@@ -212,7 +217,7 @@ func (r *Run) playWave() error {
 	r.fuel -= int64(end - f.access) // an access takes about as long as one timed step
 	for ; f.access < end; f.access++ {
 		if canPrefetch && r.prefetches {
-			r.expectWave()
+			r.expectWave(b)
 		}
 		if err := r.playAccess(b, &f.accesses[f.access], &t.usage); err != nil {
 			return err
@@ -245,9 +250,6 @@ func (r *Run) playAccess(b *backend, access *workload.Access, used *usage) error
 	r.step++
 	b.count(buf, hit)
 	used.add(access, hit)
-	if canPrefetch && r.prefetches && !hit {
-		r.expectVictims(b.engine)
-	}
 	return b.client.Finish(b.engine, access, buf)
 }
 

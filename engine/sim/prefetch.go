@@ -18,10 +18,10 @@ const canPrefetch = hint.Available
 const leastPrefetchedPool = 8192
 
 // expectWave fetches for the coming accesses of a fast-forward.
-func (r *Run) expectWave() {
-	const distance = 6
-	if coming := r.forward.accesses[r.forward.access:]; len(coming) > 3*distance {
-		r.pool.ExpectPages(coming[distance].Page, coming[2*distance].Page, coming[3*distance].Page)
+func (r *Run) expectWave(b *backend) {
+	f := &r.forward
+	for end := min(f.access+engine.LookaheadDistance, len(f.accesses)); f.expected < end; f.expected++ {
+		f.lookahead.Add(b.engine, f.accesses[f.expected].Page)
 	}
 }
 
@@ -39,10 +39,10 @@ func (r *Run) expectAccesses(b *backend) {
 	}
 }
 
-// expectVictims fetches for the next misses.
+// expectVictims fetches for the next misses of the timed model.
 func (r *Run) expectVictims(b *engine.Backend) {
 	r.expected = b.ExpectVictims(r.expected)
-	if number := firstDescriptor + int(r.expected); number < len(r.lines) && !r.forward.active {
+	if number := firstDescriptor + int(r.expected); number < len(r.lines) {
 		hint.Fetch(&r.lines[number])
 	}
 }
@@ -50,19 +50,19 @@ func (r *Run) expectVictims(b *engine.Backend) {
 // longAbsence is the model time in which, with hundreds of backends, the others push an actor's own memory out of the cache.
 const longAbsence = 2 * time.Microsecond
 
-// notePlaces is called by a backend that is about to be away for long. Its stack is among the places.
-func (a *actor) notePlaces() {
+// noteSpans is called by a backend that is about to be away for long. Its stack is among the spans.
+func (a *actor) noteSpans() {
 	b := a.backend
 	stack := hint.PlaceOf(&b)
-	a.places = hint.Places{
+	a.spans = hint.Spans{
 		hint.PlaceOf(a), hint.PlaceOf(b), hint.PlaceOf(b.engine), hint.PlaceOf(b.client),
 		hint.PlaceOf(unsafe.SliceData(b.client.Drawn())),
-		stack - hint.PlaceBytes, stack, stack + hint.PlaceBytes,
+		stack - hint.SpanBytes, stack, stack + hint.SpanBytes,
 	}
 }
 
 // expectActor fetches for an actor that has been away, one turn before it goes on.
 func (r *Run) expectActor(next *turn) {
 	next.isCold = false
-	r.actors[next.id].places.Fetch()
+	r.actors[next.id].spans.Fetch()
 }

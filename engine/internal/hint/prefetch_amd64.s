@@ -13,16 +13,14 @@ TEXT ·prefetchElement(SB), NOSPLIT, $0-24
 	PREFETCHT0 (AX)
 	RET
 
-TEXT ·prefetchPlaces(SB), NOSPLIT, $0-16
+TEXT ·prefetchPlaces(SB), NOSPLIT, $0-24
 	MOVQ places+0(FP), SI
 	MOVQ count+8(FP), CX
+	MOVQ offset+16(FP), DX
 
 next:
 	MOVQ (SI), AX
-	PREFETCHT0 (AX)
-	PREFETCHT0 64(AX)
-	PREFETCHT0 128(AX)
-	PREFETCHT0 192(AX)
+	PREFETCHT0 (AX)(DX*1)
 	ADDQ $8, SI
 	DECQ CX
 	JNZ next

@@ -15,16 +15,15 @@ TEXT ·prefetchElement(SB), NOSPLIT, $0-24
 	PRFM (R0), PLDL1KEEP
 	RET
 
-TEXT ·prefetchPlaces(SB), NOSPLIT, $0-16
+TEXT ·prefetchPlaces(SB), NOSPLIT, $0-24
 	MOVD places+0(FP), R1
 	MOVD count+8(FP), R2
+	MOVD offset+16(FP), R3
 
 next:
 	MOVD.P 8(R1), R0
+	ADD R3, R0
 	PRFM (R0), PLDL1KEEP
-	PRFM 64(R0), PLDL1KEEP
-	PRFM 128(R0), PLDL1KEEP
-	PRFM 192(R0), PLDL1KEEP
 	SUB $1, R2
 	CBNZ R2, next
 	RET

@@ -14,4 +14,4 @@ const Available = true
 func prefetchElement(index, array unsafe.Pointer, size uintptr)
 
 //go:noescape
-func prefetchPlaces(places *Place, count int)
+func prefetchPlaces(places *Place, count, offset int)

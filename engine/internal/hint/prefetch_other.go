@@ -11,4 +11,4 @@ const Available = false
 
 func prefetchElement(_, _ unsafe.Pointer, _ uintptr) {}
 
-func prefetchPlaces(*Place, int) {}
+func prefetchPlaces(_ *Place, _, _ int) {}

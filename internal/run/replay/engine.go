@@ -19,8 +19,9 @@ type EnginePool struct {
 	Pool     *engine.Pool
 	BgWriter *engine.BgWriter
 
-	backend *engine.Backend
-	kept    map[engine.Page]keptPin
+	backend   *engine.Backend
+	lookahead *engine.Lookahead
+	kept      map[engine.Page]keptPin
 
 	paced bool // a round runs whenever one is due, since the trace gives none
 }
@@ -39,7 +40,7 @@ func allPinned(err error) error {
 func NewEnginePool(pool *engine.Pool, paced bool) *EnginePool {
 	return &EnginePool{
 		Pool: pool, BgWriter: pool.NewBgWriter(engine.Driver{}),
-		backend: pool.NewBackend(engine.Driver{}), kept: map[engine.Page]keptPin{}, paced: paced,
+		backend: pool.NewBackend(engine.Driver{}), lookahead: pool.NewLookahead(), kept: map[engine.Page]keptPin{}, paced: paced,
 	}
 }
 
@@ -107,16 +108,13 @@ func (p *EnginePool) resetStats() {
 	*p.backend.Stats(), *p.BgWriter.Stats() = engine.Stats{}, engine.Stats{}
 }
 
-// ahead is the distance between the rows whose memory is asked for in advance.
-const ahead = 6
-
 func (p *EnginePool) play(rows []trace.Record) error {
 	for i := range rows {
-		if i+3*ahead < len(rows) {
-			p.backend.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
+		if ahead := i + engine.LookaheadDistance; ahead < len(rows) {
+			p.lookahead.Add(p.backend, rows[ahead].Page)
 		}
-		if _, err := p.playRow(&rows[i]); err != nil {
-			return err
+		if _, _, err := p.Play(&rows[i]); err != nil {
+			return atLine(&rows[i], err)
 		}
 	}
 	return nil
@@ -124,10 +122,12 @@ func (p *EnginePool) play(rows []trace.Record) error {
 
 func (p *EnginePool) playRow(r *trace.Record) (hit bool, err error) {
 	if _, hit, err = p.Play(r); err != nil {
-		return false, fmt.Errorf("%d: %w", r.Line, err)
+		return false, atLine(r, err)
 	}
 	return hit, nil
 }
+
+func atLine(r *trace.Record, err error) error { return fmt.Errorf("%d: %w", r.Line, err) }
 
 func (p *EnginePool) finish() (*report.Tally, engine.Buffer) {
 	var t report.Tally

@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"fmt"
-
 	"github.com/coolclock/coolclock/engine"
 	"github.com/coolclock/coolclock/engine/trace"
 	"github.com/coolclock/coolclock/internal/data/dataset"
@@ -15,6 +13,7 @@ import (
 type textbookPool struct{ pool *runner.TextbookPool }
 
 func (p *textbookPool) play(rows []trace.Record) error {
+	const ahead = 6 // the distance between the rows whose memory is asked for in advance
 	for i := range rows {
 		if i+3*ahead < len(rows) {
 			p.pool.Expect(rows[i+ahead].Page, rows[i+2*ahead].Page, rows[i+3*ahead].Page)
@@ -28,14 +27,14 @@ func (p *textbookPool) play(rows []trace.Record) error {
 
 func (p *textbookPool) playRow(r *trace.Record) (hit bool, err error) {
 	if r.Op == trace.Unpin && !p.pool.Unpin(r.Page) {
-		return false, fmt.Errorf("%d: %w", r.Line, dataset.ErrNotPinned)
+		return false, atLine(r, dataset.ErrNotPinned)
 	}
 	if !r.Op.IsAccess() {
 		return false, nil
 	}
 	outcome, err := p.pool.Play(&r.Request, r.Op == trace.Write, r.Op == trace.Pin)
 	if err != nil {
-		return false, fmt.Errorf("%d: %w", r.Line, allPinned(err))
+		return false, atLine(r, allPinned(err))
 	}
 	return outcome.Hit, nil
 }
