@@ -110,9 +110,6 @@ func (j *Job) need(c *Claim, at string, arm Arm, seed int) (*trial, error) {
 	return t, runner.Check(sc, runner.Options{Driver: runner.Sim})
 }
 
-// bufferBytes is the memory of a trial for each buffer: its pool, its model of cache lines and a keyframe.
-const bufferBytes = 150
-
 // scenarioOf halves a published pool until it fits in memory.
 func (j *Job) scenarioOf(c *Claim, at string, arm Arm, seed int) (scenarios.Scenario, error) {
 	sc, err := c.scenario(j.Full, at, arm, seed)
@@ -131,11 +128,10 @@ func (j *Job) scenarioOf(c *Claim, at string, arm Arm, seed int) (scenarios.Scen
 // runTrials starts the longest first, so that no core idles at the end.
 func (j *Job) runTrials(ctx context.Context) error {
 	slices.SortStableFunc(j.trials, func(a, b *trial) int { return b.weight() - a.weight() })
-	largest := 0
+	var needs []int64
 	for _, t := range j.trials {
-		largest = max(largest, t.scenario.Settings.Buffers)
+		needs = append(needs, t.bytes())
 	}
-	return parallel.Each(ctx, len(j.trials), parallel.Workers(largest), j.Progress, func(i int, tell progress.Func) error {
-		return j.trials[i].run(tell)
-	})
+	run := parallel.WithinMemory(needs, func(i int, tell progress.Func) error { return j.trials[i].run(tell) })
+	return parallel.Each(ctx, len(j.trials), parallel.Cores(), j.Progress, run)
 }

@@ -1,7 +1,7 @@
 package claims
 
 import (
-	"runtime"
+	"runtime/debug"
 
 	"github.com/coolclock/coolclock/internal/run/report"
 	"github.com/coolclock/coolclock/internal/run/runner"
@@ -30,6 +30,18 @@ func (t *trial) weight() int {
 		return courseWeight * t.scenario.Settings.Buffers
 	}
 	return t.scenario.Settings.Buffers
+}
+
+// bufferBytes is the memory of a run for each buffer: its pool, its model of cache lines and a keyframe.
+const bufferBytes = 150
+
+// bytes is about the most memory that the trial takes.
+func (t *trial) bytes() int64 {
+	run := bufferBytes * int64(t.scenario.Settings.Buffers)
+	if t.course != nil {
+		return 2 * run // with the copy that is being sampled
+	}
+	return run
 }
 
 func prepare(sc scenarios.Scenario, tell progress.Func) (*runner.Setup, error) {
@@ -92,10 +104,10 @@ func runFrom(k *runner.Keyframe, sc scenarios.Scenario, tell progress.Func) (*re
 	return finish(run, tell)
 }
 
-// finish completes a run, and frees its pool at once, since the next one needs the memory.
+// finish completes a run, and gives its pool back to the system, which the next run asks for memory.
 func finish(run *runner.Run, tell progress.Func) (*report.Result, error) {
 	result, err := run.Finish(tell)
 	run.Close()
-	runtime.GC()
+	debug.FreeOSMemory()
 	return &result, err
 }

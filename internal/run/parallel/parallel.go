@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/coolclock/coolclock/internal/host/memory"
 	"github.com/coolclock/coolclock/internal/text/progress"
@@ -30,6 +31,28 @@ func Workers(buffers int) int {
 
 // Task is the ith task. It should end at an error from tell, which is never nil.
 type Task func(i int, tell progress.Func) error
+
+// WithinMemory has each of some tasks wait until the bytes that it needs are free. One that needs more than there is runs alone.
+func WithinMemory(needs []int64, task Task) Task {
+	var all int64
+	for _, bytes := range needs {
+		all += bytes
+	}
+	return within(memory.Within(all), needs, task)
+}
+
+func within(room int64, needs []int64, task Task) Task {
+	free := semaphore.NewWeighted(room)
+	return func(i int, tell progress.Func) error {
+		bytes := min(needs[i], room)
+		_ = free.Acquire(context.Background(), bytes) // It cannot fail, and the tasks that hold the memory end when the work is stopped.
+		defer free.Release(bytes)
+		if err := tell(0, ""); err != nil {
+			return err
+		}
+		return task(i, tell)
+	}
+}
 
 // Each does tasks 0 to n−1, starting them in order, until one fails or the context ends.
 // It keeps tell, if that is set, told of the whole. One worker is the caller's own goroutine.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -45,6 +46,31 @@ func TestTheFirstFailureEndsTheOthersAndIsReturned(t *testing.T) {
 	})
 	if !errors.Is(err, failure) {
 		t.Error(err)
+	}
+}
+
+func TestTasksThatRunTogetherFitInMemory(t *testing.T) {
+	const room = 100
+	needs := []int64{50, 50, 500, 60, 60, 10, 10}
+	var used, done atomic.Int64
+	bothHalves := make(chan struct{})
+	err := Each(t.Context(), len(needs), 2, nil, within(room, needs, func(i int, _ progress.Func) error {
+		if inUse := used.Add(needs[i]); inUse > max(room, needs[i]) {
+			t.Errorf("task %d ran with %d bytes in use", i, inUse)
+		}
+		if needs[i] == room/2 { // These two end only if they run together.
+			select {
+			case bothHalves <- struct{}{}:
+			case <-bothHalves:
+			}
+		}
+		time.Sleep(time.Millisecond)
+		used.Add(-needs[i])
+		done.Add(1)
+		return nil
+	}))
+	if err != nil || done.Load() != int64(len(needs)) {
+		t.Errorf("%d tasks were done: %v", done.Load(), err)
 	}
 }
 
