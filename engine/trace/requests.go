@@ -26,10 +26,10 @@ func (r *Reader) openTable(text *text) error {
 	switch {
 	case len(rows) == 0:
 		return badinput.Errorf("%s: the trace has no accesses, only a header or comments", r.name)
-	case len(rows) == 1 && r.format == "" && s.isOneField() && !t.headed() && !startsWithValue(rows[0]):
+	case len(rows) == 1 && r.format == "" && s.isOneField() && !t.headed() && !rows[0].startsWithValue():
 		return badinput.Errorf("%s holds only the word %s, and is no trace", r.name, usertext.Quote(rows[0].fields[0]))
 	}
-	t.numbered = s.isOneField() && (r.format == LIRS || mostly(rows, startsWithValue))
+	t.numbered = s.isOneField() && (r.format == LIRS || mostly(rows, row.startsWithValue))
 	switch {
 	case r.format != "":
 	case !s.isOneField():
@@ -120,7 +120,7 @@ func (r *Reader) openRequests(t *table, rows []row) error {
 		r.choices = append(r.choices, "with no header")
 	}
 	q.scope, q.key = key[:len(key)-1], key[len(key)-1]
-	q.keysAreNumbers = mostly(rows, func(r row) bool { return value.MatchString(r.cell(q.key.index)) })
+	q.keysAreNumbers = mostly(rows, func(r row) bool { return r.hasValueAt(q.key.index) })
 	r.decode = t.repeating(count, q.decode)
 	return nil
 }
