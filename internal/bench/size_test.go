@@ -173,7 +173,7 @@ func BenchmarkRealSize(b *testing.B) {
 }
 
 // BenchmarkTimedModel reports the cost of the timed model with 384 backends as a share of an earlier release's.
-// The two programs run at the same time, so that both meet the same noise.
+// The two programs run at the same time, so that both meet the same noise, and the figure is the median of five such races.
 func BenchmarkTimedModel(b *testing.B) {
 	if *beforeFlag == "" || *afterFlag == "" {
 		b.Skip("it needs two builds of viz, in -before and -after")
@@ -183,20 +183,28 @@ func BenchmarkTimedModel(b *testing.B) {
 		args = append(args, "--set", setting)
 	}
 	for b.Loop() {
-		programs := []*exec.Cmd{exec.Command(*beforeFlag, args...), exec.Command(*afterFlag, args...)}
-		for _, p := range programs {
-			if err := p.Start(); err != nil {
-				b.Fatal(err)
-			}
+		var shares []float64
+		for range repeats {
+			took := cpuTimesTogether(b, exec.Command(*beforeFlag, args...), exec.Command(*afterFlag, args...))
+			shares = append(shares, float64(took[1])/float64(took[0]))
+			b.ReportMetric(float64(took[1])/2e6, "ns/op")
 		}
-		var took []time.Duration
-		for _, p := range programs {
-			if err := p.Wait(); err != nil {
-				b.Fatal(err)
-			}
-			took = append(took, p.ProcessState.UserTime()+p.ProcessState.SystemTime())
-		}
-		b.ReportMetric(float64(took[1])/float64(took[0]), "x-before")
-		b.ReportMetric(float64(took[1])/2e6, "ns/op")
+		slices.Sort(shares)
+		b.ReportMetric(shares[repeats/2], "x-before")
 	}
+}
+
+func cpuTimesTogether(b *testing.B, programs ...*exec.Cmd) (took []time.Duration) {
+	for _, p := range programs {
+		if err := p.Start(); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for _, p := range programs {
+		if err := p.Wait(); err != nil {
+			b.Fatal(err)
+		}
+		took = append(took, p.ProcessState.UserTime()+p.ProcessState.SystemTime())
+	}
+	return took
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"io/fs"
 	"math"
 	"os"
 	"path"
@@ -12,20 +13,22 @@ import (
 
 // available is the least of the kernel's estimate, the control groups' limits
 // and what the address-space limit leaves.
-func available() int64 {
+func available() int64 { return availableIn(os.DirFS("/")) }
+
+func availableIn(root fs.FS) int64 {
 	least := int64(math.MaxInt64)
-	if kB, ok := numberAfter("/proc/meminfo", "MemAvailable:"); ok {
+	if kB, ok := numberAfter(root, "proc/meminfo", "MemAvailable:"); ok {
 		least = kB << 10
 	}
-	groups, _ := os.ReadFile("/proc/self/cgroup") // Without it, the root's limits remain.
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup") // Without it, the root's limits remain.
 	for _, file := range cgroupLimits(string(groups)) {
-		if limit, ok := numberAfter(file, ""); ok {
+		if limit, ok := numberAfter(root, file, ""); ok {
 			least = min(least, limit)
 		}
 	}
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) == nil && limit.Cur < math.MaxInt64 {
-		kB, _ := numberAfter("/proc/self/status", "VmSize:")
+		kB, _ := numberAfter(root, "proc/self/status", "VmSize:")
 		least = min(least, max(int64(limit.Cur)-kB<<10, 1))
 	}
 	return least
@@ -35,8 +38,8 @@ func available() int64 {
 // of cgroups. Each line of /proc/self/cgroup is a number, some controllers and a path; version 2 has no controllers.
 func cgroupLimits(groups string) []string {
 	const (
-		rootV1, limitV1 = "/sys/fs/cgroup/memory", "memory.limit_in_bytes"
-		rootV2, limitV2 = "/sys/fs/cgroup", "memory.max"
+		rootV1, limitV1 = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+		rootV2, limitV2 = "sys/fs/cgroup", "memory.max"
 	)
 	files := []string{path.Join(rootV1, limitV1), path.Join(rootV2, limitV2)}
 	for line := range strings.Lines(groups) {
@@ -53,8 +56,8 @@ func cgroupLimits(groups string) []string {
 	return files
 }
 
-func numberAfter(file, label string) (int64, bool) {
-	text, err := os.ReadFile(file)
+func numberAfter(root fs.FS, file, label string) (int64, bool) {
+	text, err := fs.ReadFile(root, file)
 	_, rest, found := strings.Cut(string(text), label)
 	fields := strings.Fields(rest)
 	if err != nil || !found || len(fields) == 0 {

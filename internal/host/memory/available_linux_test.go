@@ -1,23 +1,35 @@
 package memory
 
 import (
-	"slices"
+	"fmt"
 	"testing"
+	"testing/fstest"
 )
 
-func TestTheLimitsOfNestedGroupsAreAllRead(t *testing.T) {
-	got := cgroupLimits("5:cpu:/other\n4:cpuacct,memory:/jobs/7\n0::/user/me\n")
-	want := []string{
-		"/sys/fs/cgroup/memory.max",
-		"/sys/fs/cgroup/memory/jobs/7/memory.limit_in_bytes",
-		"/sys/fs/cgroup/memory/jobs/memory.limit_in_bytes",
-		"/sys/fs/cgroup/memory/memory.limit_in_bytes",
-		"/sys/fs/cgroup/user/me/memory.max",
-		"/sys/fs/cgroup/user/memory.max",
-	}
-	slices.Sort(got)
-	if !slices.Equal(got, want) {
-		t.Errorf("%q", got)
+func TestTheLimitOfAnyEnclosingGroupIsKept(t *testing.T) {
+	const limit, free = 300 << 20, 800 << 20
+	for file, want := range map[string]int64{
+		"memory/jobs/7/memory.limit_in_bytes": limit,
+		"memory/jobs/memory.limit_in_bytes":   limit,
+		"memory/memory.limit_in_bytes":        limit,
+		"user/me/memory.max":                  limit,
+		"user/memory.max":                     limit,
+		"memory.max":                          limit,
+		"memory/jobs/8/memory.limit_in_bytes": free,
+		"memory/other/memory.limit_in_bytes":  free,
+	} {
+		root := fstest.MapFS{
+			"proc/meminfo":     {Data: fmt.Appendln(nil, "MemAvailable:", free>>10, "kB")},
+			"proc/self/cgroup": {Data: []byte("5:cpu:/other\n4:cpuacct,memory:/jobs/7\n0::/user/me\n")},
+
+			// This is how each version says that there is no limit.
+			"sys/fs/cgroup/memory/jobs/7/memory.limit_in_bytes": {Data: []byte("9223372036854771712\n")},
+			"sys/fs/cgroup/user/me/memory.max":                  {Data: []byte("max\n")},
+		}
+		root["sys/fs/cgroup/"+file] = &fstest.MapFile{Data: fmt.Appendln(nil, limit)}
+		if got := availableIn(root); got != want {
+			t.Errorf("with a limit in %s, %d bytes are available; want %d", file, got, want)
+		}
 	}
 }
 
