@@ -105,8 +105,7 @@ func (r *Run) endOfTurn(a *actor, u *usage) time.Duration {
 	spent[OnTable] = times(u.accesses+u.misses, e.line)
 	spent[OnHeaders] = times(u.accesses-u.misses+u.handClaims, e.line) + times(u.ticks, e.walk)
 	spent[OnHand] = times(u.handClaims+u.allocations, e.line)
-	r.meters.handBusy[0] += spent[OnHand] / e.hands
-	r.meters.counterBusy += times(u.allocations, e.line) / e.hands
+	r.meterHandLine(a, u)
 
 	onCore, onDevice := spent.Total(), time.Duration(0)
 	if m.Depth > 0 {
@@ -136,6 +135,17 @@ func (r *Run) endOfTurn(a *actor, u *usage) time.Duration {
 		r.meters.backends[activity] += took
 	}
 	return end
+}
+
+// meterHandLine counts a turn's steps on the hand's line. They are taken to find it where the last turn left
+// it, so over many turns the line moves between the nodes as it does when their backends race.
+func (r *Run) meterHandLine(a *actor, u *usage) {
+	f, m := &r.forward, &r.meters
+	steps := u.handClaims + u.allocations
+	m.handBusy[0] += time.Duration(steps) * f.estimator.line / f.estimator.hands
+	m.counterBusy += time.Duration(u.allocations) * f.estimator.line / f.estimator.hands
+	m.handMoves[f.lastNode][a.node] += steps
+	f.lastNode = a.node
 }
 
 // waitFor is what a turn has to wait until, at a resource that serves turns in order and has so much work from it.

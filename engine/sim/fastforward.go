@@ -56,6 +56,8 @@ type forwardState struct {
 	queues  bottlenecks
 	judge   judge
 	search  search
+
+	lastNode uint8 // of the backend that had the last turn
 }
 
 // waveTurn is one backend's part of a wave.

@@ -135,3 +135,14 @@ func TestActivitiesAreTheModels(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLinesMovesAccountForItsBusyTimeJustAfterAFastForward(t *testing.T) {
+	const load = "buffers=65536 backends=192 ratio=8 fast_forward=true warmup=1e6 "
+	atOnce, _ := play(t, runner.Sim, "sockets", "stock", load+"accesses=1")
+	later, _ := play(t, runner.Sim, "sockets", "stock", load+"accesses=150000")
+	first, steady := atOnce.Machine.Line, later.Machine.Line
+	if !near(first.Moves/first.Busy, steady.Moves/steady.Busy, 0.05) ||
+		!near(first.AcrossMoves/first.Moves, steady.AcrossMoves/steady.Moves, 0.05) {
+		t.Errorf("the line is at first %+v, and later %+v", first, steady)
+	}
+}
