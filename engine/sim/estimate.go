@@ -14,10 +14,10 @@ type usage struct {
 	counts
 }
 
-// counts are the engine's counters that cost time.
+// counts are the engine's counters that cost time, or that the judge needs.
 type counts struct {
 	ticks, handClaims, allocations int64
-	writes, flushes                int64
+	writes, flushes, coolings      int64
 }
 
 func countsOf(s *engine.Stats) counts {
@@ -25,6 +25,7 @@ func countsOf(s *engine.Stats) counts {
 		ticks: s.Count(engine.Ticks), handClaims: s.Count(engine.HandClaims),
 		allocations: s.Count(engine.Allocations) - s.Count(engine.ProbationAllocations),
 		writes:      s.BackendWrites(), flushes: s.Count(engine.WALFlushes) + s.Count(engine.CommitFlushes),
+		coolings: s.Count(engine.HandCoolings) + s.Count(engine.BgWriterCooled),
 	}
 }
 
@@ -80,6 +81,7 @@ func (e *estimator) countsSinceLastTurn(s *engine.Stats) counts {
 		ticks: max(now.ticks-before.ticks, 0), handClaims: max(now.handClaims-before.handClaims, 0),
 		allocations: max(now.allocations-before.allocations, 0),
 		writes:      max(now.writes-before.writes, 0), flushes: max(now.flushes-before.flushes, 0),
+		coolings: max(now.coolings-before.coolings, 0),
 	}
 }
 

@@ -273,7 +273,7 @@ func (r *Run) endTurn(t *waveTurn) {
 	}
 	r.handOver()
 	if r.backgroundAtRest() { // so that a window holds whole rounds of the bgwriter
-		f.judge.review(r.phaseEndsBefore)
+		f.judge.review(r.phaseEndsBefore, r.countCold)
 	}
 	if r.step >= r.nextRest {
 		r.lookForRest()
@@ -291,6 +291,15 @@ func (r *Run) phaseEndsBefore() bool {
 		}
 	}
 	return false
+}
+
+func (r *Run) countCold() (cold int64) {
+	for buf := range engine.Buffer(r.pool.Size()) {
+		if r.pool.State(buf).Usage() == 0 {
+			cold++
+		}
+	}
+	return cold
 }
 
 // playAside drops a pin or a relation. A drop is the only thing in a fast-forward that may come to wait.

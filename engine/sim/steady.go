@@ -1,6 +1,9 @@
 package sim
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A fast-forward is cut into windows. Each lasts until the pool has had as many misses
 // as it has buffers, within these bounds, which are in accesses for each buffer.
@@ -13,6 +16,9 @@ const (
 	// The changes from one window to the next that count as none.
 	missRatioTolerance = 0.0003 // 0.03 of a point, for writes too
 	ticksTolerance     = 0.01   // of the ticks for each miss
+
+	// Where nothing is cooled, this share of the buffers that the hand may take can go in a window and count as none.
+	coldTolerance = 0.01
 
 	// Data that fits in the pool leaves fewer misses than this for each access.
 	residualMissRatio = 0.0001
@@ -36,18 +42,25 @@ type judge struct {
 	givenUp       bool
 }
 
-type figures struct{ accesses, misses, ticks, writes int64 }
+type figures struct {
+	accesses, misses, ticks, writes, coolings int64
+
+	cold int64 // the buffers of the lowest usage at the end of a window. They are counted only if it had no coolings
+}
 
 func (f *figures) add(u *usage) {
 	f.accesses += u.accesses
 	f.misses += u.misses
 	f.ticks += u.ticks
 	f.writes += u.writes
+	f.coolings += u.coolings
 }
 
 func (f figures) missRatio() float64    { return float64(f.misses) / float64(f.accesses) }
 func (f figures) writeRatio() float64   { return float64(f.writes) / float64(f.accesses) }
 func (f figures) ticksPerMiss() float64 { return float64(f.ticks) / float64(max(f.misses, 1)) }
+
+func (f figures) isOnCliff() bool { return f.ticksPerMiss() > longSearch }
 
 func newJudge(buffers int) judge { return judge{buffers: int64(buffers)} }
 
@@ -65,7 +78,7 @@ func (j *judge) reset() {
 }
 
 // review closes the window if it is long enough, and gives a new verdict. There is none while loadWillChange.
-func (j *judge) review(loadWillChange func() bool) {
+func (j *judge) review(loadWillChange func() bool, countCold func() int64) {
 	w := j.window
 	outOfVictims := j.total.ticks > mostLaps*j.buffers && w.ticks > j.buffers
 	isWhole := w.accesses >= longestWindow*j.buffers || w.accesses >= shortestWindow*j.buffers && w.misses >= j.buffers
@@ -78,6 +91,9 @@ func (j *judge) review(loadWillChange func() bool) {
 	}
 	j.givenUp = outOfVictims
 	if isWhole {
+		if w.coolings == 0 {
+			w.cold = countCold()
+		}
 		j.last, j.window = [3]figures{j.last[1], j.last[2], w}, figures{}
 		j.windows++
 		j.steady = w.missRatio() < residualMissRatio || j.hasStoppedDrifting()
@@ -88,8 +104,8 @@ func (j *judge) hasStoppedDrifting() bool {
 	if j.windows <= len(j.last) || j.total.misses < 2*j.buffers { // the first window is of an empty pool
 		return false
 	}
-	// On the cliff, backends race for the few victims. A fast-forward has no races, so its state there is not the timed model's.
-	if j.last[2].ticksPerMiss() > longSearch {
+	// A pool on the cliff runs out of victims, until a fallback cools it all and the decline starts again.
+	if slices.ContainsFunc(j.last[:], figures.isOnCliff) || j.isRunningOutOfVictims() {
 		return false
 	}
 	drifts := func(measure func(figures) float64, tolerance float64) bool {
@@ -99,6 +115,12 @@ func (j *judge) hasStoppedDrifting() bool {
 	}
 	return !drifts(figures.missRatio, missRatioTolerance) && !drifts(figures.writeRatio, missRatioTolerance) &&
 		!drifts(figures.ticksPerMiss, ticksTolerance*j.last[2].ticksPerMiss())
+}
+
+// isRunningOutOfVictims reports whether the pool is on its way to the cliff. Its ticks may not show that for a long time.
+func (j *judge) isRunningOutOfVictims() bool {
+	before, latest := j.last[1], j.last[2]
+	return latest.coolings == 0 && float64(latest.cold) < (1-coldTolerance)*float64(before.cold)
 }
 
 // expected guesses how many accesses will have been made when the verdict comes.
