@@ -93,12 +93,9 @@ func (f figure) gap(value, from float64) float64 {
 func BenchmarkFastForwardAgrees(b *testing.B) {
 	const mostSeeds = 3
 	for _, workload := range []string{"uniform", "tpcb", "hotscan"} {
-		accessesPerBuffer := 32
-		if workload == "hotscan" {
-			accessesPerBuffer = 256 // Its hit ratio swings by a point as the scans go round, so a count must span many of them.
-		}
 		for _, policy := range engine.Policies() {
-			settings := fmt.Sprint(sixNodes, "policy=", policy.Name(), " buffers=", *buffersFlag, " accesses=", accessesPerBuffer**buffersFlag)
+			accesses := countedPerBuffer(workload, policy.Name()) * *buffersFlag
+			settings := fmt.Sprint(sixNodes, "policy=", policy.Name(), " buffers=", *buffersFlag, " accesses=", accesses)
 			b.Run(workload+"/"+policy.Name(), func(b *testing.B) {
 				for b.Loop() {
 					var fast, slow []*report.Result
@@ -114,9 +111,18 @@ func BenchmarkFastForwardAgrees(b *testing.B) {
 	}
 }
 
+func countedPerBuffer(workload, policy string) int {
+	switch {
+	case policy == "cliff":
+		return 1 // It goes on declining, until an access takes thousands of ticks.
+	case workload == "hotscan":
+		return 256 // Its hit ratio swings by a point as the scans go round, so a count must span many of them.
+	}
+	return 32
+}
+
 // bothWays gives the two warm-ups one length, which is the fast-forward's own. A pool that keeps
-// running out of victims would otherwise be compared at two moments of its decline. Such a pool is
-// counted only briefly, since a long count would show where it goes and not where its warm-up left it.
+// running out of victims would otherwise be compared at two moments of its decline.
 func bothWays(b *testing.B, workload, settings string) (fast, slow *report.Result) {
 	const longest = 48 // accesses for each buffer, for a pool that is never steady
 	setup, _ := prepared(b, workload, settings+" fast_forward=true")
@@ -124,7 +130,6 @@ func bothWays(b *testing.B, workload, settings string) (fast, slow *report.Resul
 	warmup := warm.Accesses + setup.Settling()
 	if !warm.Steady {
 		warmup = min(warmup, longest*int64(setup.Settings.Buffers))
-		settings += fmt.Sprint(" accesses=", setup.Settings.Buffers)
 	}
 	settings += fmt.Sprint(" warmup=", warmup)
 	return resultOf(b, workload, settings+" fast_forward=true"), resultOf(b, workload, settings+" fast_forward=false")
