@@ -70,3 +70,16 @@ func oneIf(is bool) int {
 	}
 	return 0
 }
+
+// Turns tells of the backends that will run next, and after that. What is left of their batches
+// was claimed many turns ago, and has left the cache since. Either may be nil.
+func (l *Lookahead) Turns(next, later *Backend) {
+	if next != nil {
+		next.expectBatch()
+	}
+	if later != nil && l.pool.batch >= leastExpectedBatch {
+		for buf := later.batch.Next; buf < min(later.batch.End, l.pool.size); buf++ {
+			hint.Fetch(&l.pool.descriptors[buf])
+		}
+	}
+}

@@ -269,6 +269,9 @@ func (r *Run) endTurn(t *waveTurn) {
 	f.turn++
 	if f.turn < len(f.turns) {
 		r.current = f.turns[f.turn].actor
+		if canPrefetch && r.prefetches {
+			r.expectTurns()
+		}
 		return
 	}
 	r.handOver()

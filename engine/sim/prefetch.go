@@ -66,3 +66,13 @@ func (r *Run) expectActor(next *turn) {
 	next.isCold = false
 	r.actors[next.id].spans.Fetch()
 }
+
+// expectTurns fetches for the two turns of a fast-forward that follow the present one.
+func (r *Run) expectTurns() {
+	var coming [2]*engine.Backend
+	turns := r.forward.turns[r.forward.turn+1:]
+	for i := range min(len(turns), len(coming)) {
+		coming[i] = turns[i].actor.backend.engine
+	}
+	r.forward.lookahead.Turns(coming[0], coming[1])
+}
