@@ -18,7 +18,7 @@ import (
 
 type claimsCommand struct {
 	Names []string `arg:"" optional:"" name:"claim" help:"Only these; viz list claims shows them."`
-	Full  bool     `help:"Use the published pools where memory allows, and longer runs. All the claims then take most of an hour."`
+	Full  bool     `help:"Use the published pools where memory allows, and longer runs. All the claims then take about half an hour."`
 	Seeds *int     `help:"Runs of each figure. The default is 2, or 1 with --full." placeholder:"N"`
 	everyRunFlag
 	formatFlag
